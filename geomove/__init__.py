@@ -1,0 +1,43 @@
+"""Referee, plan and draw movement in tabletop games."""
+
+from geomove.core.errors import (
+    BadArgument,
+    GeomoveError,
+    GeomoveWarning,
+    IllegalMove,
+    ScenarioError,
+    UnknownName,
+)
+from geomove.core.plan import Plan
+from geomove.core.play import Play
+from geomove.core.reach import Reach
+from geomove.core.record import Record
+from geomove.core.state import State
+from geomove.core.verdict import Verdict, Violation
+from geomove.files.examples import example, examples
+from geomove.files.loading import from_dict, load, load_record
+from geomove.files.saving import save
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "BadArgument",
+    "GeomoveError",
+    "GeomoveWarning",
+    "IllegalMove",
+    "Plan",
+    "Play",
+    "Reach",
+    "Record",
+    "ScenarioError",
+    "State",
+    "UnknownName",
+    "Verdict",
+    "Violation",
+    "example",
+    "examples",
+    "from_dict",
+    "load",
+    "load_record",
+    "save",
+]

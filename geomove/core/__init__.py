@@ -1,0 +1,1 @@
+"""What all four games share. Imports no game."""

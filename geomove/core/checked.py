@@ -1,0 +1,122 @@
+"""Frozen data that checks its own fields, the same way from Python as from a file."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Iterator
+from typing import Any, Self, TypeVar, dataclass_transform
+
+import pydantic
+
+from geomove.core.errors import BadSetup, Fault, ScenarioError
+from geomove.core.names import suggestion
+from geomove.core.plain import plain
+from geomove.core.text import brief
+
+C = TypeVar("C", bound="Checked")
+
+_CONFIG = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, arbitrary_types_allowed=True)
+# Stands in for a field left out, so that the field's own reader words the fix.
+_ABSENT = object()
+
+
+class Checked:
+    """The base of pieces and rules. Decorate each subclass with `@checked`.
+
+    A `__post_init__` may weigh fields against each other and raise ScenarioError.
+    """
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that are not at their defaults: `type(x)(**x.to_dict()) == x`."""
+        return {
+            field.name: plain(getattr(self, field.name))
+            for field in _fields(type(self))
+            if getattr(self, field.name) != _default(field)
+        }
+
+    def _with(self, /, **changes: Any) -> Self:
+        """A copy with `changes`, which are checked."""
+        values = {field.name: getattr(self, field.name) for field in _fields(type(self))}
+        return type(self)(**values | changes)
+
+    def _with_trusted(self, /, **changes: Any) -> Self:
+        """A copy with `changes` that are already in their stored form. Caches are dropped."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__getstate__(), **changes)
+        return copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in _fields(type(self))}
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
+def checked(cls: type[C]) -> type[C]:
+    """Make `cls` a frozen pydantic dataclass whose errors name the entry, field and fix."""
+    own_repr = "__repr__" in vars(cls)
+    made: Any = pydantic.dataclasses.dataclass(cls, frozen=True, repr=not own_repr, config=_CONFIG)
+    validate = made.__init__
+    names = [field.name for field in _fields(made)]
+    required = [field.name for field in _fields(made) if _default(field) is dataclasses.MISSING]
+
+    @functools.wraps(validate)
+    def init(self: C, /, *args: Any, **given: Any) -> None:
+        if len(args) > len(names) or any(name in given for name in names[: len(args)]):
+            raise TypeError(f"{cls.__name__} takes each of these once: {', '.join(names)}")
+        values = dict.fromkeys(required, _ABSENT) | dict(zip(names, args, strict=False)) | given
+        try:
+            validate(self, **values)
+        except pydantic.ValidationError as error:
+            entry, name = cls.__name__.lower(), values.get("name")
+            entry += f" {brief(name)}" if isinstance(name, str) else ""
+            faults = [dataclasses.replace(f, entry=entry) for f in _faults(error, names)]
+            raise BadSetup(faults) from None
+
+    made.__init__ = init
+    made.__signature__ = _signature(made)
+    return made  # type: ignore[no-any-return]
+
+
+def field_names(cls: type[Checked]) -> list[str]:
+    return [field.name for field in _fields(cls)]
+
+
+def unknown_key(key: object, known: list[str], entry: str = "") -> Fault:
+    return Fault("is not a known key", entry, str(key)[:60], suggestion(key, known))
+
+
+def _fields(cls: Any) -> tuple[dataclasses.Field[Any], ...]:
+    return dataclasses.fields(cls)
+
+
+def _signature(cls: type[Checked]) -> inspect.Signature:
+    """The fields and defaults for `help`, without pydantic's validators in the annotations."""
+    kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
+    defaults = {field.name: _default(field) for field in _fields(cls)}
+    return inspect.Signature(
+        [
+            inspect.Parameter(name, kind, default=empty if value is dataclasses.MISSING else value)
+            for name, value in defaults.items()
+        ]
+    )
+
+
+def _default(field: dataclasses.Field[Any]) -> object:
+    factory = field.default_factory
+    return field.default if factory is dataclasses.MISSING else factory()
+
+
+def _faults(error: pydantic.ValidationError, names: list[str]) -> Iterator[Fault]:
+    for detail in error.errors(include_url=False):
+        field = str(detail["loc"][0]) if detail["loc"] else ""
+        cause = detail.get("ctx", {}).get("error")
+        if isinstance(cause, ScenarioError):
+            yield from (dataclasses.replace(f, field=f.field or field) for f in cause.faults)
+        elif detail["type"] == "unexpected_keyword_argument":
+            yield unknown_key(field, names)
+        else:
+            verb = "holds" if len(detail["loc"]) > 1 else "is"
+            found = detail["input"]
+            problem = "is missing" if found is _ABSENT else f"{verb} {brief(found)}"
+            yield Fault(problem, field=field, fix=str(cause or f"{detail['msg']}."))

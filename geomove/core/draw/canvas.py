@@ -1,0 +1,223 @@
+"""One picture in the making. Games draw on a Canvas, which then frames and labels it."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+from matplotlib.transforms import offset_copy
+from shapely.geometry.base import BaseGeometry
+
+from geomove.core.draw.labels import Bounds, LabelPlacer
+from geomove.core.draw.look import FONT_SIZE, STYLES
+from geomove.core.errors import BadArgument
+from geomove.core.fields import argument, read_choice, read_list, read_number
+from geomove.core.names import find, suggestion
+
+_CAPTION_LINES = 8
+_FINE_HATCH: dict[str, Any] = {"hatch_linewidth": 0.4}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `plot`."""
+
+    style: str = "colour"
+    crop: bool | str | Iterable[str] | Iterable[float] | None = None
+    labels: bool = True
+    show: str | Iterable[str] | None = None
+    unit: str | None = None
+    title: str | None = None
+    legend: bool = True
+
+
+class Canvas:
+    """An Axes, the look to draw in, and what has been asked for."""
+
+    def __init__(self, ax: Axes, options: Options) -> None:
+        self.ax, self.options = ax, options
+        self.look = STYLES[argument("style", options.style, read_choice, *STYLES)]
+        self.mm_per_unit: float | None = None  # set by a game that has a true size
+        self.view: Bounds = (0, 0, 1, 1)
+        show = [options.show] if isinstance(options.show, str) else options.show
+        self._asked = None if show is None else argument("show", show, read_list)
+        self._offered: dict[str, None] = {}
+        self._extent: Bounds = self.view
+        self._margin, self._y_down = 0.0, False
+        self._pieces: dict[str, Bounds] = {}
+        self._focus: list[Bounds] = []
+        self._headline = ""
+        self._keys: dict[str, Artist] = {}
+        self._placer = LabelPlacer(ax, self.look.ink)
+
+    def frame(self, extent: Bounds, margin: float, y_down: bool = False) -> None:
+        """Set the whole ground. `margin` is what a crop leaves round the things it names."""
+        self._extent, self._margin, self._y_down = extent, margin, y_down
+
+    @property
+    def cropped(self) -> bool:
+        """Whether the view shows well under the whole ground."""
+        (left, bottom, right, top), whole = self.view, self._extent
+        return (right - left) * (top - bottom) < (whole[2] - whole[0]) * (whole[3] - whole[1]) / 2
+
+    def shows(self, layer: str, usually: bool = False) -> bool:
+        """Whether to draw `layer`. Asking also makes it a name that `show=` accepts."""
+        self._offered[layer] = None
+        return usually if self._asked is None else layer in self._asked
+
+    def piece(self, name: str, bounds: Bounds) -> None:
+        """Say where something is, so that `crop=` can name it."""
+        self._pieces[name] = bounds
+
+    def focus(self, bounds: Bounds) -> None:
+        """Ask for `bounds` to be in view, and for the view to close in unless `crop=False`."""
+        self._focus.append(bounds)
+
+    def headline(self, text: str) -> None:
+        """Set the title (the first line) and the caption (the rest). The last call counts."""
+        self._headline = text
+
+    def keep_clear(self, bounds: Bounds) -> None:
+        """Keep labels off `bounds` where there is room."""
+        self._placer.keep_clear(bounds)
+
+    def label(
+        self,
+        text: str,
+        at: Sequence[float],
+        beside: Bounds | None = None,
+        priority: int = 0,
+        **style: Any,
+    ) -> None:
+        """Write `text` at `at` or, given `beside`, just outside those bounds.
+
+        It moves aside for labels of higher `priority`. Those of priority 0 or less are names,
+        which `labels=False` leaves out.
+        """
+        if not self.options.labels and priority <= 0:
+            return
+        backing = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none", "alpha": 0.8}
+        style = {"fontsize": FONT_SIZE, "color": self.look.ink, "bbox": backing, **style}
+        note = self.ax.annotate(
+            text, (at[0], at[1]), (0, 0), textcoords="offset points", ha="center", va="center",
+            parse_math=False, usetex=False, zorder=20, **style,
+        )  # fmt: skip
+        note.set_in_layout(False)
+        self._placer.add(note, beside, priority)
+
+    def shape(self, geometry: BaseGeometry | Sequence[BaseGeometry], **style: Any) -> PathPatch:
+        """Draw Shapely polygons, holes and all, as one patch."""
+        patch = PathPatch(polygon_path(geometry), **_FINE_HATCH | style)
+        self.ax.add_artist(patch)  # add_patch would walk every segment to widen the limits
+        patch.set_in_layout(False)
+        return patch
+
+    def key(self, text: str, line: bool = False, **style: Any) -> None:
+        """Add a patch, or a line or marker, to the legend."""
+        if text not in self._keys:
+            self._keys[text] = Line2D([], [], **style) if line else Patch(**_FINE_HATCH | style)
+
+    def set_view(self) -> None:
+        """Settle the limits, once everything has been drawn."""
+        for layer in self._asked or ():
+            if not isinstance(layer, str) or layer not in self._offered:
+                fix = suggestion(layer, self._offered)
+                raise BadArgument(f"'show' holds {layer!r}, which is no layer here. {fix}")
+        self.view = left, bottom, right, top = self._cropped()
+        self.ax.set_xlim(left, right)
+        self.ax.set_ylim((top, bottom) if self._y_down else (bottom, top))
+        self.ax.set_aspect("equal")
+        self.ax.tick_params(labelsize=FONT_SIZE - 1, length=2, color=self.look.faint)
+        self.ax.spines[:].set_color(self.look.faint)
+
+    def set_words(self) -> None:
+        """Add the title, caption and legend, wrapped to the width that the Axes has by now."""
+        ax = self.ax
+        ax.apply_aspect()
+        points = max(ax.bbox.width * 72 / ax.figure.dpi, 150)
+        headline = self._headline if self.options.title is None else self.options.title
+        title, *caption = str(headline).split("\n")
+        if len(caption) > _CAPTION_LINES:
+            caption[_CAPTION_LINES:] = [f"... and {len(caption) - _CAPTION_LINES} more"]
+        lines = [part for line in caption for part in _wrapped(line.strip(), points, FONT_SIZE)]
+        if lines:
+            ax.annotate(
+                "\n".join(lines), (0, 1), (0, 5), xycoords="axes fraction", va="bottom",
+                textcoords="offset points", fontsize=FONT_SIZE, parse_math=False,
+            )  # fmt: skip
+        if title:
+            ax.set_title(
+                "\n".join(_wrapped(title, points, FONT_SIZE + 2)), loc="center", x=0, ha="left",
+                fontsize=FONT_SIZE + 2, pad=7 + 1.25 * FONT_SIZE * len(lines), y=1,
+                parse_math=False,
+            )  # fmt: skip
+        if self._keys and self.options.legend:
+            self._legend(points)
+        self._placer.place()
+
+    def _legend(self, points: float) -> None:
+        ax = self.ax
+        column = 0.55 * FONT_SIZE * max(map(len, self._keys)) + 34
+        drop = 4 + 12 * bool(len(ax.get_xticks())) + 13 * bool(ax.get_xlabel())
+        below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
+        legend = ax.legend(
+            list(self._keys.values()), [" "] * len(self._keys), loc="upper left",
+            bbox_to_anchor=(0, 0), bbox_transform=below, borderaxespad=0, frameon=False,
+            ncols=max(1, int(points // column)), fontsize=FONT_SIZE, columnspacing=1.2,
+            handlelength=1.8,
+        )  # fmt: skip
+        # Set afterwards, as a legend would drop a name that starts with an underscore.
+        for text, words in zip(legend.get_texts(), self._keys, strict=True):
+            text.set(text=words, parse_math=False)
+
+    def _cropped(self) -> Bounds:
+        crop = self.options.crop
+        if isinstance(crop, bool) or crop is None:
+            return self._around(self._focus) if self._focus and crop is not False else self._extent
+        items = argument("crop", [crop] if isinstance(crop, str) else crop, read_list)
+        if items and all(isinstance(item, str) for item in items):
+            return self._around([find(name, self._pieces, "piece") for name in items] + self._focus)
+        return argument("crop", items, _read_bounds)
+
+    def _around(self, boxes: Collection[Bounds]) -> Bounds:
+        corners = np.reshape(list(boxes), (-1, 2))
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        # A sliver of a view leaves no room for words.
+        size = high - low + 2 * self._margin
+        margin = self._margin + np.maximum(size[::-1] * (0.8, 0.4) - size, 0) / 2
+        left, bottom = np.maximum(low - margin, np.minimum(self._extent[:2], low))
+        right, top = np.minimum(high + margin, np.maximum(self._extent[2:], high))
+        return left, bottom, right, top
+
+
+def polygon_path(geometry: BaseGeometry | Sequence[BaseGeometry]) -> Path:
+    """One Matplotlib path for any number of Shapely polygons."""
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    rings = shapely.get_rings(shapely.orient_polygons(parts[~shapely.is_empty(parts)]))
+    points = shapely.get_coordinates(rings)
+    counts = shapely.get_num_coordinates(rings)
+    codes = np.full(len(points), Path.LINETO)
+    codes[np.cumsum(counts) - counts] = Path.MOVETO
+    codes[np.cumsum(counts) - 1] = Path.CLOSEPOLY
+    return Path(points, codes)
+
+
+def _wrapped(text: str, points: float, font_size: float) -> list[str]:
+    return textwrap.wrap(text, int(points / (0.55 * font_size)), break_on_hyphens=False)
+
+
+def _read_bounds(value: object) -> Bounds:
+    fix = "Give names of pieces, or (left, bottom, right, top)."
+    left, bottom, right, top = (read_number(item, fix) for item in read_list(value, fix, 4))
+    if left == right or bottom == top:
+        raise ValueError(fix)
+    return min(left, right), min(bottom, top), max(left, right), max(bottom, top)

@@ -1,0 +1,96 @@
+"""Making figures of the right size, and turning them into files."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from geomove.core.draw.canvas import Canvas, Options
+
+Painter = Callable[[Canvas], None]
+
+_LARGEST = (9.0, 6.8)  # inches for the drawing itself
+_LARGEST_CROPPED = (6.5, 5.0)
+_SCREEN_DPI = 100
+
+
+class Diagram(Figure):
+    """A figure that saves whole, with text that stays text, whatever the global settings."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        options.setdefault("bbox_inches", "tight")
+        with mpl.rc_context(
+            {"svg.fonttype": "none", "svg.hashsalt": "geomove", "pdf.fonttype": 42}
+        ):
+            super().savefig(fname, **options)
+
+
+def paint(painter: Painter, ax: Axes, options: Options, fit: bool = False) -> Canvas:
+    """Draw on `ax`. With `fit`, its figure is ours, and is sized to suit."""
+    canvas = Canvas(ax, options)
+    painter(canvas)
+    canvas.set_view()
+    if fit:
+        _fit(canvas)
+    else:
+        canvas.set_words()
+    return canvas
+
+
+def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
+    if ax is not None:
+        return paint(painter, ax, options).ax
+    from matplotlib import pyplot
+
+    figure = pyplot.figure(FigureClass=Diagram)
+    try:
+        return paint(painter, figure.add_subplot(), options, fit=True).ax
+    except BaseException:
+        pyplot.close(figure)
+        raise
+
+
+def off_screen(painter: Painter, options: Options) -> Canvas:
+    """Draw on a figure that pyplot does not know of, so that it needs no closing."""
+    return paint(painter, Diagram().add_subplot(), options, fit=True)
+
+
+def png(painter: Painter, options: Options | None = None) -> bytes:
+    picture = io.BytesIO()
+    figure = off_screen(painter, options or Options()).ax.get_figure(root=True)
+    assert figure is not None
+    figure.savefig(picture, format="png", dpi=_SCREEN_DPI)
+    return picture.getvalue()
+
+
+def resize(canvas: Canvas, width: float, height: float) -> None:
+    """Make the drawing that many inches, and its figure just big enough for the words too."""
+    ax = canvas.ax
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    figure.set_layout_engine("none")
+    figure.set_size_inches(width, height)
+    ax.set_position((0, 0, 1, 1))
+    whole = ax.get_tightbbox()
+    assert whole is not None
+    left, bottom, right, top = (
+        edge / figure.dpi for edge in whole.padded(0.1 * figure.dpi).extents
+    )
+    across, up = right - left, top - bottom
+    figure.set_size_inches(across, up)
+    ax.set_position((-left / across, -bottom / up, width / across, height / up))
+
+
+def _fit(canvas: Canvas) -> None:
+    left, bottom, right, top = canvas.view
+    most = _LARGEST_CROPPED if canvas.cropped else _LARGEST
+    scale = min(most[0] / (right - left), most[1] / (top - bottom))
+    size = scale * (right - left), scale * (top - bottom)
+    resize(canvas, *size)
+    canvas.set_words()
+    resize(canvas, *size)

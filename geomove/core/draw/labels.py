@@ -1,0 +1,123 @@
+"""Placing labels so that they cover neither each other nor what matters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.text import Annotation
+from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
+
+Bounds = tuple[float, float, float, float]
+Floats = NDArray[np.float64]
+
+_MOST_LABELS = 400
+_PAD = 1.5  # points round each label
+_RINGS = (0.0, 5.0, 12.0, 22.0, 34.0, 50.0, 70.0)
+_WAYS = np.array(
+    [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+    + [(x, y) for y in (1, -1) for x in (0.5, -0.5)]
+)
+
+
+@dataclass(frozen=True)
+class _Label:
+    text: Annotation
+    beside: Bounds | None
+    half: Floats
+    priority: int
+
+
+class LabelPlacer(Artist):
+    """Lays the labels out whenever the view changes, since their size is fixed in points."""
+
+    def __init__(self, ax: Axes, colour: str) -> None:
+        super().__init__()
+        self._ax = ax
+        self._labels: list[_Label] = []
+        self._clear: list[Bounds] = []
+        self._view: tuple[float, ...] = ()
+        self._leaders = LineCollection([], colors=colour, linewidths=0.4, zorder=19)
+        ax.add_collection(self._leaders, autolim=False)
+        self.set_zorder(-100)  # drawn first, so that the labels have moved before their turn
+        self.set_in_layout(False)
+        ax.add_artist(self)
+
+    def add(self, text: Annotation, beside: Bounds | None, priority: int) -> None:
+        font, lines = text.get_fontproperties(), text.get_text().split("\n")
+        width = max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in lines)
+        size = np.array([width, 1.15 * font.get_size_in_points() * len(lines)])
+        self._labels.append(_Label(text, beside, size / 2 + _PAD, priority))
+        self._view = ()
+
+    def keep_clear(self, bounds: Bounds) -> None:
+        self._clear.append(bounds)
+
+    def draw(self, renderer: Any) -> None:
+        self.place()
+
+    def place(self) -> None:
+        ax = self._ax
+        view = (*ax.bbox.bounds, *ax.viewLim.bounds, ax.figure.dpi)
+        if view == self._view:
+            return
+        self._view = view
+        scale = 72 / ax.figure.dpi
+        frame = np.array(ax.bbox.extents) * scale
+        clear = self._in_points(self._clear)
+        clear = clear[_overlaps(clear, frame[None])[:, 0] > 0]
+        taken: list[Floats] = []
+        leaders = []
+        for label in sorted(self._labels, key=lambda label: -label.priority):
+            anchor = ax.transData.transform(label.text.xy) * scale
+            in_view = bool(np.all((frame[:2] <= anchor) & (anchor <= frame[2:])))
+            label.text.set_visible(in_view and len(taken) < _MOST_LABELS)
+            if not label.text.get_visible():
+                continue
+            owner = (
+                np.tile(anchor, 2) if label.beside is None else self._in_points([label.beside])[0]
+            )
+            centres, costs = _candidates(label, owner, anchor)
+            boxes = np.hstack([centres - label.half, centres + label.half])
+            area = 4 * label.half.prod()
+            spoilt = 1 - _overlaps(boxes, frame[None])[:, 0] / area
+            spoilt += _overlaps(boxes, np.reshape(taken, (-1, 4))).sum(axis=1) / area
+            covered = _overlaps(boxes, clear).sum(axis=1) / area
+            best = int(np.argmin(costs + 150 * covered + 1000 * (spoilt > 1e-6) + 1000 * spoilt))
+            if spoilt[best] > 1e-6:  # no room: better left out than illegible
+                label.text.set_visible(False)
+                continue
+            taken.append(boxes[best])
+            label.text.xyann = tuple(centres[best] - anchor)
+            if costs[best] >= _RINGS[2]:
+                tail = np.clip(anchor, boxes[best, :2], boxes[best, 2:])
+                leaders.append(ax.transData.inverted().transform(np.array([anchor, tail]) / scale))
+        self._leaders.set_segments(leaders)
+
+    def _in_points(self, boxes: list[Bounds]) -> Floats:
+        corners = self._ax.transData.transform(np.reshape(boxes, (-1, 2))).reshape(-1, 2, 2)
+        ordered: Floats = np.sort(corners, axis=1).reshape(-1, 4)
+        return ordered * 72 / self._ax.figure.dpi
+
+
+def _candidates(label: _Label, owner: Floats, anchor: Floats) -> tuple[Floats, Floats]:
+    """Centres to try, and how much less each is liked than the first."""
+    middle, reach = (owner[:2] + owner[2:]) / 2, (owner[2:] - owner[:2]) / 2 + label.half
+    centres = np.vstack([middle + _WAYS * (reach + ring) for ring in _RINGS])
+    costs = np.concatenate([ring + 1 + 0.3 * np.arange(len(_WAYS)) for ring in _RINGS])
+    if label.beside is None:
+        return np.vstack([anchor, centres]), np.concatenate([[0.0], costs])
+    return centres, costs
+
+
+def _overlaps(first: Floats, second: Floats) -> Floats:
+    """The area that each box of `first` shares with each of `second`."""
+    low = np.maximum(first[:, None, :2], second[None, :, :2])
+    high = np.minimum(first[:, None, 2:], second[None, :, 2:])
+    areas: Floats = np.clip(high - low, 0, None).prod(axis=2)
+    return areas

@@ -1,0 +1,170 @@
+"""Field types for pieces and files.
+
+Each reader takes a value as a person might give it and returns its one stored form, or raises
+ValueError with the fix as its message.
+"""
+
+from __future__ import annotations
+
+import math
+import numbers
+import re
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import PlainValidator
+
+from geomove.core.errors import BadArgument, UnknownName
+from geomove.core.names import folded, normal
+from geomove.core.text import brief, listed
+
+T = TypeVar("T")
+
+LARGEST = 1e15
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+_INITIALS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+
+
+def read_number(value: object, fix: str = "Give a finite number.") -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise ValueError(fix)
+    if not -LARGEST <= value <= LARGEST:  # type: ignore[operator]  # NaN fails this too
+        raise ValueError(fix)
+    return float(value)
+
+
+def read_whole(value: object, least: int | None = None, most: int | None = None) -> int:
+    """A whole number; 3.0 counts as one."""
+    if most is not None:
+        fix = f"Give a whole number from {least or 0:,} to {most:,}."
+    else:
+        fix = "Give a whole number" + ("." if least is None else f", {least} or more.")
+    number = read_number(value, fix)
+    if number != math.floor(number) or (least is not None and number < least):
+        raise ValueError(fix)
+    if most is not None and number > most:
+        raise ValueError(f"The limit is {most:,}. {fix}")
+    return int(number)
+
+
+def read_flag(value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError("Give true or false.")
+    return bool(value)
+
+
+def read_text(value: object) -> str:
+    if not isinstance(value, str) or _NOT_TEXT.search(value):
+        raise ValueError("Give text, in quotes and without control characters.")
+    return value
+
+
+def read_name(value: object) -> str:
+    """A name is text: 1 and 1.0 both read as "1"."""
+    fix = "Give a name, in quotes and on one line."
+    if not isinstance(value, str):
+        number = read_number(value, fix)
+        return str(int(number) if number.is_integer() else number)
+    name = normal(value)
+    if not name or _NOT_TEXT.search(name) or "\n" in name or "\r" in name:
+        raise ValueError(fix)
+    return name
+
+
+def read_choice(value: object, *choices: str) -> str:
+    """One of `choices`, in any case."""
+    for choice in choices:
+        if isinstance(value, str) and folded(value) == choice.casefold():
+            return choice
+    raise ValueError(f"Give {listed(map(repr, choices), 'or')}.")
+
+
+def read_list(value: object, fix: str = "Give a list.", length: int | None = None) -> list[Any]:
+    """The items of any sequence but text or a table of keys."""
+    if isinstance(value, str | bytes | Mapping):
+        raise ValueError(fix)
+    try:
+        items = list(value)  # type: ignore[call-overload]
+    except TypeError:
+        raise ValueError(fix) from None
+    if length is not None and len(items) != length:
+        raise ValueError(fix)
+    return items  # type: ignore[no-any-return]
+
+
+def read_square(value: object) -> tuple[int, int]:
+    fix = "Give a square as [column, row], in whole numbers counted from 0."
+    try:
+        column, row = map(read_whole, read_list(value, fix, 2))
+    except ValueError:
+        raise ValueError(fix) from None
+    return column, row
+
+
+def read_bearing(value: object) -> float:
+    """A compass bearing from 0 up to 360.
+
+    >>> [read_bearing(value) for value in (-90, 630, "west", "W", "270°")]
+    [270.0, 270.0, 270.0, 270.0, 270.0]
+    """
+    fix = "Give a compass bearing in degrees, such as 90 for east, or a word such as 'east'."
+    if isinstance(value, str):
+        word = re.sub(r"[\s_-]", "", value.casefold())
+        for points in (_POINTS, _INITIALS):
+            if word in points:
+                return 45.0 * points.index(word)
+        try:
+            value = parse_number(re.sub(r"(°|º|deg(rees?)?)\s*$", "", value, flags=re.IGNORECASE))
+        except ValueError:
+            raise ValueError(fix) from None
+    return read_number(value, fix) % 360 % 360  # twice, as a tiny negative first gives 360.0
+
+
+def parse_number(text: str) -> float:
+    """A number as typed, with a decimal point or a decimal comma.
+
+    >>> parse_number("−2,5")
+    -2.5
+    """
+    text = text.strip().replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        plain, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise ValueError(f"That can be read two ways: write {plain} or {decimal}.")
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", text):
+        raise ValueError("Give a number.")
+    return read_number(float(text.replace(",", ".")))
+
+
+def whole(least: int | None = None, most: int | None = None) -> PlainValidator:
+    """For `Annotated[int, whole(1, 24)]`."""
+    return PlainValidator(lambda value: read_whole(value, least, most))
+
+
+def one_of(*choices: str) -> PlainValidator:
+    """For `Annotated[str, one_of("left", "right")]`."""
+    return PlainValidator(lambda value: read_choice(value, *choices))
+
+
+def optional(reader: Callable[[Any], object]) -> PlainValidator:
+    """For `Annotated[int | None, optional(read_whole)]`."""
+    return PlainValidator(lambda value: None if value is None else reader(value))
+
+
+def argument(name: str, value: object, reader: Callable[..., T], *options: Any) -> T:
+    """Read a call's argument as a file's field would be read, or raise BadArgument."""
+    try:
+        return reader(value, *options)
+    except (BadArgument, UnknownName):
+        raise
+    except ValueError as error:
+        raise BadArgument(f"'{name}' is {brief(value)}. {error}") from None
+
+
+Name = Annotated[str, PlainValidator(read_name)]
+Number = Annotated[float, PlainValidator(lambda value: read_number(value))]
+Flag = Annotated[bool, PlainValidator(read_flag)]
+Count = Annotated[int, whole(0)]
+Square = Annotated[tuple[int, int], PlainValidator(read_square)]
+Bearing = Annotated[float, PlainValidator(read_bearing)]

@@ -1,0 +1,39 @@
+"""Values as plain data, fit for JSON and TOML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from geomove.core.errors import BadArgument
+from geomove.core.text import brief
+
+
+def plain(value: Any) -> Any:
+    """Lists, dicts, text and numbers only. Odds become text, so that they stay exact.
+
+    >>> plain({"at": (1.0, 2.5), "odds": Fraction(1, 6)})
+    {'at': [1, 2.5], 'odds': '1/6'}
+    """
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Fraction):
+        return str(value)
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(plain(item) for item in value)
+    if isinstance(value, Iterable):
+        return [plain(item) for item in value]
+    raise BadArgument(f"{brief(value)} cannot be written down. Give text, numbers or lists.")

@@ -1,0 +1,52 @@
+"""Where a piece can get to."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from geomove.core.drawable import Drawable
+from geomove.core.plain import plain
+from geomove.core.state import State
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Reach(Drawable):
+    """Where the piece `name` can be after one move."""
+
+    before: State
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class MappedReach(Reach, Mapping[K, V], Generic[K, V]):
+    """A reach over squares or regions: each maps to its cost, and the start to 0."""
+
+    costs: Mapping[K, V]
+
+    def __getitem__(self, place: K) -> V:
+        return self.costs[tuple(place) if isinstance(place, list) else place]
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self.costs)
+
+    def __len__(self) -> int:
+        return len(self.costs)
+
+    def __str__(self) -> str:
+        by_cost: dict[V, list[str]] = {}
+        for place, cost in self.costs.items():
+            by_cost.setdefault(cost, []).append(str(place))
+        lines = [f"  {plain(cost)}: {', '.join(places)}" for cost, places in by_cost.items()]
+        return "\n".join([f"{self.name} can reach, by cost:", *lines])
+
+    def __repr__(self) -> str:
+        return f"<Reach {self.name}: {len(self):,} in all>"
+
+    def to_dict(self) -> dict[str, Any]:
+        places = [{"at": plain(place), "cost": plain(cost)} for place, cost in self.items()]
+        return {"name": self.name, "count": len(self), "places": places}

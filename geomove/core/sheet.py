@@ -1,0 +1,90 @@
+"""Rows and columns of text, for the terminal, a notebook or a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import html
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from geomove.core.reading import FilePath
+from geomove.core.writing import write_text
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A titled table. Every cell is shown as typed, never as markup or a formula."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        return {"title": self.title, "rows": rows}
+
+    def to_csv(self, path: FilePath) -> None:
+        write_csv(path, [self.columns, *self.rows])
+
+    def __rich__(self) -> Table:
+        from rich import box
+        from rich.table import Table
+        from rich.text import Text
+
+        title = Text(self.title, style="bold")
+        table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+        table.min_width = len(self.title)
+        for column in self.columns:
+            table.add_column(Text(column), overflow="fold")
+        for row in self.rows:
+            table.add_row(*map(Text, row))
+        return table
+
+    def __str__(self) -> str:
+        from rich.console import Console
+
+        text = io.StringIO()
+        Console(file=text, width=120, color_system=None, force_jupyter=False).print(self)
+        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+    def __repr__(self) -> str:
+        return f"<Sheet {self.title}: {len(self.rows):,} rows>"
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, cells: Sequence[str]) -> str:
+            style = 'style="text-align:left"'
+            return "".join(f"<{tag} {style}>{escaped(cell)}</{tag}>" for cell in cells)
+
+        body = "".join(f"<tr>{line('td', row)}</tr>" for row in self.rows)
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{escaped(self.title)}</caption>'
+            f"<thead><tr>{line('th', self.columns)}</tr></thead><tbody>{body}</tbody></table>"
+        )
+
+
+def escaped(text: str) -> str:
+    """Text for HTML. Each dollar sign stands alone, or a notebook would set a formula."""
+    return html.escape(text).replace("$", "<span>$</span>")
+
+
+def write_csv(path: FilePath, rows: Iterable[Sequence[object]]) -> None:
+    """Write CSV for a spreadsheet, with an apostrophe before text that it would compute."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    write_text(path, text.getvalue(), "utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that `write_csv` put before it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,87 @@
+"""The referee's answer."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from geomove.core.drawable import Drawable
+from geomove.core.errors import IllegalMove
+from geomove.core.plain import plain
+from geomove.core.state import State
+
+
+@dataclass(frozen=True, kw_only=True)
+class Violation:
+    """One rule broken once. `step` counts links or steps from 1; `other` is a name."""
+
+    rule: str
+    text: str = field(default="", repr=False)
+    other: str | None = None
+    step: int | None = None
+    measured: float | None = None
+    limit: float | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.rule})"
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("rule", "other", "step", "measured", "limit")
+        return {key: plain(getattr(self, key)) for key in keys} | {"text": str(self)}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verdict(Drawable):
+    """Whether the piece `name` may make a move, and if not, every reason why."""
+
+    before: State
+    name: str
+    violations: tuple[Violation, ...]
+
+    @property
+    def legal(self) -> bool:
+        return not self.violations
+
+    @property
+    def broken(self) -> frozenset[str]:
+        """The ids of the rules broken."""
+        return frozenset(violation.rule for violation in self.violations)
+
+    @cached_property
+    def after(self) -> Any:
+        """The new state. None if the move is illegal, or dice must still be rolled."""
+        return self._outcome() if self.legal else None
+
+    @abstractmethod
+    def _outcome(self) -> Any:
+        """The state were the move to stand, legal or not. None if dice must still be rolled."""
+
+    @abstractmethod
+    def _summary(self) -> str:
+        """What a legal move does, to follow the piece's name: "lands at (1, 2)"."""
+
+    def _require(self) -> None:
+        if not self.legal:
+            raise IllegalMove(self)
+
+    def __bool__(self) -> bool:
+        return self.legal
+
+    def __str__(self) -> str:
+        if self.legal:
+            return f"Legal: {self.name} {self._summary()}"
+        return "\n".join([f"Illegal for {self.name}:", *(f"  {v}" for v in self.violations)])
+
+    def __repr__(self) -> str:
+        finding = "legal" if self.legal else f"illegal ({', '.join(sorted(self.broken))})"
+        return f"<Verdict {self.name}: {finding}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "legal": self.legal,
+            "broken": sorted(self.broken),
+            "violations": [violation.to_dict() for violation in self.violations],
+        }

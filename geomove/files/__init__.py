@@ -1,0 +1,1 @@
+"""Scenarios and records, in and out of TOML, JSON and CSV."""

@@ -1,0 +1,52 @@
+"""Saving scenarios and records."""
+
+from __future__ import annotations
+
+import json
+
+from geomove.core import limits
+from geomove.core.errors import BadArgument
+from geomove.core.reading import TOO_BIG, FilePath
+from geomove.core.record import Record
+from geomove.core.state import BaseState, State
+from geomove.core.text import brief
+from geomove.core.writing import write_text
+from geomove.files.loading import suffix_of
+from geomove.files.toml import toml_text
+
+
+def save(state: State | Record, path: FilePath) -> None:
+    """Write a state or a record as TOML or JSON, or formations as a CSV roster.
+
+    The file is written whole or not at all.
+    """
+    if not isinstance(state, BaseState | Record):
+        raise BadArgument(f"{brief(state)} cannot be saved. Give a state or a Record.")
+    suffix = suffix_of(path)
+    if suffix == ".csv":
+        from geomove.files.roster import write_roster
+
+        write_roster(state, path)
+        return
+    if suffix not in (".toml", ".json"):
+        raise BadArgument(f"{path}: end the name in .toml or .json, or .csv for a roster.")
+    data = state.to_dict()
+    text = toml_text(data) if suffix == ".toml" else _json_text(data)
+    if len(text.encode()) > limits.FILE_BYTES:
+        raise BadArgument(f"{path}: the file {TOO_BIG}, and would not open again. Simplify it.")
+    write_text(path, text)
+
+
+def _json_text(data: dict[str, object]) -> str:
+    """JSON with a line for each field and each piece."""
+
+    def dumped(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    def laid_out(value: object) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"    {dumped(entry)}" for entry in value) + "\n  ]"
+        return dumped(value)
+
+    fields = ",\n".join(f"  {dumped(key)}: {laid_out(value)}" for key, value in data.items())
+    return f"{{\n{fields}\n}}\n"
