@@ -1,5 +1,6 @@
 """Referee, plan and draw movement in tabletop games."""
 
+from geomove import pawns
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -17,14 +18,17 @@ from geomove.core.verdict import Verdict, Violation
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
 from geomove.files.saving import save
+from geomove.pawns import Board, Pawn
 
 __version__ = "1.0.0"
 
 __all__ = [
     "BadArgument",
+    "Board",
     "GeomoveError",
     "GeomoveWarning",
     "IllegalMove",
+    "Pawn",
     "Plan",
     "Play",
     "Reach",
@@ -39,5 +43,6 @@ __all__ = [
     "from_dict",
     "load",
     "load_record",
+    "pawns",
     "save",
 ]

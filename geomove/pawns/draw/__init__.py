@@ -1,0 +1,1 @@
+"""Pictures of a board. Importing any of it loads Matplotlib."""

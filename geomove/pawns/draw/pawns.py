@@ -1,0 +1,71 @@
+"""Pawns, with their attributes and counters."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.look import side_indices
+from geomove.pawns.draw.tiles import CIRCLE, MOST_WORDS, Floats, Tiles
+from geomove.pawns.layout import Layout
+from geomove.pawns.pieces import Pawn
+
+PAWN_SIZE = 0.56
+_MOST_KEYS = 12
+_MOST_LABELS = 100
+
+
+def draw(canvas: Canvas, layout: Layout, pawns: Sequence[Pawn], players: Sequence[str]) -> None:
+    tiles, looks = Tiles(canvas, layout), side_indices(list(players))
+    detailed = canvas.shows("attributes", usually=len(pawns) <= 20)
+    sharing, seated = Counter(pawn.at for pawn in pawns), Counter[object]()
+    groups: dict[tuple[int, float], list[Floats]] = {}
+    counters: list[Floats] = []
+    for number, pawn in enumerate(pawns):
+        offset, size = seat(seated[pawn.at], sharing[pawn.at])
+        seated[pawn.at] += 1
+        centre = tiles.centres([pawn.at])[0] + offset * tiles.half
+        groups.setdefault((looks[pawn.player], size), []).append(centre)
+        for count in range(min(len(pawn.spent), 8)):
+            angle = math.radians(45 - 42 * count)
+            rim = np.array([math.cos(angle), tiles.up * math.sin(angle)])
+            counters.append(centre + rim * size * tiles.half)
+        box = tiles.bounds(centre[None], size)
+        canvas.piece(pawn.name, box)
+        if number < _MOST_LABELS:
+            canvas.keep_clear(box)
+            square = tiles.bounds(tiles.centres([pawn.at]))
+            beside = square if tiles.round and sharing[pawn.at] == 1 else box
+            canvas.label(_caption(pawn) if detailed else pawn.name, list(centre), beside)
+    for (look, size), centres in groups.items():
+        style = canvas.look.side(look) | {"linewidth": 1.2 if len(layout) < MOST_WORDS else 0.6}
+        tiles.stamp(np.array(centres), CIRCLE, size, zorder=6, **style)
+    for player in players[:_MOST_KEYS]:
+        canvas.key(player, **canvas.look.side(looks[player]))
+    if counters:
+        ink = canvas.look.ink
+        tiles.stamp(np.array(counters), CIRCLE, 0.16, facecolor=ink, edgecolor="white", zorder=7)
+        canvas.key("counter", line=True, linestyle="", marker="o", markersize=5, color=ink)
+
+
+def seat(number: int, seats: int) -> tuple[Floats, float]:
+    """The offset and size of one of the pawns that share a square."""
+    if seats == 1:
+        return np.zeros(2), PAWN_SIZE
+    sine, angle = math.sin(math.pi / seats), math.pi + math.tau * number / seats
+    ring = 0.76 / (1 + sine)
+    return ring * np.array([math.cos(angle), math.sin(angle)]), 0.95 * ring * sine
+
+
+def _caption(pawn: Pawn) -> str:
+    """The name over the attributes, with a dot on each that has a counter."""
+    counters, words = Counter(pawn.spent), []
+    for attribute in pawn.attributes:
+        words.append(f"{attribute}{'●' if counters[attribute] > 0 else ''}")
+        counters[attribute] -= 1
+    line = ", ".join(words) + (f" ({pawn.modifier:+})".replace("-", "−") if pawn.modifier else "")
+    return f"{pawn.name}\n{line}".strip()

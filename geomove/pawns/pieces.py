@@ -1,0 +1,97 @@
+"""Pawns, rulings and the squares of a graph: frozen data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import PlainValidator
+
+from geomove.core.checked import Checked, checked
+from geomove.core.errors import Fault, ScenarioError
+from geomove.core.fields import (
+    Flag,
+    Name,
+    one_of,
+    optional,
+    read_list,
+    read_name,
+    read_number,
+    read_square,
+    whole,
+)
+from geomove.core.text import listed
+from geomove.pawns.attributes import Attribute, once_a_turn, read_attributes
+
+Place = tuple[int, int] | str
+Point = tuple[float, float]
+
+KINDS = {".": "normal", "D": "double", "S": "special"}
+
+
+def read_place(value: object) -> Place:
+    """A square: its [column, row], or its name."""
+    try:
+        is_pair = isinstance(value, Iterable) and not isinstance(value, str)
+        return read_square(value) if is_pair else read_name(value)
+    except ValueError:
+        raise ValueError("Give a square: [column, row] on a grid, or else its name.") from None
+
+
+def read_point(value: object) -> Point:
+    fix = "Give a point as [x, y]."
+    x, y = (read_number(item, fix) for item in read_list(value, fix, 2))
+    return x, y
+
+
+_Place = Annotated[Place, PlainValidator(read_place)]
+_Attributes = Annotated[tuple[Attribute, ...], PlainValidator(read_attributes)]
+
+
+@checked
+class Pawn(Checked):
+    """A `player`'s piece. `spent` lists those of its `attributes` that have a counter on them.
+
+    `modifier` is added to the steps of each attribute and each card that it uses.
+    """
+
+    name: Name
+    player: Name
+    at: _Place
+    attributes: _Attributes = ()
+    modifier: Annotated[int, whole()] = 0
+    spent: _Attributes = ()
+
+    def __post_init__(self) -> None:
+        counted = Counter(filter(once_a_turn, self.attributes))
+        if extra := Counter(self.spent) - counted:
+            problem = f"has a counter too many, on {listed(map(repr, extra))}"
+            fix = "List only once-a-turn attributes, each no more often than the pawn has it."
+            raise ScenarioError(Fault(problem, field="spent", fix=fix))
+        # The order in which counters were laid is no part of the position.
+        object.__setattr__(self, "spent", tuple(sorted(self.spent, key=self.attributes.index)))
+
+    @property
+    def ready(self) -> tuple[Attribute, ...]:
+        """The once-a-turn attributes that have no counter."""
+        counted = Counter(filter(once_a_turn, self.attributes))
+        return tuple((counted - Counter(self.spent)).elements())
+
+
+@checked
+class Rules(Checked):
+    """`diagonal` joins a grid's squares at their corners too. A double square holds
+    `double_holds` pawns."""
+
+    diagonal: Flag = False
+    double_holds: Annotated[int, whole(1)] = 2
+
+
+@checked
+class Square(Checked):
+    """One square of a graph. `at` is where it is drawn."""
+
+    name: _Place
+    kind: Annotated[str, one_of(*KINDS.values())] = "normal"
+    at: Annotated[Point | None, optional(read_point)] = None
