@@ -1,6 +1,6 @@
 """Referee, plan and draw movement in tabletop games."""
 
-from geomove import pawns
+from geomove import dungeon, pawns
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -15,6 +15,7 @@ from geomove.core.reach import Reach
 from geomove.core.record import Record
 from geomove.core.state import State
 from geomove.core.verdict import Verdict, Violation
+from geomove.dungeon import Dungeon, Figure
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
 from geomove.files.saving import save
@@ -25,6 +26,8 @@ __version__ = "1.0.0"
 __all__ = [
     "BadArgument",
     "Board",
+    "Dungeon",
+    "Figure",
     "GeomoveError",
     "GeomoveWarning",
     "IllegalMove",
@@ -38,6 +41,7 @@ __all__ = [
     "UnknownName",
     "Verdict",
     "Violation",
+    "dungeon",
     "example",
     "examples",
     "from_dict",

@@ -1,0 +1,159 @@
+"""Fights: the dice that each side rolls, the hits that they make and the harm that follows."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import numbers
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from geomove.core.dice import odds_of
+from geomove.core.errors import BadArgument
+from geomove.core.fields import read_number, read_whole
+from geomove.core.text import brief
+from geomove.dungeon.pieces import Figure
+from geomove.dungeon.scene import Scene
+
+_INJURED_AT = 3
+_FEWEST_DICE = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bout:
+    """One fight about to be rolled: what a `fight=` function of your own is handed.
+
+    A figure is outnumbered if it stands in two or more enemies' front arcs.
+    """
+
+    attacker: Figure
+    defender: Figure
+    attacker_outnumbered: bool
+    defender_outnumbered: bool
+    from_behind: bool
+
+    @property
+    def attack_dice(self) -> int:
+        """How many dice the attacker rolls, after the modifiers."""
+        return _dice(self.attacker, self.attacker_outnumbered)
+
+    @property
+    def defence_dice(self) -> int:
+        """How many dice the defender rolls, after the modifiers."""
+        return _dice(self.defender, self.defender_outnumbered, self.from_behind)
+
+
+# Gives the hits: a whole number, an icepool die, or a mapping from hits to odds or weights.
+Fight = Callable[[Bout], Any]
+
+
+def bouts(scene: Scene, attackers: Iterable[Figure], defender: Figure) -> tuple[Bout, ...]:
+    """A fight for each attacker, as things stand before the first."""
+    return tuple(
+        Bout(
+            attacker=attacker,
+            defender=defender,
+            attacker_outnumbered=len(scene.watchers(attacker.at, attacker.side)) > 1,
+            defender_outnumbered=len(scene.watchers(defender.at, defender.side)) > 1,
+            from_behind=scene.in_arc(attacker.at, defender, rear=True),
+        )
+        for attacker in attackers
+    )
+
+
+def with_wounds(bout: Bout, wounds: int) -> Bout:
+    return dataclasses.replace(bout, defender=bout.defender._with_trusted(wounds=wounds))
+
+
+def wounds_after(defender: Figure, hits: int) -> int | None:
+    """The defender's wounds after a fight, or None if it is out."""
+    if defender.kind == "minion":
+        return None if hits >= defender.health or crumbles(defender, hits) else defender.wounds
+    wounds = defender.wounds + (hits > 0)
+    return wounds if wounds < defender.health else None
+
+
+def crumbles(defender: Figure, hits: int) -> bool:
+    least = defender.bones_at
+    return defender.kind == "minion" and least is not None and least <= hits < defender.health
+
+
+def hits_rolled(attack: Sequence[int], defence: Sequence[int], armour: int) -> int:
+    """
+    >>> hits_rolled([6, 4, 2], [5, 4], armour=2)  # the 6 beats the 5, the 4 ties, the 2 is dropped
+    1
+    """
+    [hits] = _hits([[face] for face in attack], [[face] for face in defence], armour)
+    return hits
+
+
+def hit_odds(bout: Bout, fight: Fight | None = None) -> dict[int, Fraction]:
+    """Each number of hits that can come of a fight, with its odds."""
+    if fight is None:
+        return dict(_usual_odds(bout.attack_dice, bout.defence_dice, bout.defender.armour))
+    return _read_odds(fight(bout))
+
+
+def survival(fights: Sequence[Bout], fight: Fight | None = None) -> Fraction:
+    """The odds that one defender lives through all of `fights`, its wounds carried along."""
+    alive = {fights[0].defender.wounds if fights else 0: Fraction(1)}
+    for bout in fights:
+        before, alive = alive, defaultdict(Fraction)
+        for wounds, chance in before.items():
+            now = with_wounds(bout, wounds)
+            for hits, odds in hit_odds(now, fight).items():
+                if (after := wounds_after(now.defender, hits)) is not None:
+                    alive[after] += chance * odds
+    return sum(alive.values(), Fraction(0))
+
+
+def read_fight(value: object) -> Fight | None:
+    if value is not None and not callable(value):
+        raise ValueError("Give a function that takes a Bout and returns its hits.")
+    return value
+
+
+def _dice(figure: Figure, *handicaps: bool) -> int:
+    injured = figure.kind == "hero" and figure.wounds >= _INJURED_AT
+    return max(figure.dice - injured - sum(handicaps), min(figure.dice, _FEWEST_DICE))
+
+
+@functools.lru_cache(maxsize=4096)
+def _usual_odds(attack: int, defence: int, armour: int) -> dict[int, Fraction]:
+    return _hits([range(1, 7)] * attack, [range(1, 7)] * defence, armour)
+
+
+def _hits(
+    attack: Sequence[Sequence[int]], defence: Sequence[Sequence[int]], armour: int
+) -> dict[int, Fraction]:
+    """The odds of the hits, given the faces that each die may show. A rolled die has one."""
+    import icepool  # on first use, as most moves provoke no fight
+
+    if not attack:
+        return {0: Fraction(1)}
+    attacking, defending = (icepool.Pool(list(map(icepool.Die, d))) for d in (attack, defence))
+    piercing = attacking.keep_outcomes([face for face in range(1, 7) if face > armour or face == 6])
+    return odds_of(piercing.sort_pair(">", defending, extra="keep").size())
+
+
+def _read_odds(given: Any) -> dict[int, Fraction]:
+    odds: dict[int, Fraction] = defaultdict(Fraction)
+    try:
+        for hits, weight in (given if isinstance(given, Mapping) else {given: 1}).items():
+            exact = isinstance(weight, numbers.Rational)
+            # By way of text, so that 0.1 is a tenth.
+            odds[read_whole(int(hits) if isinstance(hits, bool) else hits, 0)] += Fraction(
+                str(weight if exact else read_number(weight))
+            )
+    except (TypeError, ValueError):
+        odds.clear()
+    if not any(odds.values()) or min(odds.values()) < 0:
+        raise BadArgument(
+            f"'fight' returned {brief(given)}. Return the hits: a whole number, an icepool die, "
+            "or a mapping from hits to odds."
+        )
+    total = sum(odds.values())
+    return {hits: odds[hits] / total for hits in sorted(odds) if odds[hits]}

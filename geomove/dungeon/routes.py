@@ -1,0 +1,202 @@
+"""The best route over several activations.
+
+A clock counts the steps taken, and those thrown away by a forced stop, so it tells the
+activations. A search outwards, a step at a time, finds the fewest activations and then steps.
+A search back through its layers picks among the routes that tie. Squares are numbered row by row.
+"""
+
+from __future__ import annotations
+
+from array import array
+
+from geomove.core.fields import Square
+from geomove.core.text import listed
+from geomove.dungeon.links import Links
+from geomove.dungeon.pieces import Figure
+from geomove.dungeon.rules import holding_back
+from geomove.dungeon.scene import STEPS, Scene
+
+# One number ranks the routes that tie: by free attacks, then diagonals, then turns.
+_TURN, _DIAGONAL, _ATTACK = 1, 1 << 24, 1 << 48
+_STRAIGHT = 0b1111  # the bits of the first four STEPS
+_NEVER = 2**31 - 1
+# A search that has gone this many steps first makes sure that there is a way at all.
+_NEARBY = 48
+
+# The best ways on from a square: their rank, and the rest of each by the offset of its first step.
+_Ways = dict[int, "_Way"]
+_Way = tuple[int, _Ways]
+
+
+class NoRouteError(Exception):
+    """The message is the reason."""
+
+
+def find_route(scene: Scene, mover: Figure, goal: Square) -> list[list[Square]]:
+    """The path of each activation, or NoRouteError."""
+    obstacle = scene.obstacle(goal, mover)
+    if isinstance(obstacle, Figure):
+        raise NoRouteError(f"{obstacle.name} stands on {goal}")
+    if obstacle:
+        raise NoRouteError(f"{goal} is {'off the map' if obstacle == 'off' else obstacle}")
+    if goal == mover.at:
+        return []
+    if not mover.move:
+        raise NoRouteError("its move is 0")
+    return _Search(scene, mover, goal).legs()
+
+
+class _Search:
+    def __init__(self, scene: Scene, mover: Figure, goal: Square) -> None:
+        self.scene, self.mover, self.goal = scene, mover, goal
+        self.width = scene.grid.width
+        self.links = _links(scene, mover)
+        self.exits = self.links.exits(scene.rules)
+        offsets = [self.number(step) for step in STEPS]
+        self.offsets = [
+            tuple(offset for bit, offset in enumerate(offsets) if bits >> bit & 1)
+            for bits in range(256)
+        ]
+        enemies = (figure for figure in scene.figures if figure.side != mover.side)
+        # The squares in enemies' front arcs, with the free attacks for leaving each.
+        self.attacks: dict[int, int] = {}
+        for square in (self.number(square) for enemy in enemies for square in scene.arc(enemy)):
+            self.attacks[square] = self.attacks.get(square, 0) + 1
+        self._breakaways: dict[int, tuple[int, ...]] = {}
+        # Layer n is squares[ends[n]:ends[n + 1]]: where n steps lead sooner than fewer steps do.
+        self.squares, self.clocks = array("i", [self.number(mover.at)]), array("i", [0])
+        self.ends = [0, 1]
+
+    def number(self, square: Square) -> int:
+        return square[1] * self.width + square[0]
+
+    def square(self, number: int) -> Square:
+        return number % self.width, number // self.width
+
+    def legs(self) -> list[list[Square]]:
+        ways = self.back(*self.outwards())
+        legs: list[list[Square]] = []
+        here, offset, left = self.number(self.mover.at), 0, 0
+        while ways:
+            if not left or here in self.attacks:
+                legs.append([])
+                left = self.mover.move
+            if offset not in ways:
+                offset = next(step for step in self.offsets[self.exits[here]] if step in ways)
+            here, left, ways = here + offset, left - 1, ways[offset][1]
+            legs[-1].append((here % self.width, here // self.width))
+        return legs
+
+    def breakaways(self, number: int) -> tuple[int, ...]:
+        """The offsets of the steps that may be taken out of a front arc."""
+        if number not in self._breakaways:
+            start, side = self.square(number), self.mover.side
+            self._breakaways[number] = tuple(
+                offset
+                for offset in self.offsets[self.exits[number]]
+                if not holding_back(self.scene, side, start, self.square(number + offset))
+            )
+        return self._breakaways[number]
+
+    def outwards(self) -> tuple[int, int]:
+        """The steps of the best route, and the clock at the end of its last activation."""
+        move, goal = self.mover.move, self.number(self.goal)
+        exits, offsets, attacks = self.exits, self.offsets, self.attacks
+        layer = {self.squares[0]: 0}
+        soonest = array("i", [_NEVER]) * len(exits)
+        soonest[self.squares[0]] = steps = best_steps = 0
+        deadline = _NEVER
+        # A longer way round may yet save an activation, by passing no front arc.
+        while layer and steps < deadline - move:
+            steps += 1
+            if steps == _NEARBY and not self.joined(self.links):
+                break
+            following = {}
+            for here, clock in layer.items():
+                if here in attacks:
+                    clock, ways = clock + -clock % move + 1, self.breakaways(here)
+                else:
+                    clock, ways = clock + 1, offsets[exits[here]]
+                for offset in ways:
+                    if clock < soonest[here + offset]:
+                        soonest[here + offset] = following[here + offset] = clock
+            layer = following
+            self.squares.extend(layer)
+            self.clocks.extend(layer.values())
+            self.ends.append(len(self.squares))
+            if goal in layer and layer[goal] <= deadline - move:
+                best_steps, deadline = steps, layer[goal] + -layer[goal] % move
+        if not best_steps:
+            raise NoRouteError(self.reason())
+        return best_steps, deadline
+
+    def back(self, steps: int, deadline: int) -> _Ways:
+        """The best ways on from the start.
+
+        A layer maps a square, and the latest clock that still meets the deadline from it, to the
+        rank of the best ways on and to those ways, by their first step.
+        """
+        move, exits, offsets, attacks = self.mover.move, self.exits, self.offsets, self.attacks
+        squares, clocks, ends = self.squares, self.clocks, self.ends
+        layer: dict[tuple[int, int], _Way] = {(self.number(self.goal), deadline): (0, {})}
+        for number in reversed(range(steps)):
+            low, high = ends[number], ends[number + 1]
+            soonest = dict(zip(squares[low:high], clocks[low:high], strict=True))
+            earlier: dict[tuple[int, int], _Way] = {}
+            for (there, due), way in layer.items():
+                bits = exits[there]
+                for offset in offsets[bits]:
+                    here = there + offset
+                    if here not in soonest:
+                        continue
+                    latest, rank = due - 1, way[0]
+                    if here in attacks:
+                        if -offset not in self.breakaways(here):
+                            continue
+                        latest, rank = latest - latest % move, rank + _ATTACK * attacks[here]
+                    if soonest[here] > latest:
+                        continue
+                    if offset not in offsets[bits & _STRAIGHT]:
+                        rank += _DIAGONAL
+                    if -offset not in way[1]:
+                        rank += _TURN
+                    known = earlier.get((here, latest))
+                    if known is None or rank < known[0]:
+                        earlier[here, latest] = rank, {-offset: way}
+                    elif rank == known[0]:
+                        known[1].setdefault(-offset, way)
+            layer = earlier
+        return min(layer.values(), key=lambda way: way[0])[1]
+
+    def joined(self, links: Links) -> bool:
+        parts = links.parts().ravel()
+        return bool(parts[self.number(self.mover.at)] == parts[self.number(self.goal)])
+
+    def reason(self) -> str:
+        """The least that would have to give way."""
+        scene, mover, grid = self.scene, self.mover, self.scene.grid
+        if self.joined(self.links):
+            return f"every way to {self.goal} needs a step that the breakaway rule forbids"
+        parts = self.links.parts()
+        within = (parts == parts[mover.at[::-1]]).T
+        floor, bare = grid.where("floor", "bones"), grid.where("floor", "bones", "furniture")
+        if self.joined(Links.among(floor, *grid.barred())):
+            near = [
+                figure.name
+                for figure in scene.figures
+                if figure.name != mover.name
+                and any(within[s] for s in scene.arc(figure) + scene.arc(figure, rear=True))
+            ]
+            return f"figures block every way to {self.goal}; it gets as far as {listed(near)}"
+        if self.joined(Links.among(floor, *grid.barred(doors_open=True))):
+            return f"every way to {self.goal} leads through a shut door"
+        if self.joined(Links.among(bare, *grid.barred(doors_open=True))):
+            return f"furniture blocks the way to {self.goal}"
+        return f"rock and walls cut {self.goal} off from {mover.at}"
+
+
+def _links(scene: Scene, mover: Figure) -> Links:
+    free = scene.grid.where("floor", "bones")
+    for figure in scene.figures:
+        free[figure.at[::-1]] = figure.name == mover.name
+    return Links.among(free, *scene.grid.barred())

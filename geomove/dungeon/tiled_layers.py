@@ -1,0 +1,148 @@
+"""The tile layers of a Tiled map, unpacked within the limits."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geomove.core import limits
+from geomove.core.errors import Fault, ScenarioError
+from geomove.core.fields import parse_number, read_whole
+from geomove.core.names import normal
+from geomove.core.reading import TOO_BIG
+from geomove.core.text import brief
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# The four bits above these say how a tile is flipped or turned.
+GID_BITS = 0x0FFF_FFFF
+_GID_BYTES = 4
+_NUMBERS = re.compile(r"\s*+[0-9]{1,10}+\s*+(?:,\s*+[0-9]{1,10}+\s*+)*+,?\s*+", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A block of GIDs, indexed [row, column], whose first cell is at (x, y)."""
+
+    x: int
+    y: int
+    gids: NDArray[np.uint32]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """`path` holds the names of the groups that it is in, then its own."""
+
+    path: tuple[str, ...]
+    holds_tiles: bool
+    chunks: tuple[Chunk, ...] = ()
+
+
+def whole_field(table: Mapping[str, Any], key: str, entry: str, least: int | None = 0) -> int:
+    """A whole number, which XML gives as text."""
+    value = table.get(key)
+    try:
+        return read_whole(parse_number(value) if isinstance(value, str) else value, least)
+    except ValueError as error:
+        problem = "is missing" if value is None else f"is {brief(value)}"
+        raise ScenarioError(Fault(problem, entry, key, str(error))) from None
+
+
+def read_layers(tiled: Mapping[str, Any]) -> list[Layer]:
+    layers, room = [], limits.FILE_BYTES
+    for path, table in _flattened(tiled, ()):
+        holds_tiles, entry = table.get("type") == "tilelayer", f"layer {brief(path[-1])}"
+        chunks = []
+        for block in _blocks(table, entry) if holds_tiles else ():
+            x, y = (whole_field({key: 0, **block}, key, entry, None) for key in "xy")
+            width, height = (whole_field(block, key, entry) for key in ("width", "height"))
+            room -= max(width, 1) * max(height, 1) * _GID_BYTES
+            if room < 0:
+                fix = "Crop the map, or remove the layers that are not needed."
+                raise ScenarioError(Fault(f"unpacked, the map {TOO_BIG}", entry, fix=fix))
+            gids = _gids(block.get("data"), table, width * height, entry)
+            chunks.append(Chunk(x, y, gids.reshape(height, width)))
+        layers.append(Layer(path, holds_tiles, tuple(chunks)))
+    return layers
+
+
+def _flattened(
+    group: Mapping[str, Any], path: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Mapping[str, Any]]]:
+    for table in _tables(group, "layers", f"group {brief(path[-1])}" if path else ""):
+        inner = (*path, normal(str(table.get("name", ""))))
+        yield inner, table
+        if table.get("type") == "group":
+            yield from _flattened(table, inner)
+
+
+def _blocks(layer: Mapping[str, Any], entry: str) -> list[Mapping[str, Any]]:
+    """The chunks of an infinite layer, or else the layer itself. An empty one has neither."""
+    data = layer.get("data", "")
+    blank = isinstance(data, str) and not data.strip()
+    return _tables(layer, "chunks", entry) if blank and "chunks" in layer else [layer]
+
+
+def _tables(holder: Mapping[str, Any], key: str, entry: str) -> list[Mapping[str, Any]]:
+    tables = holder.get(key, [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise _damaged(f"is {brief(tables)}", entry, key)
+    return tables
+
+
+def _gids(data: object, layer: Mapping[str, Any], count: int, entry: str) -> NDArray[np.uint32]:
+    numbers: NDArray[Any]
+    if layer.get("encoding") == "base64" and isinstance(data, str):
+        packed = _unpacked(data, layer.get("compression"), count * _GID_BYTES, entry)
+        numbers = np.frombuffer(packed, "<u4", len(packed) // _GID_BYTES)
+    elif isinstance(data, str) and _NUMBERS.fullmatch(data):
+        numbers = np.fromstring(data.strip().rstrip(","), np.int64, sep=",")
+    elif isinstance(data, list) and set(map(type, data)) <= {int}:
+        numbers = np.array(data)
+    else:
+        raise _damaged(f"is {brief(data)}, not a list of tile ids", entry)
+    if len(numbers) != count:
+        raise _damaged(f"holds {len(numbers):,} tiles, where its size calls for {count:,}", entry)
+    if count and not 0 <= int(numbers.min()) <= int(numbers.max()) < 2**32:
+        raise _damaged("holds a number that is no tile id", entry)
+    return numbers.astype(np.uint32) & np.uint32(GID_BITS)
+
+
+def _unpacked(text: str, compression: object, size: int, entry: str) -> bytes:
+    """Never more than a byte past `size` is unpacked, whatever the data would come to."""
+    if compression not in (None, "", "zlib", "gzip", "zstd"):
+        fix = "Save the map with CSV, or with Base64 and zlib, gzip or Zstandard."
+        raise ScenarioError(Fault(f"is {brief(compression)}", entry, "compression", fix))
+    try:
+        content = base64.b64decode("".join(text.split()), validate=True)
+        if compression == "zlib":
+            stream = zlib.decompressobj()
+            content = stream.decompress(content, size + 1)
+            if len(content) <= size and not stream.eof:
+                raise EOFError
+        elif compression:
+            with (gzip if compression == "gzip" else zstd).open(io.BytesIO(content)) as file:
+                content = file.read(size + 1)
+    except (ValueError, OSError, EOFError, zlib.error, zstd.ZstdError):
+        raise _damaged(f"cannot be unpacked as {compression or 'base64'}", entry) from None
+    if len(content) > size:
+        limit = f"{size:,} bytes for its size, and {limits.FILE_BYTES // 1_000_000} MB in all"
+        raise _damaged(f"unpacks past the limit of {limit}", entry)
+    return content
+
+
+def _damaged(problem: str, entry: str, field: str = "data") -> ScenarioError:
+    return ScenarioError(Fault(problem, entry, field, "Save the map from Tiled again."))
