@@ -20,6 +20,8 @@ from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
 from geomove.files.saving import save
 from geomove.pawns import Board, Pawn
+from geomove.shares import Share, share
+from geomove.studies import StudyError, study
 
 __version__ = "1.0.0"
 
@@ -37,7 +39,9 @@ __all__ = [
     "Reach",
     "Record",
     "ScenarioError",
+    "Share",
     "State",
+    "StudyError",
     "UnknownName",
     "Verdict",
     "Violation",
@@ -49,4 +53,6 @@ __all__ = [
     "load_record",
     "pawns",
     "save",
+    "share",
+    "study",
 ]
