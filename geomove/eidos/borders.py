@@ -1,0 +1,124 @@
+"""Which Eidos share a border, and where it runs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from geomove.eidos.edges import Edges, Indices, Stretches, between, segments
+from geomove.eidos.ground import Ground
+from geomove.eidos.slivers import across_slivers, is_wedge
+
+LEAST_RUN = 4  # times the gap
+
+
+class Borders:
+    """The borders on some ground, with slivers up to `gap` wide closed.
+
+    A pair of Eidos is one number, its key: the first's index × their count + the second's.
+    """
+
+    def __init__(self, ground: Ground, gap: float) -> None:
+        self._ground, self._edges, self._count = ground, ground.edges, len(ground.shapes)
+        self._stretches = _coinciding(ground.edges, ground.tiny)
+        self._keys = np.unique(self._keys_of(self._stretches))
+        if gap > ground.tiny:
+            self._close_slivers(gap + ground.tiny)  # a sliver of exactly `gap` is closed
+        self._keys = np.union1d(self._keys, self._reversed(self._keys))
+
+    @property
+    def pairs(self) -> Indices:
+        """The indices of each two Eidos with a border, the lower first."""
+        pairs = np.column_stack(np.divmod(self._keys, self._count))
+        return pairs[pairs[:, 0] < pairs[:, 1]]
+
+    def line(self, eido: int, other: int) -> Any:
+        """The part of one Eido's outline that borders the other. It may be empty."""
+        lines = segments(*self._shared(eido, other).ends(self._edges))
+        return shapely.line_merge(shapely.MultiLineString(list(lines)), directed=True)
+
+    def facing(self, eido: int, other: int) -> complex:
+        """The sum of that border's outward normals, each weighted by its length."""
+        return self._facings.get(eido * self._count + other, 0j)
+
+    @cached_property
+    def _facings(self) -> dict[int, complex]:
+        keys, stretches = self._sorted
+        start, end = stretches.ends(self._edges)
+        keys, firsts = np.unique(keys, return_index=True)
+        sums = np.add.reduceat((end - start) * -1j, firsts)  # the outside is to the right
+        return dict(zip(keys.tolist(), sums.tolist(), strict=True))
+
+    @cached_property
+    def _sorted(self) -> tuple[Indices, Stretches]:
+        keys = self._keys_of(self._stretches)
+        order = np.argsort(keys, kind="stable")
+        return keys[order], self._stretches[order]
+
+    def _shared(self, eido: int, other: int) -> Stretches:
+        keys, stretches = self._sorted
+        key = eido * self._count + other
+        return stretches[np.arange(*np.searchsorted(keys, [key, key + 1]))]
+
+    def _close_slivers(self, gap: float) -> None:
+        edges, exact, tiny = self._edges, self._stretches, self._ground.tiny
+        # An edge with a neighbour all along it has no sliver beside it.
+        taken = np.bincount(exact.edge, exact.lengths(edges), len(edges.owner))
+        near, opposite = across_slivers(edges, edges.length - taken > LEAST_RUN * tiny, gap)
+
+        # Two corners that overlap by a slip of the pen get a short border when one is cut out
+        # of the other. Such a border must prove itself as a sliver does.
+        slips = [o.larger * self._count + o.smaller for o in self._ground.overlaps if not o.island]
+        keys = np.array(slips, dtype=np.intp)
+        sure = np.setdiff1d(self._keys, np.r_[keys, self._reversed(keys)])
+        doubtful = near + exact
+        doubtful = doubtful[~np.isin(self._keys_of(doubtful), sure)]
+        self._keys = np.union1d(sure, self._running_together(doubtful.merged(), gap))
+        found = (exact + near[opposite]).merged()
+        self._stretches = found[np.isin(self._keys_of(found), self._keys)]
+
+    def _running_together(self, stretches: Stretches, gap: float) -> Indices:
+        """The pairs of which each has a long unbroken run beside the other, and not in a wedge."""
+        keys, group = np.unique(self._keys_of(stretches), return_inverse=True)
+        if not len(keys):
+            return keys
+        order = np.argsort(group, kind="stable")
+        lines = segments(*stretches[order].ends(self._edges))
+        joined = shapely.line_merge(shapely.multilinestrings(lines, group[order]), directed=True)
+        runs, group = shapely.get_parts(joined, return_index=True)
+        long = shapely.length(runs) > LEAST_RUN * gap
+        runs, keys = runs[long], keys[group[long]]
+        mutual = np.isin(self._reversed(keys), keys)
+        runs, keys = runs[mutual], keys[mutual]
+
+        others, tiny = self._ground.shapes[keys % self._count], self._ground.tiny
+        shapely.prepare(others)
+        sound = np.isin(keys, self._keys) | ~shapely.dwithin(others, runs, tiny)
+        for i in np.flatnonzero(~sound):
+            sound[i] = not is_wedge(runs[i], others[i], gap, tiny, LEAST_RUN * gap)
+        return np.union1d(keys[sound], self._reversed(keys[sound]))
+
+    def _keys_of(self, stretches: Stretches) -> Indices:
+        return self._edges.owner[stretches.edge] * self._count + stretches.other
+
+    def _reversed(self, keys: Indices) -> Indices:
+        return keys % self._count * self._count + keys // self._count
+
+
+def _coinciding(edges: Edges, tiny: float) -> Stretches:
+    """Where two outlines lie on each other, but for rounding."""
+    paired = np.flatnonzero(edges.twin >= 0)
+    whole = np.ones(len(paired))
+    twins = Stretches(paired, edges.owner[edges.twin[paired]], 0 * whole, whole)
+
+    one, other = edges.near(edges.twin < 0, tiny)
+    start, end = edges.seen_from(one, other)
+    low, high = np.clip(between(start.real, end.real, 0, edges.length[other]), 0, 1)
+    alongside = (high - low) * (start.real - end.real) > LEAST_RUN * tiny
+    # Both ends must be close, or these are the two sides of a wedge.
+    apart = np.abs([start.imag + fraction * (end - start).imag for fraction in (low, high)])
+    flush = alongside & (low < high) & (apart.max(axis=0) <= tiny)
+    return twins + Stretches(one, edges.owner[other], low, high)[flush]

@@ -1,0 +1,153 @@
+"""The map, and what each result adds to it."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
+from matplotlib.patches import FancyArrowPatch
+
+from geomove.core.draw.canvas import Canvas
+from geomove.core.verdict import Violation
+from geomove.eidos import draw_map
+from geomove.eidos.atlas import Atlas
+from geomove.eidos.draw_map import FEW, spots, world
+from geomove.eidos.pieces import Point
+from geomove.eidos.rules import Event, Path
+
+__all__ = ["badges", "events", "path", "shaded", "sides", "spots", "wander_arrows", "world"]
+
+_SHADES = 24
+
+
+def path(
+    canvas: Canvas,
+    atlas: Atlas,
+    start: str,
+    path: Path,
+    violations: Iterable[Violation] = (),
+    ahead: Path = (),
+) -> None:
+    """An arrow for each step. Those that break a rule are dashed, and those `ahead` dotted."""
+    look, stops = canvas.look, (start, *path, *ahead)
+    broken = defaultdict(list)
+    for violation in violations:
+        broken[violation.step].append(violation.rule)
+    for step, (here, there) in enumerate(pairwise(stops), 1):
+        style = {"color": look.legal, "linestyle": "-"}
+        if step in broken:
+            style = {"color": look.illegal, "linestyle": "--"}
+        elif step > len(path):
+            style["linestyle"] = ":"
+            canvas.key("still ahead", line=True, **style)
+        middle = _arrow(canvas, atlas.centre(here), atlas.centre(there), **style)
+        if step in broken:
+            _badge(canvas, ", ".join(broken[step]), middle, look.illegal)
+    _close_in(canvas, atlas, stops)
+
+
+def events(canvas: Canvas, atlas: Atlas, events: Iterable[Event]) -> None:
+    badges(canvas, atlas, ((event.eido, str(number)) for number, event in enumerate(events, 1)))
+
+
+def badges(canvas: Canvas, atlas: Atlas, words: Iterable[tuple[str, str]]) -> None:
+    """One badge in each Eido, with all its words."""
+    by_eido = defaultdict(list)
+    for name, word in words:
+        by_eido[name].append(word)
+    for name, own in by_eido.items():
+        _badge(canvas, ", ".join(own), atlas.centre(name), canvas.look.ink)
+
+
+def shaded(
+    canvas: Canvas, atlas: Atlas, values: Mapping[str, Any], word: Callable[[Any], str], unit: str
+) -> None:
+    """Shade Eidos by a value, and fade the rest, whose terrain would pass for a shade."""
+    look, least, most = canvas.look, min(values.values()), max(values.values())
+    shapes = atlas.ground.shapes
+    rest = [atlas.index[name] for name in atlas.index if name not in values]
+    canvas.shape(shapes[rest], facecolor="white", alpha=0.8, linewidth=0, zorder=1.5)
+    by_shade = defaultdict(list)
+    for name, value in values.items():
+        by_shade[round(_SHADES * value / (most or 1))].append(atlas.index[name])
+    for shade, indices in by_shade.items():
+        colour = look.shades(shade / _SHADES)
+        canvas.shape(shapes[indices], facecolor=colour, linewidth=0, zorder=1.5)
+    for value in (least, most):
+        colour_name = to_hex(look.shades(float(value / (most or 1))))
+        canvas.key(f"{unit}: {word(value)}", facecolor=colour_name, edgecolor=look.ink, lw=0.5)
+    if len(values) <= FEW:
+        for name, value in values.items():
+            canvas.label(word(value), atlas.centre(name), priority=1, fontweight="bold", bbox=None)
+    _close_in(canvas, atlas, values, named=False)
+
+
+def sides(canvas: Canvas, atlas: Atlas, eido: str, borders: Mapping[str, Any]) -> None:
+    """Each border as a numbered line, with a dot wherever the neighbour changes."""
+    look, ax = canvas.look, canvas.ax
+    for number, (name, border) in enumerate(borders.items(), 1):
+        colour = look.side_colour(number - 1)
+        if border.is_empty:
+            middle = _arrow(canvas, atlas.centre(eido), atlas.centre(name), color=colour, ls=":")
+        else:
+            parts = shapely.get_parts(border)
+            lines = [shapely.get_coordinates(part) for part in parts]
+            ax.add_collection(LineCollection(lines, colors=colour, linewidths=3, zorder=4), False)
+            ends = shapely.get_coordinates(border.boundary)
+            ax.plot(*ends.T, "o", ms=5, mfc="white", mec=look.ink, zorder=5)
+            middle = parts[np.argmax(shapely.length(parts))].interpolate(0.5, True).coords[0]
+        _badge(canvas, str(number), middle, colour)
+    _close_in(canvas, atlas, (eido, *borders))
+
+
+def wander_arrows(
+    canvas: Canvas, atlas: Atlas, eido: str, table: Mapping[str, Sequence[str]]
+) -> None:
+    """An arrow to each Eido of the table, with the rolls that lead there."""
+    faces = defaultdict(list)
+    for face, (direction, names) in enumerate(table.items(), 1):
+        for name in names:
+            faces[name].append((f"{face} {direction[0].upper()}", len(names) > 1))
+    for name, rolls in faces.items():
+        in_doubt = all(shared for _, shared in rolls)
+        style = {"color": canvas.look.ink, "linestyle": "--" if in_doubt else "-"}
+        canvas.key("one of several" if in_doubt else "the only one", line=True, **style)
+        middle = _arrow(canvas, atlas.centre(eido), atlas.centre(name), **style)
+        _badge(canvas, ", ".join(words for words, _ in rolls), middle, canvas.look.ink)
+    _close_in(canvas, atlas, (eido, *faces))
+
+
+def _arrow(canvas: Canvas, start: Point, end: Point, **style: Any) -> Point:
+    """Draw it, and return its middle."""
+    arrow = FancyArrowPatch(
+        start, end, arrowstyle="-|>", mutation_scale=12, shrinkA=6, shrinkB=7, linewidth=1.5,
+        zorder=6, **style,
+    )  # fmt: skip
+    canvas.ax.add_artist(arrow)
+    arrow.set_in_layout(False)
+    for piece in pairwise(np.linspace(start, end, 13)):
+        (left, bottom), (right, top) = np.sort(piece, axis=0)
+        pad = math.dist(start, end) / 60  # or a level arrow would cover no area
+        canvas.keep_clear((left - pad, bottom - pad, right + pad, top + pad))
+    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+
+
+def _badge(canvas: Canvas, text: str, at: Point, colour: str) -> None:
+    box = {"boxstyle": "round,pad=0.25,rounding_size=0.6", "fc": colour, "ec": "none"}
+    canvas.label(text, at, priority=2, color="white", fontweight="bold", bbox=box)
+
+
+def _close_in(canvas: Canvas, atlas: Atlas, names: Collection[str], named: bool = True) -> None:
+    """On a map too large to name every Eido, close in on those that matter and name them."""
+    if len(atlas.eidos) > FEW:
+        for name in dict.fromkeys(names):
+            canvas.focus(atlas.bounds(name))
+            if named and len(names) <= FEW:
+                draw_map.name(canvas, atlas, name)

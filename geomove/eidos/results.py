@@ -1,0 +1,142 @@
+"""Answers that are mappings and draw themselves: reach, sides, a wander table, and odds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from geomove.core.drawable import Drawable
+from geomove.core.names import find
+from geomove.core.plain import plain
+from geomove.core.reach import MappedReach
+from geomove.core.state import State
+from geomove.core.text import counted, percent, trimmed
+from geomove.eidos.atlas import Atlas
+from geomove.eidos.wandering import worded
+
+if TYPE_CHECKING:
+    from geomove.core.draw.canvas import Canvas
+
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class EidoReach(MappedReach[str, float]):
+    """The cost of each Eido that `points` pay for."""
+
+    points: float
+    _atlas: Atlas
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"points": plain(self.points)}
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.eidos import draw
+
+        self.before._paint(canvas)
+        draw.shaded(canvas, self._atlas, self, trimmed, "cost in points")
+        canvas.headline(f"Where {self.name} can go with {counted(self.points, 'point')}")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class _Answer(Drawable, Mapping[str, V], Generic[V]):
+    before: State
+    _atlas: Atlas
+    _items: Mapping[str, V]
+
+    def __getitem__(self, key: str) -> V:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def _lines(self, word: Callable[[V], str]) -> list[str]:
+        return [f"  {key}: {word(value)}" for key, value in self.items()]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Sides(_Answer[Any]):
+    """Each neighbour of `eido`, with their border as Shapely lines; empty for a link or corner."""
+
+    eido: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"eido": self.eido, "sides": {name: line.length for name, line in self.items()}}
+
+    def _title(self) -> str:
+        return f"{self.eido} has {counted(len(self), 'side')}"
+
+    def __str__(self) -> str:
+        lengths = self._lines(lambda line: f"{line.length:.4g} long" if line else "no border")
+        return "\n".join([self._title(), *lengths])
+
+    def __repr__(self) -> str:
+        return f"<Sides: {self._title()}>"
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.eidos import draw
+
+        self.before._paint(canvas)
+        draw.sides(canvas, self._atlas, self.eido, self)
+        canvas.headline(self._title())
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class WanderTable(_Answer[tuple[str, ...]]):
+    """The Eidos to which each direction takes `name` from `eido`, in the order of the rolls."""
+
+    name: str
+    eido: str
+
+    def __getitem__(self, direction: str) -> tuple[str, ...]:
+        return find(direction, self._items, "direction")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "eido": self.eido, **plain(self._items)}
+
+    def __str__(self) -> str:
+        rows = [f"  {face} {way}: {worded(self[way])}" for face, way in enumerate(self, 1)]
+        rest = f"  5 or 6: {self._atlas.rules._on_rest}"
+        return "\n".join([f"{self.name} wanders from {self.eido}", *rows, rest])
+
+    def __repr__(self) -> str:
+        return f"<WanderTable {self.name} in {self.eido}>"
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.eidos import draw
+
+        self.before._paint(canvas)
+        draw.wander_arrows(canvas, self._atlas, self.eido, self)
+        canvas.headline(str(self))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class WanderOdds(_Answer[Fraction]):
+    """Each Eido where `name` may be after `n_rolls`, with its exact odds, likeliest first."""
+
+    name: str
+    n_rolls: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "n_rolls": self.n_rolls, "odds": plain(self._items)}
+
+    def _title(self) -> str:
+        return f"Where {self.name} is after {counted(self.n_rolls, 'roll')}"
+
+    def __str__(self) -> str:
+        return "\n".join([self._title(), *self._lines(percent)])
+
+    def __repr__(self) -> str:
+        return f"<WanderOdds {self.name}: {counted(len(self), 'Eido')}>"
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.eidos import draw
+
+        self.before._paint(canvas)
+        draw.shaded(canvas, self._atlas, self, percent, "odds")
+        canvas.headline(self._title())

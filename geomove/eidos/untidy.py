@@ -1,0 +1,112 @@
+"""The spots on a map that its author may want to fix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+
+from geomove.core.plain import plain
+from geomove.core.text import listed
+from geomove.eidos.atlas import Atlas
+from geomove.eidos.borders import Borders
+from geomove.eidos.pieces import COMPASS, Being, Point
+
+_WIDEST_SLIVER = 0.1  # of a typical Eido's width
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Something untidy about some `eidos`, `at` a point of the map.
+
+    `kind` is "mended", "overlap", "near-miss", "no-neighbour" or "left-out".
+    """
+
+    kind: str
+    eidos: tuple[str, ...]
+    at: Point
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.kind})"
+
+    def __repr__(self) -> str:
+        return f"<Spot {self.kind}: {listed(self.eidos)}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: plain(value) for key, value in vars(self).items()}
+
+
+def spots(atlas: Atlas) -> tuple[Spot, ...]:
+    finders = (_mended, _overlaps, _near_misses, _without_neighbours, _left_out)
+    return tuple(spot for finder in finders for spot in finder(atlas))
+
+
+def notices(atlas: Atlas, beings: Iterable[Being]) -> Iterator[str]:
+    """What to warn of when a world is built."""
+    if mends := [spot.text for spot in _mended(atlas)]:
+        yield f"Mended: {listed(mends)}. See untidy() or the report for where."
+    if odd := [b.name for b in beings if b.kind == "character" and b.attitude != "neutral"]:
+        yield f"A character's attitude has no effect. Give a 'kind' to {listed(odd)}."
+
+
+def _mended(atlas: Atlas) -> Iterator[Spot]:
+    once = {(mend.eido, mend.problem): mend.at for mend in reversed(atlas.ground.mends)}
+    for (index, problem), at in sorted(once.items()):
+        name = atlas.eidos[index].name
+        yield Spot("mended", (name,), at, f"the outline of {name} {problem}")
+
+
+def _overlaps(atlas: Atlas) -> Iterator[Spot]:
+    for overlap in atlas.ground.overlaps:
+        if not overlap.island:
+            larger, smaller = atlas.eidos[overlap.larger].name, atlas.eidos[overlap.smaller].name
+            text = f"{smaller} overlaps {larger}, which loses an area of {overlap.area:.4g}"
+            yield Spot("overlap", (larger, smaller), overlap.at, text)
+
+
+def _near_misses(atlas: Atlas) -> Iterator[Spot]:
+    """Pairs that are not adjacent, but would be with another `gap`."""
+    ground, gap = atlas.ground, atlas.rules.gap
+    widest = max(2 * gap, _WIDEST_SLIVER * np.median(np.sqrt(shapely.area(ground.shapes))))
+    settled = set(map(frozenset, atlas.cuts))
+    # A narrow gap finds short borders, which a wide one takes for corners.
+    for trial in (float(f"{widest / part:.2g}") for part in (16, 4, 2, 1)):
+        if trial <= gap:
+            continue
+        for one, other in Borders(ground, trial).pairs.tolist():
+            pair = atlas.eidos[one].name, atlas.eidos[other].name
+            if not atlas.graph.has_edge(*pair) and frozenset(pair) not in settled:
+                settled.add(frozenset(pair))
+                across = shapely.shortest_line(ground.shapes[one], ground.shapes[other])
+                apart = f"are {across.length:.3g} apart"
+                if across.length <= ground.tiny:
+                    apart = "touch only at a point"
+                text = f"{listed(pair)} {apart}; a link or gap = {trial:g} would join them"
+                x, y = np.mean(across.coords, axis=0).tolist()
+                yield Spot("near-miss", pair, (x, y), text)
+
+
+def _without_neighbours(atlas: Atlas) -> Iterator[Spot]:
+    for name, sides in atlas.graph.adjacency():
+        if not sides:
+            text = f"{name} has no neighbour"
+            nearest, apart = atlas.ground.tree.query_nearest(
+                atlas.shape(name), exclusive=True, return_distance=True
+            )
+            if len(nearest):
+                text += f"; the nearest is {atlas.eidos[nearest.min()].name}, {apart[0]:.3g} away"
+            yield Spot("no-neighbour", (name,), atlas.centre(name), text)
+
+
+def _left_out(atlas: Atlas) -> Iterator[Spot]:
+    """Neighbours that a table set wholly by hand never leads to."""
+    for eido in atlas.eidos:
+        if eido.wander and len(eido.wander) == len(COMPASS):
+            named = {name for names in eido.wander.values() for name in names}
+            if missing := [name for name in atlas.neighbours(eido.name) if name not in named]:
+                text = f"the wander table of {eido.name} leaves out {listed(missing)}"
+                yield Spot("left-out", (eido.name, *missing), atlas.centre(eido.name), text)
