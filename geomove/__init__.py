@@ -1,6 +1,6 @@
 """Referee, plan and draw movement in tabletop games."""
 
-from geomove import dungeon, pawns
+from geomove import dungeon, eidos, pawns
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -16,6 +16,7 @@ from geomove.core.record import Record
 from geomove.core.state import State
 from geomove.core.verdict import Verdict, Violation
 from geomove.dungeon import Dungeon, Figure
+from geomove.eidos import Being, Eido, World
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
 from geomove.files.saving import save
@@ -27,8 +28,10 @@ __version__ = "1.0.0"
 
 __all__ = [
     "BadArgument",
+    "Being",
     "Board",
     "Dungeon",
+    "Eido",
     "Figure",
     "GeomoveError",
     "GeomoveWarning",
@@ -45,7 +48,9 @@ __all__ = [
     "UnknownName",
     "Verdict",
     "Violation",
+    "World",
     "dungeon",
+    "eidos",
     "example",
     "examples",
     "from_dict",
