@@ -10,6 +10,7 @@ from typing import Any
 from geomove.core.errors import BadArgument, IllegalMove
 from geomove.core.fields import argument, read_flag, read_text
 from geomove.core.names import suggestion
+from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief, counted, listed
@@ -73,6 +74,8 @@ class Record:
             arguments = _named(record.now, play.action, (), play.arguments)
             record = record._then(play.action, arguments, note or play.note, force or play.forced)
             note = ""
+            if isinstance(action, Plan) and action.name not in record.now:
+                break  # the dice went against it on the way
         return record
 
     def undo(self) -> Record:
