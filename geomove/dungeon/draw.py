@@ -112,9 +112,9 @@ def _figures(canvas: Canvas, scene: Scene) -> None:
         canvas.key(side, **style)
     for figure in scene.figures:
         x, y = figure.at
-        body = (x - RADIUS, y - RADIUS, x + RADIUS, y + RADIUS)
+        body = (x - 0.38, y - 0.38, x + 0.38, y + 0.38)
         canvas.piece(figure.name, (x - 1.5, y - 1.5, x + 1.5, y + 1.5))
-        canvas.keep_clear((x - 0.4, y - 0.4, x + 0.4, y + 0.4))
+        canvas.keep_clear(body)
         wounds = f"\n{counted(figure.wounds, 'wound')}" if figure.wounds else ""
         canvas.label(figure.name + wounds, figure.at, beside=body)
 
@@ -193,16 +193,16 @@ def _barriers(canvas: Canvas, grid: Grid, width: float) -> None:
         lines(canvas, walls, colors=ink, linewidths=width, capstyle="projecting", zorder=6)
         canvas.key("wall", line=True, color=ink, linewidth=2.6)
     wood = (_GREYS if canvas.look.in_print else _COLOURS)["door"]
-    style: dict[str, Any]
-    for words, is_open, style in (
+    for words, is_open, leaf in (
         ("shut door", False, {"facecolor": wood, "linewidth": 1.0}),
         ("open door", True, {"facecolor": "none", "linewidth": 0.7, "linestyle": (0, (2, 2))}),
     ):
         if edges := [door.between for door in grid.doors if door.open == is_open]:
+            style: dict[str, Any] = {"edgecolor": ink, **leaf}
             leaves = shapely.linestrings(_along(edges, -0.46, 0.46))
             leaves = shapely.buffer(leaves, 0.09, cap_style="flat")
-            canvas.shape(leaves, edgecolor=ink, zorder=6.5, **style)
-            canvas.key(words, edgecolor=ink, **style)
+            canvas.shape(leaves, zorder=6.5, **style)
+            canvas.key(words, **style)
 
 
 def _along(edges: Sequence[Edge], start: float, end: float) -> Any:

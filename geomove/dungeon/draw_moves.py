@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.markers import MarkerStyle
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.fields import Square
 from geomove.core.text import counted
 from geomove.core.verdict import Violation
-from geomove.dungeon.draw import RADIUS, clamped, lines, nose, region, side_looks, tiles
+from geomove.dungeon.draw import RADIUS, clamped, nose, side_looks, tiles
 from geomove.dungeon.fights import Bout
 from geomove.dungeon.pieces import Figure
 from geomove.dungeon.scene import Scene
 
 _NUMBERED = 26  # squares across, up to which a number fits in each
+# Each mark of reach has a shape and a place in the square of its own.
+_MARKS = (
+    ("o", (-1, -1)),
+    ("s", (1, -1)),
+    ("^", (-1, 1)),
+    ("X", (1, 1)),
+    ("v", (0, 1)),
+    ("P", (0, -1)),
+    ("d", (-1, 0)),
+    ("*", (1, 0)),
+)
 _ANGLES = np.radians(np.arange(22.5, 360, 45))
 _OCTAGON = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -92,7 +105,9 @@ def attacks(canvas: Canvas, bouts: Sequence[Bout]) -> None:
     canvas.key("free attack", line=True, marker=outline, ms=13, ls="", mfc=colour, mew=0)
 
 
-def reach(canvas: Canvas, costs: Mapping[Square, int], stops: Collection[Square]) -> None:
+def reach(
+    canvas: Canvas, scene: Scene, costs: Mapping[Square, int], stops: Collection[Square]
+) -> None:
     """Squares shaded and numbered by steps, with a stop sign where the move must end."""
     look, most = canvas.look, max(costs.values())
     numbered = canvas.shows("steps", usually=_fits(list(costs), _NUMBERED))
@@ -103,7 +118,9 @@ def reach(canvas: Canvas, costs: Mapping[Square, int], stops: Collection[Square]
         if steps in (1, most):
             canvas.key(counted(steps, "step"), facecolor=shade)
         for x, y in squares if numbered else ():
-            _number(canvas, steps, (x, y), zorder=11)
+            backing = {"boxstyle": "circle,pad=0.15", "fc": shade, "ec": "none"}
+            on_bones = scene.grid[x, y] == "bones" and (x, y) not in stops
+            _number(canvas, steps, (x, y), zorder=11, bbox=backing if on_bones else None)
             canvas.keep_clear((x - 0.15, y - 0.15, x + 0.15, y + 0.15))
     if stops:
         signs: Any = shapely.polygons(0.3 * _OCTAGON + np.array(sorted(stops))[:, None])
@@ -113,20 +130,20 @@ def reach(canvas: Canvas, costs: Mapping[Square, int], stops: Collection[Square]
 
 
 def reaches(canvas: Canvas, scene: Scene, costs: Mapping[Figure, Collection[Square]]) -> None:
-    """The squares that each side can move to, and a line round each figure's share of them."""
-    look = canvas.look
-    for rank, (side, index) in enumerate(side_looks(scene).items()):
-        colour, inset = look.side_colour(index), 0.07 + 0.08 * (rank % 4)
-        own = [region(squares, inset) for figure, squares in costs.items() if figure.side == side]
-        fill: dict[str, Any] = {"facecolor": (colour, 0.14)}
-        if look.in_print:
-            fill = {"facecolor": "none", "hatch": ("//", "\\\\", "..", "||")[rank % 4]}
-        canvas.shape(shapely.union_all(own), edgecolor=look.accent, lw=0, zorder=1, **fill)
-        dashes = ("-", "--", "-.", ":")[rank % 4]
-        rings = shapely.get_rings(shapely.get_parts(own))
-        outlines = [shapely.get_coordinates(ring) for ring in rings]
-        lines(canvas, outlines, colors=colour, linewidths=1, linestyles=dashes, zorder=3)
-        canvas.key(f"reach, {side}", edgecolor=colour, linestyle=dashes, **fill)
+    """A mark on each square for each figure that can move there; in a crowd, for each side."""
+    looks, crowded = side_looks(scene), len(costs) > len(_MARKS)
+    groups: dict[tuple[str, str], set[Square]] = {}
+    for figure, squares in costs.items():
+        owner = figure.side if crowded else figure.name
+        groups.setdefault((owner, figure.side), set()).update(set(squares) - {figure.at})
+    for ((owner, side), squares), (marker, corner) in zip(groups.items(), cycle(_MARKS)):
+        shape: Any = MarkerStyle(marker)
+        outline = shape.get_path().to_polygons(shape.get_transform().scale(100))[0] / 100
+        centres = np.reshape(sorted(squares), (-1, 1, 2)) + 0.3 * np.array(corner)
+        colour = canvas.look.side_colour(looks[side])
+        marks: Any = shapely.polygons(centres + outline * (0.2, -0.2))
+        canvas.shape(marks, facecolor=colour, linewidth=0, zorder=7)
+        canvas.key(f"{owner} can move here", line=True, marker=marker, ls="", color=colour, ms=5)
 
 
 def _fits(squares: Any, span: int) -> bool:

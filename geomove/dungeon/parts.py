@@ -19,7 +19,7 @@ C = TypeVar("C", bound=Checked)
 
 def read_parts(given: Mapping[str, Any]) -> dict[str, Any]:
     """A Dungeon's fields in their stored form, with its grid; or all their faults at once."""
-    entries = Entries(given, given)
+    entries = Entries({key: value for key, value in given.items() if value is not None}, given)
     text = entries.value("map", read_map, "", required=True)
     walls: tuple[Edge, ...] = entries.value("walls", _read_walls, ())
     doors = tuple(sorted(_each(entries, "doors", Door), key=lambda door: door.between))

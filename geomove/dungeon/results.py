@@ -179,7 +179,7 @@ class SquaresInReach(_Risk, MappedReach[Square, int]):
         from geomove.dungeon import draw, draw_moves
 
         draw.scene(canvas, self._scene, self._figure, list(self))
-        draw_moves.reach(canvas, self.costs, self.stops)
+        draw_moves.reach(canvas, self._scene, self.costs, self.stops)
         draw_moves.attacks(canvas, self._bouts)
         squares = counted(len(self) - 1, "square")
         canvas.headline(f"{self.name} can move to {squares}{self._risk('Any step brings')}")
@@ -231,7 +231,7 @@ class ReachReport(Report):
         draw.scene(canvas, self._scene, usual_arcs=False)
         draw_moves.reaches(canvas, self._scene, {r._figure: r.costs for r in self.reaches})
         draw_moves.attacks(canvas, [bout for reach in self.reaches for bout in reach._bouts])
-        canvas.headline("Where each side can move")
+        canvas.headline("Where each figure can move")
 
 
 def _row(reach: SquaresInReach) -> tuple[str, ...]:

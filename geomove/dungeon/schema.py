@@ -12,6 +12,6 @@ from geomove.dungeon.state import Dungeon
 
 def from_dict(data: Mapping[str, Any]) -> Dungeon:
     entries = Entries(data, ["map", "walls", "doors", "rules", "figure"])
-    given = {key: data[key] for key in ("walls", "doors", "rules") if key in data}
+    given: dict[str, Any] = {key: data.get(key) for key in ("map", "walls", "doors", "rules")}
     figures = entries.pieces("figure", Figure)
-    return entries.finish(lambda: Dungeon(data.get("map", ""), figures, **given))
+    return entries.finish(lambda: Dungeon(figures=figures, **given))
