@@ -40,6 +40,13 @@ def _replay(record: Record, play: dict[str, Any]) -> Record:
         raise ScenarioError(Fault("is not a known key", field="force", fix="Write 'forced'."))
     arguments = dict.fromkeys(map(str, unset)) | play
     longer = record.play(action, note=note, force=forced, **arguments)
-    if longer.plays[-1].arguments.get("rolls") and not {"rolls", "seed"} & play.keys():
-        raise ScenarioError(Fault("is missing", field="rolls", fix="Give the dice as they fell."))
+    used, given = longer.plays[-1].arguments.get("rolls"), play.get("rolls", [])
+    # A die that the file leaves out would fall differently each time that it is opened.
+    if used and "seed" not in play and _count(used) > _count(given):
+        problem = "lacks a die" if given else "is missing"
+        raise ScenarioError(Fault(problem, field="rolls", fix="Give the dice as they fell."))
     return longer
+
+
+def _count(rolls: object) -> int:
+    return len(rolls) if isinstance(rolls, list | tuple) else int(rolls is not None)
