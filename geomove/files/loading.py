@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from geomove.core.bulk import in_bulk
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.reading import FilePath, blaming, read_json, shallow
 from geomove.core.record import Record
@@ -46,6 +47,7 @@ def load(
     return load_record(path, snap=snap).now
 
 
+@in_bulk()
 def load_record(path: FilePath, *, snap: float | str | None = None) -> Record:
     """The record in a file, with each play refereed again."""
     suffix = suffix_of(path)
@@ -59,6 +61,7 @@ def load_record(path: FilePath, *, snap: float | str | None = None) -> Record:
         raise ScenarioError(Fault("is not a kind of file that geomove reads", fix=fix))
 
 
+@in_bulk()
 def from_dict(data: Mapping[str, Any], *, snap: float | str | None = None) -> Any:
     """The state that `data` describes, with the keys of a file."""
     return read_record(shallow(data), snap).now

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from geomove.core import limits
+from geomove.core.bulk import in_bulk
 from geomove.core.errors import BadArgument
 from geomove.core.reading import TOO_BIG, FilePath
 from geomove.core.record import Record
@@ -15,6 +16,7 @@ from geomove.files.loading import suffix_of
 from geomove.files.toml import toml_text
 
 
+@in_bulk()
 def save(state: State | Record, path: FilePath) -> None:
     """Write a state or a record as TOML or JSON, or formations as a CSV roster.
 
