@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from geomove.core import limits
+from geomove.core.bulk import in_bulk
 from geomove.core.errors import Fault, ScenarioError, refuse
 from geomove.core.fields import argument
 from geomove.core.names import find, suggestion, used_twice
@@ -115,6 +116,7 @@ class Atlas:
     def graph(self) -> nx.Graph[str]:
         return self.new_graph()
 
+    @in_bulk()
     def new_graph(self) -> nx.Graph[str]:
         """A graph whose edges each have a `kind`: "border", "corner" or "link"."""
         import networkx as nx

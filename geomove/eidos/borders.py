@@ -24,10 +24,10 @@ class Borders:
     def __init__(self, ground: Ground, gap: float) -> None:
         self._ground, self._edges, self._count = ground, ground.edges, len(ground.shapes)
         self._stretches = _coinciding(ground.edges, ground.tiny)
-        self._keys = np.unique(self._keys_of(self._stretches))
+        self._keys = _distinct(self._keys_of(self._stretches))
         if gap > ground.tiny:
             self._close_slivers(gap + ground.tiny)  # a sliver of exactly `gap` is closed
-        self._keys = np.union1d(self._keys, self._reversed(self._keys))
+        self._keys = _distinct(np.r_[self._keys, self._reversed(self._keys)])
 
     @property
     def pairs(self) -> Indices:
@@ -87,7 +87,8 @@ class Borders:
             return keys
         order = np.argsort(group, kind="stable")
         lines = segments(*stretches[order].ends(self._edges))
-        joined = shapely.line_merge(shapely.multilinestrings(lines, group[order]), directed=True)
+        grouped = shapely.multilinestrings(lines, indices=group[order])
+        joined = shapely.line_merge(grouped, directed=True)
         runs, group = shapely.get_parts(joined, return_index=True)
         long = shapely.length(runs) > LEAST_RUN * gap
         runs, keys = runs[long], keys[group[long]]
@@ -106,6 +107,12 @@ class Borders:
 
     def _reversed(self, keys: Indices) -> Indices:
         return keys % self._count * self._count + keys // self._count
+
+
+def _distinct(keys: Indices) -> Indices:
+    """As `np.unique`, whose hashing is ten times as slow as this sort on a large map."""
+    ordered = np.sort(keys)
+    return ordered[np.diff(ordered, prepend=-1) != 0]
 
 
 def _coinciding(edges: Edges, tiny: float) -> Stretches:

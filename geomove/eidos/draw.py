@@ -102,7 +102,8 @@ def sides(canvas: Canvas, atlas: Atlas, eido: str, borders: Mapping[str, Any]) -
             ax.add_collection(LineCollection(lines, colors=colour, linewidths=3, zorder=4), False)
             ends = shapely.get_coordinates(border.boundary)
             ax.plot(*ends.T, "o", ms=5, mfc="white", mec=look.ink, zorder=5)
-            middle = parts[np.argmax(shapely.length(parts))].interpolate(0.5, True).coords[0]
+            longest = parts[np.argmax(shapely.length(parts))]
+            middle = longest.interpolate(0.5, normalized=True).coords[0]
         _badge(canvas, str(number), middle, colour)
     _close_in(canvas, atlas, (eido, *borders))
 

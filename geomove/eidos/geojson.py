@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from geomove.core import limits
+from geomove.core.bulk import in_bulk
 from geomove.core.entries import Entries
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.fields import argument, read_flag, read_name
@@ -18,6 +19,7 @@ from geomove.eidos.pieces import Eido, Ring, Rules, read_pairs, read_ring
 from geomove.eidos.world import World
 
 
+@in_bulk()
 def from_geojson(
     path: FilePath,
     name: str = "NAME",

@@ -67,12 +67,12 @@ class Ground:
     @cached_property
     def centres(self) -> Floats:
         """A point well inside each Eido: its centroid, unless that is outside or near an edge."""
-        centres = shapely.centroid(self.shapes)
+        centres: Shapes = shapely.centroid(self.shapes)
         poor = ~shapely.contains(self.shapes, centres)
         if len(self.shapes) > _MOST_CENTRED:
             centres[poor] = shapely.point_on_surface(self.shapes[poor])
         else:
-            radii = shapely.maximum_inscribed_circle(self.shapes)
+            radii: Shapes = shapely.maximum_inscribed_circle(self.shapes)
             room = shapely.distance(centres, shapely.boundary(self.shapes))
             poor |= room < 0.75 * shapely.length(radii)
             centres[poor] = shapely.get_point(radii[poor], 0)
@@ -112,7 +112,7 @@ class Ground:
     def _overlaps(self) -> Iterator[Overlap]:
         # The rim of any doubly covered area is made of edges without a twin, so the search
         # starts from their Eidos and spreads only while it finds something.
-        tree, areas = shapely.STRtree(self.shapes), shapely.area(self.shapes)
+        tree, areas = shapely.STRtree(self.shapes), np.asarray(shapely.area(self.shapes))
         seen = np.zeros(len(areas), dtype=bool)
         suspects = np.unique(self.edges.owner[self.edges.twin < 0])
         while len(suspects):

@@ -50,9 +50,8 @@ def is_wedge(run: Any, other: Any, gap: float, tiny: float, least: float) -> boo
     marks = marks[np.r_[True, np.diff(marks) > tiny / 8]]
     widths = shapely.distance(shapely.line_interpolate_point(run, marks), other)
 
-    meetings = np.flatnonzero(widths <= widths.min() + tiny)
-    counted = marks[meetings[-1]] - marks[meetings[0]]
-    for arm in (slice(meetings[0], None, -1), slice(meetings[-1], None)):
+    meeting, counted = int(np.argmin(widths)), 0.0
+    for arm in (slice(meeting, None, -1), slice(meeting, None)):
         steps, growth = np.abs(np.diff(marks[arm])), np.diff(widths[arm])
         drifts = len(steps) and widths[arm][-1] > gap - tiny and growth[-1] < _THIN * steps[-1]
         counted += steps[growth <= 1e-9 * steps].sum() if drifts else steps.sum()

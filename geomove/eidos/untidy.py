@@ -47,8 +47,10 @@ def spots(atlas: Atlas) -> tuple[Spot, ...]:
 
 def notices(atlas: Atlas, beings: Iterable[Being]) -> Iterator[str]:
     """What to warn of when a world is built."""
-    if mends := [spot.text for spot in _mended(atlas)]:
-        yield f"Mended: {listed(mends)}. See untidy() or the report for where."
+    for problem in dict.fromkeys(mend.problem for mend in atlas.ground.mends):
+        mends = (mend for mend in atlas.ground.mends if mend.problem == problem)
+        names = dict.fromkeys(repr(atlas.eidos[mend.eido].name) for mend in mends)
+        yield f"An outline that {problem} was mended in {listed(names)}. untidy() says where."
     if odd := [b.name for b in beings if b.kind == "character" and b.attitude != "neutral"]:
         yield f"A character's attitude has no effect. Give a 'kind' to {listed(odd)}."
 
