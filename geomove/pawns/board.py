@@ -307,8 +307,9 @@ class Board(BaseState[Pawn]):
 
         ground.draw(canvas, self.squares, self._occupants)
         pawns.draw(canvas, self.squares, self.pawns, self.players)
-        held = (f"{p} holds {', '.join(map(str, hand))}" for p, hand in self.hands.items() if hand)
-        canvas.headline("" if self.turn is None else f"{self.turn} to play\n{'; '.join(held)}")
+        held = "; ".join(f"{p} {', '.join(map(str, h))}" for p, h in self.hands.items() if h)
+        if self.turn is not None:
+            canvas.headline(f"{self.turn} to play" + (f"\nCards in hand: {held}" if held else ""))
 
 
 def _refreshed(pawn: Pawn) -> Pawn:

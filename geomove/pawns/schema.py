@@ -27,10 +27,14 @@ _KEYS = (
 
 def _read_links(value: object) -> list[tuple[Place, Place]]:
     fix = 'Give each link as a pair of squares, such as [["a", "b"], ["b", "c"]].'
-    pairs = (
-        read_list(link, f"{brief(link)} is no link. {fix}", 2) for link in read_list(value, fix)
-    )
-    return [(read_place(a), read_place(b)) for a, b in pairs]
+    links = []
+    for link in read_list(value, fix):
+        try:
+            first, second = read_list(link, fix, 2)
+            links.append((read_place(first), read_place(second)))
+        except ValueError:
+            raise ValueError(f"{brief(link)} is no link. {fix}") from None
+    return links
 
 
 def _read_blocks(value: object) -> list[tuple[str, Place]]:

@@ -109,7 +109,7 @@ def _kinds(tiles: Tiles, double: Floats, special: Floats) -> None:
             style = {"edgecolor": colour, "linewidth": weight * width}
             tiles.stamp(centres, shape, size, fill=False, zorder=3, **style)
             canvas.key(
-                f"{kind} square", line=True, linestyle="", marker=marker, markersize=9 if kind == 'double' else 6,
+                f"{kind} square", line=True, linestyle="", marker=marker, markersize=8,
                 markerfacecolor="none", markeredgecolor=colour, markeredgewidth=weight,
             )  # fmt: skip
 
