@@ -121,6 +121,7 @@ class _Run:
         self.executor, self.on_dask = executor, on_dask
         self.checkpoint: Checkpoint | None = None
         self.bar: Bar | None = None
+        self.stopping = False
         self.results: dict[int, Any] = {}
         self.failures: dict[int, tuple[Any, str, BaseException]] = {}
         self.handed_out: dict[Future[_Outcome], _Job] = {}
@@ -148,6 +149,7 @@ class _Run:
                 self._collect(leaving=_IN_FLIGHT - 1)
             self._collect(leaving=0)
         except BaseException:
+            self.stopping = True
             self._withdraw(after=-1)
             self._collect(leaving=0)  # those that had begun; a second interrupt gives them up
             raise
@@ -195,6 +197,8 @@ class _Run:
     def _take(self, future: Future[_Outcome]) -> None:
         if (job := self.handed_out.pop(future, None)) is None:
             return
+        if self.stopping and (future.cancelled() or future.exception()):
+            return  # Ctrl-C reaches a pool's workers too; that is not a second interrupt
         try:
             outcome = future.result()
         except Exception as error:
@@ -204,7 +208,7 @@ class _Run:
                 job.retried = True
                 self._start(job)
             else:
-                self._fail(job.index, job.case, "was lost by the executor", error)
+                self._fail(job.index, job.case, "failed in the executor", error)
         else:
             self._keep(job, outcome)
 

@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
@@ -177,6 +178,22 @@ def test_an_interrupted_study_repeats_no_finished_case(tmp_path, threads):
 
     assert results == study(draw, range(10))
     assert sorted(first.ran + second.ran) == list(range(10))
+
+
+def test_an_interrupt_that_reaches_several_workers_keeps_the_case_that_outlasts_it(tmp_path):
+    together, second = threading.Barrier(3), Counting()
+
+    def interrupted(case, rng):
+        together.wait(10)
+        if case:
+            raise KeyboardInterrupt
+        time.sleep(0.2)
+        return draw(case, rng)
+
+    with ThreadPoolExecutor(3) as pool, pytest.raises(KeyboardInterrupt):
+        study(interrupted, range(3), pool, checkpoint=tmp_path / "run")
+    study(second, range(3), checkpoint=tmp_path / "run")
+    assert second.ran == [1, 2]
 
 
 def test_a_checkpoint_cut_at_any_byte_loses_only_the_case_that_was_cut(tmp_path):
