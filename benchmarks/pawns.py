@@ -71,4 +71,4 @@ def run() -> Iterator[Figure]:
                 "plotting": (partial(_plot, usual), partial(_plot, tenfold)),
             }
             for job, calls in jobs.items():
-                yield _ratio(f"pawns: {job} a {kind} ten times the size", *calls, 12, runs=3)
+                yield _ratio(f"pawns: {job} a {kind} ten times the size", *calls, 12, runs=7)
