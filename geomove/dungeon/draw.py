@@ -27,7 +27,7 @@ _WHOLE_MAP = 24  # squares across, up to which a move is shown on the whole map
 _RULED = 100  # and up to which the lines between squares can be told apart
 _DETAILED = 10_000  # squares of one kind, past which they are mere pixels
 _COLOURS = {"rock": "#6f6a63", "furniture": "#cfa872", "bones": "#e6e0cf", "door": "#a8691e"}
-_GREYS = {"rock": "#8c8c8c", "furniture": "#dcdcdc", "bones": "#eeeeee", "door": "#ffffff"}
+_GREYS = {"rock": "#666666", "furniture": "#dcdcdc", "bones": "#eeeeee", "door": "#ffffff"}
 _BONE = np.array([(-0.17, -0.13), (0.17, 0.13)])
 
 
@@ -112,9 +112,11 @@ def _figures(canvas: Canvas, scene: Scene) -> None:
         canvas.key(side, **style)
     for figure in scene.figures:
         x, y = figure.at
-        body = (x - 0.38, y - 0.38, x + 0.38, y + 0.38)
+        tip = nose(figure.at, figure.facing).bounds
+        body = (x - RADIUS, y - RADIUS, x + RADIUS, y + RADIUS)
         canvas.piece(figure.name, (x - 1.5, y - 1.5, x + 1.5, y + 1.5))
         canvas.keep_clear(body)
+        canvas.keep_clear(tip)
         wounds = f"\n{counted(figure.wounds, 'wound')}" if figure.wounds else ""
         canvas.label(figure.name + wounds, figure.at, beside=body)
 

@@ -15,7 +15,7 @@ from geomove.core.draw.look import FONT_SIZE
 from geomove.core.fields import Square
 from geomove.core.text import counted
 from geomove.core.verdict import Violation
-from geomove.dungeon.draw import RADIUS, clamped, nose, side_looks, tiles
+from geomove.dungeon.draw import RADIUS, bounds, clamped, nose, side_looks, tiles
 from geomove.dungeon.fights import Bout
 from geomove.dungeon.pieces import Figure
 from geomove.dungeon.scene import Scene
@@ -58,6 +58,7 @@ def route(
         canvas.keep_clear((x - 0.3, y - 0.3, x + 0.3, y + 0.3))
     if legal:
         end = tuple(points[-1])
+        canvas.keep_clear(bounds([end]))
         ghost = {"edgecolor": colour, "linewidth": 1.2, "zorder": 7.5}
         canvas.shape(shapely.Point(end).buffer(RADIUS), facecolor="white", ls="--", **ghost)
         canvas.shape(nose(end, facing), facecolor="white", **ghost | {"zorder": 10})
@@ -100,6 +101,7 @@ def attacks(canvas: Canvas, bouts: Sequence[Bout]) -> None:
         # To its own right, so that two figures can strike at each other.
         placed = (outline + np.array((0, 0.17))) @ [(across, down), (-down, across)]
         arrows.append(shapely.Polygon(placed + (start + end) / 2))
+        canvas.keep_clear(arrows[-1].bounds)
     colour = canvas.look.illegal
     canvas.shape(arrows, facecolor=colour, edgecolor="white", linewidth=0.7, zorder=12)
     canvas.key("free attack", line=True, marker=outline, ms=13, ls="", mfc=colour, mew=0)
@@ -113,7 +115,7 @@ def reach(
     numbered = canvas.shows("steps", usually=_fits(list(costs), _NUMBERED))
     for steps in range(1, most + 1):
         squares = [square for square, cost in costs.items() if cost == steps]
-        shade = look.shades(1 - (steps - 1) / max(most - 1, 1))
+        shade = look.shades(0.8 * (1 - (steps - 1) / max(most - 1, 1)))
         canvas.shape(tiles(squares), facecolor=shade, edgecolor="none", zorder=1)
         if steps in (1, most):
             canvas.key(counted(steps, "step"), facecolor=shade)
@@ -139,9 +141,9 @@ def reaches(canvas: Canvas, scene: Scene, costs: Mapping[Figure, Collection[Squa
     for ((owner, side), squares), (marker, corner) in zip(groups.items(), cycle(_MARKS)):
         shape: Any = MarkerStyle(marker)
         outline = shape.get_path().to_polygons(shape.get_transform().scale(100))[0] / 100
-        centres = np.reshape(sorted(squares), (-1, 1, 2)) + 0.3 * np.array(corner)
+        centres = np.reshape(sorted(squares), (-1, 1, 2)) + 0.22 * np.array(corner)
         colour = canvas.look.side_colour(looks[side])
-        marks: Any = shapely.polygons(centres + outline * (0.2, -0.2))
+        marks: Any = shapely.polygons(centres + outline * (0.17, -0.17))
         canvas.shape(marks, facecolor=colour, linewidth=0, zorder=7)
         canvas.key(f"{owner} can move here", line=True, marker=marker, ls="", color=colour, ms=5)
 

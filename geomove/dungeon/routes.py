@@ -174,25 +174,31 @@ class _Search:
 
     def reason(self) -> str:
         """The least that would have to give way."""
-        scene, mover, grid = self.scene, self.mover, self.scene.grid
+        mover, grid = self.mover, self.scene.grid
         if self.joined(self.links):
             return f"every way to {self.goal} needs a step that the breakaway rule forbids"
-        parts = self.links.parts()
-        within = (parts == parts[mover.at[::-1]]).T
         floor, bare = grid.where("floor", "bones"), grid.where("floor", "bones", "furniture")
         if self.joined(Links.among(floor, *grid.barred())):
-            near = [
-                figure.name
-                for figure in scene.figures
-                if figure.name != mover.name
-                and any(within[s] for s in scene.arc(figure) + scene.arc(figure, rear=True))
-            ]
-            return f"figures block every way to {self.goal}; it gets as far as {listed(near)}"
+            return f"figures block every way to {self.goal}: {listed(self.blockers())}"
         if self.joined(Links.among(floor, *grid.barred(doors_open=True))):
             return f"every way to {self.goal} leads through a shut door"
         if self.joined(Links.among(bare, *grid.barred(doors_open=True))):
             return f"furniture blocks the way to {self.goal}"
         return f"rock and walls cut {self.goal} off from {mover.at}"
+
+    def blockers(self) -> list[str]:
+        """The figures that stand between the mover's part of the map and the goal's.
+
+        Where no one figure does, those that hem the mover in.
+        """
+        scene, parts = self.scene, self.links.parts().T
+        beside = {
+            figure.name: {parts[s] for s in scene.arc(figure) + scene.arc(figure, rear=True)}
+            for figure in scene.figures
+            if figure.name != self.mover.name
+        }
+        near = [name for name in beside if parts[self.mover.at] in beside[name]]
+        return [name for name in near if parts[self.goal] in beside[name]] or near
 
 
 def _links(scene: Scene, mover: Figure) -> Links:

@@ -128,7 +128,7 @@ def test_a_route_to_where_it_stands_takes_nothing_but_a_turn_if_asked():
         (drawn("H..", move=0), "move is 0"),
         (drawn("H#."), "rock and walls"),
         (drawn("HF."), "furniture blocks"),
-        (drawn("HA."), "as far as Ally"),
+        (drawn("HA."), "figures block every way to (2, 0): Ally"),
         (drawn("H..", doors=[{"between": [(1, 0), (2, 0)]}]), "shut door"),
         (drawn("H..\n#^#"), "breakaway"),
     ],

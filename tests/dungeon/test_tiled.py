@@ -10,6 +10,7 @@ import pytest
 import pytiled_parser
 
 import geomove as gm
+from geomove.core import limits
 from geomove.dungeon import from_tiled
 from geomove.dungeon.tiled_layers import zstd
 from tests.dungeon.samples import damaged
@@ -138,8 +139,9 @@ def test_naming_no_floor_is_answered_with_the_layers(read):
 
 
 @pytest.mark.parametrize("compression", ["zlib", "gzip", "zstd"])
-def test_a_layer_is_never_unpacked_past_its_size(read, compression):
-    text = tmx(layer(gids=np.zeros(15_000_000, "<u4"), compression=compression))
+def test_a_layer_is_never_unpacked_past_its_size(read, compression, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100_000)  # or reading the file sets 50 MB aside
+    text = tmx(layer(gids=np.zeros(2_000_000, "<u4"), compression=compression))
     tracemalloc.start()
     try:
         with pytest.raises(gm.ScenarioError, match="unpacks past the limit"):
@@ -147,7 +149,7 @@ def test_a_layer_is_never_unpacked_past_its_size(read, compression):
         held = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert held < 55e6  # the room set aside to read any file; the layer would take 60 MB
+    assert held < 2e6  # the layer would take 8 MB
 
 
 def test_the_layers_share_one_limit(read):
