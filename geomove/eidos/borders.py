@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geomove.eidos.edges import Edges, Indices, Stretches, between, segments
+from geomove.eidos.edges import Edges, Flags, Indices, Stretches, between, segments
 from geomove.eidos.ground import Ground
 from geomove.eidos.slivers import across_slivers, is_wedge
 
@@ -110,9 +110,10 @@ class Borders:
 
 
 def _distinct(keys: Indices) -> Indices:
-    """As `np.unique`, whose hashing is ten times as slow as this sort on a large map."""
+    """As `np.unique`, whose hashing is far slower than this sort on a large map."""
     ordered = np.sort(keys)
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    fresh: Flags = np.diff(ordered, prepend=-1) != 0
+    return ordered[fresh]
 
 
 def _coinciding(edges: Edges, tiny: float) -> Stretches:

@@ -47,9 +47,8 @@ def path(
         elif step > len(path):
             style["linestyle"] = ":"
             canvas.key("still ahead", line=True, **style)
-        middle = _arrow(canvas, atlas.centre(here), atlas.centre(there), **style)
-        if step in broken:
-            _badge(canvas, ", ".join(broken[step]), middle, look.illegal)
+        words = ", ".join(broken.get(step, ()))
+        _arrow(canvas, atlas.centre(here), atlas.centre(there), words, **style)
     _close_in(canvas, atlas, stops)
 
 
@@ -95,7 +94,9 @@ def sides(canvas: Canvas, atlas: Atlas, eido: str, borders: Mapping[str, Any]) -
     for number, (name, border) in enumerate(borders.items(), 1):
         colour = look.side_colour(number - 1)
         if border.is_empty:
-            middle = _arrow(canvas, atlas.centre(eido), atlas.centre(name), color=colour, ls=":")
+            _arrow(
+                canvas, atlas.centre(eido), atlas.centre(name), str(number), color=colour, ls=":"
+            )
         else:
             parts = shapely.get_parts(border)
             lines = [shapely.get_coordinates(part) for part in parts]
@@ -103,8 +104,7 @@ def sides(canvas: Canvas, atlas: Atlas, eido: str, borders: Mapping[str, Any]) -
             ends = shapely.get_coordinates(border.boundary)
             ax.plot(*ends.T, "o", ms=5, mfc="white", mec=look.ink, zorder=5)
             longest = parts[np.argmax(shapely.length(parts))]
-            middle = longest.interpolate(0.5, normalized=True).coords[0]
-        _badge(canvas, str(number), middle, colour)
+            _badge(canvas, str(number), longest.interpolate(0.5, normalized=True).coords[0], colour)
     _close_in(canvas, atlas, (eido, *borders))
 
 
@@ -119,25 +119,30 @@ def wander_arrows(
     for name, rolls in faces.items():
         in_doubt = all(shared for _, shared in rolls)
         style = {"color": canvas.look.ink, "linestyle": "--" if in_doubt else "-"}
-        canvas.key("one of several" if in_doubt else "the only one", line=True, **style)
-        middle = _arrow(canvas, atlas.centre(eido), atlas.centre(name), **style)
-        _badge(canvas, ", ".join(words for words, _ in rolls), middle, canvas.look.ink)
+        canvas.key(
+            "shares each of its rolls" if in_doubt else "has a roll to itself", line=True, **style
+        )
+        words = ", ".join(roll for roll, _ in rolls)
+        _arrow(canvas, atlas.centre(eido), atlas.centre(name), words, **style)
     _close_in(canvas, atlas, (eido, *faces))
 
 
-def _arrow(canvas: Canvas, start: Point, end: Point, **style: Any) -> Point:
-    """Draw it, and return its middle."""
+def _arrow(canvas: Canvas, start: Point, end: Point, words: str = "", **style: Any) -> None:
+    """An arrow, with any `words` in a badge at its middle."""
     arrow = FancyArrowPatch(
         start, end, arrowstyle="-|>", mutation_scale=12, shrinkA=6, shrinkB=7, linewidth=1.5,
         zorder=6, **style,
     )  # fmt: skip
     canvas.ax.add_artist(arrow)
     arrow.set_in_layout(False)
-    for piece in pairwise(np.linspace(start, end, 13)):
-        (left, bottom), (right, top) = np.sort(piece, axis=0)
-        pad = math.dist(start, end) / 60  # or a level arrow would cover no area
+    marks = np.linspace(start, end, 13)
+    if words:
+        _badge(canvas, words, marks[6], style["color"])
+    # Names keep off the arrow. Where badges sit, at its middle or else its ends, is left free.
+    pad = math.dist(start, end) / 60
+    for piece in (0, 1, 10, 11) if words else range(2, 10):
+        (left, bottom), (right, top) = np.sort(marks[piece : piece + 2], axis=0)
         canvas.keep_clear((left - pad, bottom - pad, right + pad, top + pad))
-    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
 
 
 def _badge(canvas: Canvas, text: str, at: Point, colour: str) -> None:

@@ -12,6 +12,7 @@ import shapely
 from matplotlib.collections import LineCollection
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.labels import Bounds
 from geomove.core.draw.look import FONT_SIZE, tint
 from geomove.core.names import folded
 from geomove.eidos.atlas import Atlas
@@ -60,14 +61,17 @@ def name(canvas: Canvas, atlas: Atlas, eido: str) -> None:
     canvas.label(eido, above, (x, y, *above), fontstyle="italic", bbox=_backing(canvas))
 
 
-def spots(canvas: Canvas, spots: Sequence[Spot]) -> None:
+def spots(canvas: Canvas, atlas: Atlas, spots: Sequence[Spot]) -> None:
     if spots:
         ring: dict[str, Any] = {"marker": "o", "ms": 11, "mfc": "none", "mew": 1.5, "ls": ""}
         ring["mec"] = canvas.look.illegal
         canvas.ax.plot(*np.transpose([spot.at for spot in spots]), zorder=9, **ring)
         canvas.key("untidy spot", line=True, **ring)
+    radius = np.ptp(atlas.ground.bounds.reshape(-1, 2), axis=0).max() / 80
     for spot in spots if len(spots) <= FEW // 4 else ():
-        canvas.label(spot.kind, spot.at, (*spot.at, *spot.at), 1, color=canvas.look.illegal)
+        box = _around(spot.at, radius)
+        canvas.keep_clear(box)
+        canvas.label(spot.kind, spot.at, box, 1, color=canvas.look.illegal)
 
 
 def _terrain(canvas: Canvas, atlas: Atlas) -> None:
@@ -123,7 +127,7 @@ def _contents(canvas: Canvas, atlas: Atlas, beings: Sequence[Being]) -> None:
         for (text, key), at in zip(items, _seats(atlas, eido_name, room, len(items)), strict=True):
             by_key[key].append(at)
             if named:
-                box = (at[0] - room / 9, at[1] - room / 9, at[0] + room / 9, at[1] + room / 9)
+                box = _around(at, room / 9)
                 canvas.keep_clear(box)
                 weight = "normal" if key == "place" else "bold"
                 canvas.label(text, at, box, fontsize=small, fontweight=weight, bbox=backing)
@@ -149,6 +153,10 @@ def _seats(atlas: Atlas, eido: str, room: float, count: int) -> list[Point]:
     x, y = atlas.centre(eido)
     angles = (np.arange(count) - (count - 1) / 2) * min(1.5, 4.6 / count)
     return [(x + 0.62 * room * np.sin(a), y - 0.62 * room * np.cos(a)) for a in angles]
+
+
+def _around(at: Point, radius: float) -> Bounds:
+    return at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius
 
 
 def _room(atlas: Atlas, eido: str) -> float:

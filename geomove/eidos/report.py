@@ -55,5 +55,5 @@ class WorldReport(Report):
         from geomove.eidos import draw
 
         draw.world(canvas, self._atlas, self._beings, with_graph=True)
-        draw.spots(canvas, self._spots)
+        draw.spots(canvas, self._atlas, self._spots)
         canvas.headline("Adjacent Eidos" + ", and untidy spots" * bool(self._spots))

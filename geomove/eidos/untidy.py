@@ -15,7 +15,7 @@ from geomove.eidos.atlas import Atlas
 from geomove.eidos.borders import Borders
 from geomove.eidos.pieces import COMPASS, Being, Point
 
-_WIDEST_SLIVER = 0.1  # of a typical Eido's width
+_WIDEST_SLIVER = 0.2  # of a typical Eido's width
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,11 @@ def _near_misses(atlas: Atlas) -> Iterator[Spot]:
     widest = max(2 * gap, _WIDEST_SLIVER * np.median(np.sqrt(shapely.area(ground.shapes))))
     settled = set(map(frozenset, atlas.cuts))
     # A narrow gap finds short borders, which a wide one takes for corners.
-    for trial in (float(f"{widest / part:.2g}") for part in (16, 4, 2, 1)):
+    for trial in (float(f"{widest / part:.2g}") for part in (32, 8, 4, 2, 1)):
         if trial <= gap:
             continue
-        for one, other in Borders(ground, trial).pairs.tolist():
+        borders = Borders(ground, trial)
+        for one, other in borders.pairs.tolist():
             pair = atlas.eidos[one].name, atlas.eidos[other].name
             if not atlas.graph.has_edge(*pair) and frozenset(pair) not in settled:
                 settled.add(frozenset(pair))
@@ -88,8 +89,8 @@ def _near_misses(atlas: Atlas) -> Iterator[Spot]:
                 if across.length <= ground.tiny:
                     apart = "touch only at a point"
                 text = f"{listed(pair)} {apart}; a link or gap = {trial:g} would join them"
-                x, y = np.mean(across.coords, axis=0).tolist()
-                yield Spot("near-miss", pair, (x, y), text)
+                middle = (borders.line(one, other) or across).interpolate(0.5, normalized=True)
+                yield Spot("near-miss", pair, (middle.x, middle.y), text)
 
 
 def _without_neighbours(atlas: Atlas) -> Iterator[Spot]:

@@ -307,7 +307,7 @@ class World(BaseState[Being | Eido]):
 
         draw.world(canvas, self._atlas, self.beings)
         if canvas.shows("untidy"):
-            draw.spots(canvas, self.untidy())
+            draw.spots(canvas, self._atlas, self.untidy())
 
 
 def _less(pairs: tuple[Pair, ...], pair: Pair) -> tuple[Pair, ...]:
