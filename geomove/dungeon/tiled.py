@@ -58,7 +58,8 @@ def from_tiled(
 
 def _read(path: FilePath) -> Mapping[str, Any]:
     text = read_text(path)
-    tiled = read_tmx(text) if text.lstrip().startswith("<") else read_json(path)
+    opening = text.lstrip()[:1]
+    tiled = read_tmx(text) if opening == "<" else read_json(path) if opening else None
     if not isinstance(tiled, dict) or tiled.get("type", "map") != "map" or "layers" not in tiled:
         raise ScenarioError(Fault("is not a Tiled map", fix="Give a .tmx or .tmj file."))
     fix = "Only orthogonal maps with square tiles can be read."

@@ -110,7 +110,7 @@ def _gids(data: object, layer: Mapping[str, Any], count: int, entry: str) -> NDA
         numbers = np.frombuffer(packed, "<u4", len(packed) // _GID_BYTES)
     elif isinstance(data, str) and _NUMBERS.fullmatch(data):
         numbers = np.fromstring(data.strip().rstrip(","), np.int64, sep=",")
-    elif isinstance(data, list) and set(map(type, data)) <= {int}:
+    elif isinstance(data, list) and all(map(_is_whole, data)):
         numbers = np.array(data)
     else:
         raise _damaged(f"is {brief(data)}, not a list of tile ids", entry)
@@ -119,6 +119,10 @@ def _gids(data: object, layer: Mapping[str, Any], count: int, entry: str) -> NDA
     if count and not 0 <= int(numbers.min()) <= int(numbers.max()) < 2**32:
         raise _damaged("holds a number that is no tile id", entry)
     return numbers.astype(np.uint32) & np.uint32(GID_BITS)
+
+
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())
 
 
 def _unpacked(text: str, compression: object, size: int, entry: str) -> bytes:

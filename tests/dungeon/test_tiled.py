@@ -67,9 +67,10 @@ def read(tmp_path):
             "</data></layer>",
         ),
         tmj({"data": GIDS}),
+        tmj({"data": list(map(float, GIDS))}),
         *(tmj({"data": packed(GIDS, c), "encoding": "base64", "compression": c}) for c in PACKERS),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_flip_bits_are_no_part_of_a_tiles_id_in_any_encoding(read, text):
     assert read(text, floor=[1], bones=[2], furniture=[3]).map == ".b#\n.Fb"
@@ -123,8 +124,9 @@ def test_negative_coordinates_shift_by_the_least_cell_of_any_layer(read):
         (tmx(layer(), head='<!DOCTYPE map [<!ENTITY a SYSTEM "other.xml">]>'), "XML entity"),
         ("<tileset/>", "not a Tiled map"),
         ("[]", "not a Tiled map"),
+        ("", "not a Tiled map"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_map_that_cannot_be_read_says_why(read, text, message):
     with pytest.raises(gm.ScenarioError, match=f"map.tmx: .*{message}"):
