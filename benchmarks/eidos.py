@@ -65,7 +65,13 @@ def at_the_limit() -> Iterator[Figure]:
     yield ratio("Adjacency of 100,000 Eidos, over 10,000: time", large, small, 12, runs=1)
     most, less = peak_megabytes(large), peak_megabytes(small)
     name = "Adjacency of 100,000 Eidos, over 10,000: memory"
-    yield Figure(name, most / less, "×", at_most=12, detail=f"{most:.0f} MB against {less:.0f} MB")
+    yield Figure(
+        name,
+        most / less,
+        "×",
+        at_most=12,
+        detail=f"{most:.0f} MB against {less:.0f} MB, not counting GEOS",
+    )
 
 
 def exact_odds(folder: Path) -> Figure:

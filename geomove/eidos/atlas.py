@@ -144,6 +144,7 @@ class Atlas:
         yield from faults or self._faults_of_tables()
 
     def faults_of(self, beings: Sequence[Being]) -> Iterator[Fault]:
+        self._suggested = 0
         yield from used_twice((being.name for being in beings), "being")
         for being in beings:
             entry, eido = f"being {being.name!r}", self.by_name.get(being.at)
