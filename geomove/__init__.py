@@ -1,6 +1,6 @@
 """Referee, plan and draw movement in tabletop games."""
 
-from geomove import dungeon, eidos, pawns
+from geomove import dungeon, eidos, formations, pawns
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -20,6 +20,7 @@ from geomove.eidos import Being, Eido, World
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
 from geomove.files.saving import save
+from geomove.formations import Formation, Rules, Table, Terrain
 from geomove.pawns import Board, Pawn
 from geomove.shares import Share, share
 from geomove.studies import StudyError, study
@@ -33,6 +34,7 @@ __all__ = [
     "Dungeon",
     "Eido",
     "Figure",
+    "Formation",
     "GeomoveError",
     "GeomoveWarning",
     "IllegalMove",
@@ -41,10 +43,13 @@ __all__ = [
     "Play",
     "Reach",
     "Record",
+    "Rules",
     "ScenarioError",
     "Share",
     "State",
     "StudyError",
+    "Table",
+    "Terrain",
     "UnknownName",
     "Verdict",
     "Violation",
@@ -53,6 +58,7 @@ __all__ = [
     "eidos",
     "example",
     "examples",
+    "formations",
     "from_dict",
     "load",
     "load_record",

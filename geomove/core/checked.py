@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import inspect
 from collections.abc import Iterator
+from inspect import Parameter, Signature
 from typing import Any, Self, TypeVar, dataclass_transform
 
 import pydantic
@@ -90,16 +90,15 @@ def _fields(cls: Any) -> tuple[dataclasses.Field[Any], ...]:
     return dataclasses.fields(cls)
 
 
-def _signature(cls: type[Checked]) -> inspect.Signature:
+def _signature(cls: type[Checked]) -> Signature:
     """The fields and defaults for `help`, without pydantic's validators in the annotations."""
-    kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
-    defaults = {field.name: _default(field) for field in _fields(cls)}
-    return inspect.Signature(
-        [
-            inspect.Parameter(name, kind, default=empty if value is dataclasses.MISSING else value)
-            for name, value in defaults.items()
-        ]
-    )
+    parameters, named_only = [], False
+    for field in _fields(cls):
+        named_only |= field.kw_only is True
+        kind = Parameter.KEYWORD_ONLY if named_only else Parameter.POSITIONAL_OR_KEYWORD
+        default = Parameter.empty if _default(field) is dataclasses.MISSING else _default(field)
+        parameters.append(Parameter(field.name, kind, default=default))
+    return Signature(parameters)
 
 
 def _default(field: dataclasses.Field[Any]) -> object:

@@ -1,0 +1,173 @@
+"""Random tables, for studying what a rule does."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geomove.core import limits
+from geomove.core.dice import Seed, generator
+from geomove.core.errors import BadArgument
+from geomove.core.fields import argument, read_choice, read_list, read_number, read_whole
+from geomove.formations.geometry import Point, Pose
+from geomove.formations.pieces import Formation, Rules, Terrain
+from geomove.formations.placing import EDGES, edge_middle
+from geomove.formations.table import Table
+from geomove.formations.units import read_gap, read_size
+
+_SIDES = ("blue", "red")
+_TRIES = 400
+_CELL = 4.0
+
+Choices = int | Sequence[int]
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    kind: str
+    size: Point
+    formations: int
+    rocks: int
+    files: list[int]
+    ranks: list[int]
+    move: list[int]
+    engaged: float
+    apart: float
+    rules: Rules
+
+
+def deployments(
+    count: int,
+    seed: Seed = 0,
+    *,
+    kind: str = "lines",
+    size: Sequence[float | str] = (45, 30),
+    formations: int = 24,
+    rocks: int = 4,
+    files: Choices = (2, 3, 4),
+    ranks: Choices = (2, 3),
+    move: Choices = (3, 4),
+    engaged: float = 0,
+    apart: float | str = 4,
+    rules: Rules | dict[str, Any] | None = None,
+) -> Iterator[Table]:
+    """`count` random tables: two battle "lines" about `apart` UD apart, or a "scattered" fight.
+
+    `files`, `ranks` and `move` are a number, or a list to choose from. `engaged` is the share of
+    red's formations that are set in contact with a blue one, where there is room. The same seed
+    gives the same tables, whatever the `rules` and the `count`.
+    """
+    count = argument("count", count, read_whole, 0)
+    recipe = _Recipe(
+        argument("kind", kind, read_choice, "lines", "scattered"),
+        argument("size", size, read_size),
+        argument("formations", formations, read_whole, 0, limits.FORMATIONS),
+        argument("rocks", rocks, read_whole, 0, 10_000),
+        argument("files", files, _read_choices),
+        argument("ranks", ranks, _read_choices),
+        argument("move", move, _read_choices),
+        argument("engaged", engaged, _read_share),
+        argument("apart", apart, read_gap),
+        Table((1, 1), rules=Rules() if rules is None else rules).rules,  # type: ignore[arg-type]
+    )
+    root = int(generator(seed).integers(2**63))
+    return (_Dealer(recipe, np.random.default_rng([root, n])).table() for n in range(count))
+
+
+class _Dealer:
+    """Sets pieces down one by one, each clear of those before."""
+
+    def __init__(self, recipe: _Recipe, rng: np.random.Generator) -> None:
+        self.recipe, self.rng = recipe, rng
+        self.edge = shapely.box(0, 0, *recipe.size)
+        self.formations: list[Formation] = []
+        self.cells: dict[tuple[int, int], list[tuple[str, BaseGeometry]]] = {}
+        # For each side's lines: how far along the next formation goes, and how far back.
+        self.cursor = dict.fromkeys(_SIDES, (0.5, 0.0))
+
+    def table(self) -> Table:
+        for number in range(self.recipe.formations):
+            side = _SIDES[number % 2]
+            self.formations.append(self._formation(f"{side.title()} {number // 2 + 1}", side))
+        rocks = tuple(self._rock(f"Rock {number + 1}") for number in range(self.recipe.rocks))
+        return Table(self.recipe.size, tuple(self.formations), rocks, self.recipe.rules)
+
+    def _formation(self, name: str, side: str) -> Formation:
+        recipe, rng = self.recipe, self.rng
+        files, ranks, move = (int(rng.choice(c)) for c in (recipe.files, recipe.ranks, recipe.move))
+        formation = Formation(name, side, (0, 0), 0, move, files, ranks)
+        attacks = side == "red" and rng.random() < recipe.engaged
+        for attempt in range(_TRIES):
+            if in_contact := attacks and attempt < 10:
+                edge = edge_middle(
+                    self.formations[-1], str(rng.choice(list(EDGES), p=(0.55, 0.15, 0.15, 0.15)))
+                )
+                pose = Pose(*edge.moved(rng.uniform(-1, 1), 0.01).point, edge.facing + 180)
+            elif recipe.kind == "lines":
+                pose = self._in_line(formation)
+            else:
+                pose = Pose(*rng.uniform(0, recipe.size), rng.uniform(0, 360))
+            placed = formation._placed(Pose(*(round(float(value), 3) for value in pose)))
+            if self._claim(placed.body, side, 0.0 if in_contact else 1.0):
+                return placed
+        raise self._crowded(name)
+
+    def _in_line(self, formation: Formation) -> Pose:
+        (width, depth), rng = self.recipe.size, self.rng
+        along, back = self.cursor[formation.side]
+        along += rng.uniform(0.6, 1.6)
+        if along + formation.width > width - 0.5:
+            along, back = rng.uniform(0.5, 2), back + max(self.recipe.ranks) / 2 + 2
+        self.cursor[formation.side] = along + formation.width, back
+        north = 1 if formation.side == "red" else -1
+        y = depth / 2 + north * (self.recipe.apart / 2 + back + rng.uniform(-0.6, 0.6))
+        return Pose(along + formation.width / 2, y, 90 + 90 * north + rng.uniform(-10, 10))
+
+    def _rock(self, name: str) -> Terrain:
+        for _ in range(_TRIES):
+            angles = (np.arange(7) + self.rng.uniform(-0.3, 0.3, 7)) * (2 * math.pi / 7)
+            spokes = self.rng.uniform(0.8, 1.8, (7, 1)) * np.column_stack(
+                [np.cos(angles), np.sin(angles)]
+            )
+            outline = np.round(self.rng.uniform(0, self.recipe.size) + spokes, 2)
+            if self._claim(shapely.Polygon(outline), "", 0.1):
+                return Terrain(name, outline.tolist())
+        raise self._crowded(name)
+
+    def _claim(self, shape: BaseGeometry, side: str, from_others: float) -> bool:
+        """Take the ground under `shape` if it is on the table, and clear of friends and others."""
+        left, bottom, right, top = (
+            int(edge // _CELL) for edge in np.add(shape.bounds, (-1, -1, 1, 1))
+        )
+        cells = [(x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)]
+        near = (entry for cell in cells for entry in self.cells.get(cell, ()))
+        if not self.edge.contains(shape) or any(
+            shape.dwithin(other, 0.5 if side and side == its_side else from_others)
+            for its_side, other in near
+        ):
+            return False
+        for cell in cells:
+            self.cells.setdefault(cell, []).append((side, shape))
+        return True
+
+    def _crowded(self, name: str) -> BadArgument:
+        return BadArgument(f"There is no room for {name}. Give a larger 'size', or fewer pieces.")
+
+
+def _read_choices(value: object) -> list[int]:
+    choices = [value] if isinstance(value, int | float | np.number) else read_list(value)
+    if not choices:
+        raise ValueError("Give a whole number, or a list of them to choose from.")
+    return [read_whole(choice, 0) for choice in choices]
+
+
+def _read_share(value: object) -> float:
+    if not 0 <= (share := read_number(value)) <= 1:
+        raise ValueError("Give a share from 0 to 1.")
+    return share

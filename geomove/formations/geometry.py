@@ -1,0 +1,115 @@
+"""Poses and rectangles. A pose's own axes run to its right (x) and ahead of it (y)."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+# What every comparison allows, in UD or in degrees.
+TOLERANCE = 1e-6
+
+Floats = NDArray[np.float64]
+Shapes = NDArray[np.object_]
+Point = tuple[float, float]
+
+_SQUARE = {0: (0.0, 1.0), 90: (1.0, 0.0), 180: (0.0, -1.0), 270: (-1.0, 0.0)}
+
+
+def ahead(facing: float) -> Point:
+    """The unit vector along a bearing; exact at the four cardinal points."""
+    angle = math.radians(facing % 360)
+    return _SQUARE.get(facing % 360) or (math.sin(angle), math.cos(angle))  # type: ignore[call-overload,no-any-return]
+
+
+def bearing(dx: float, dy: float) -> float:
+    return math.degrees(math.atan2(dx, dy)) % 360 % 360
+
+
+def shortest_turn(degrees: Floats) -> Floats:
+    """The same change of facing, within half a circle either way."""
+    turn: Floats = degrees - 360 * np.rint(degrees / 360)
+    return turn
+
+
+class Rect(NamedTuple):
+    """A rectangle in some pose's own axes."""
+
+    left: float
+    rear: float
+    right: float
+    front: float
+
+    def shrunk(self, by: float = TOLERANCE) -> Rect:
+        return Rect(self.left + by, self.rear + by, self.right - by, self.front - by)
+
+
+class Pose(NamedTuple):
+    x: float
+    y: float
+    facing: float
+
+    @property
+    def point(self) -> Point:
+        return self.x, self.y
+
+    def moved(self, right: float = 0, forward: float = 0) -> Pose:
+        """
+        >>> Pose(10, 5, facing=90).moved(right=1, forward=3)
+        Pose(x=13.0, y=4.0, facing=90)
+        """
+        sin, cos = ahead(self.facing)
+        x, y = self.x + right * cos + forward * sin, self.y - right * sin + forward * cos
+        return Pose(x, y, self.facing)
+
+    def corners(self, rect: Rect) -> list[Point]:
+        """The corners of `rect` on the table, anticlockwise from its left rear."""
+        sin, cos = ahead(self.facing)
+        left, rear, right, front = rect
+        return [
+            (self.x + across * cos + along * sin, self.y - across * sin + along * cos)
+            for across, along in ((left, rear), (right, rear), (right, front), (left, front))
+        ]
+
+    def box(self, rect: Rect) -> shapely.Polygon:
+        return shapely.polygons(self.corners(rect))  # type: ignore[return-value]
+
+    def placed(self, shape: BaseGeometry) -> BaseGeometry:
+        """`shape`, given in this pose's axes, on the table."""
+        sin, cos = ahead(self.facing)
+        return shapely.transform(shape, lambda xy: xy @ ((cos, -sin), (sin, cos)) + self.point)
+
+    def seen(self, points: Floats) -> Floats:
+        """Points of the table in this pose's axes."""
+        sin, cos = ahead(self.facing)
+        local: Floats = (points - self.point) @ ((cos, sin), (-sin, cos))
+        return local
+
+
+def shapes(geometries: list[BaseGeometry]) -> Shapes:
+    """An array of geometries, for Shapely's array functions."""
+    array = np.empty(len(geometries), dtype=object)
+    array[:] = geometries
+    return array
+
+
+def penetration(first: Floats, second: Floats) -> tuple[float, Point]:
+    """How deep two sets of rectangles overlap, and which way the first must go to part them.
+
+    Each set is an array of corners, rectangles × 4 × 2, all of one facing. Apart, the depth is
+    0 or less.
+    """
+    sides = np.array(
+        [corners[0, end] - corners[0, 0] for corners in (first, second) for end in (1, 3)]
+    )
+    axes = sides / np.hypot(*sides.T)[:, None]
+    axes = np.vstack([axes, -axes])
+    depths = (second @ axes.T).max(axis=1)[None] - (first @ axes.T).min(axis=1)[:, None]
+    depths = depths.reshape(-1, len(axes))
+    deepest = depths[depths.min(axis=1).argmax()]
+    x, y = axes[deepest.argmin()]
+    return float(deepest.min()), (float(x), float(y))

@@ -1,0 +1,1 @@
+"""The hot loop: many chains at once, in Numba. Only `kernel` and `grids` import Numba."""

@@ -1,0 +1,54 @@
+"""`check_many`: a caller's array of chains through the kernel, on several threads."""
+
+from __future__ import annotations
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geomove.core.errors import BadArgument
+from geomove.formations.geometry import TOLERANCE, Floats
+from geomove.formations.hot import kernel
+from geomove.formations.hot.scene import NOTHING, Scene
+
+# With fewer chains than this each, waking a thread costs more than it saves.
+_ROWS_A_THREAD = 16_384
+
+
+def judge_all(
+    scene: Scene, turns: Floats, threads: int | None, charge: bool
+) -> tuple[NDArray[np.uint8], Floats]:
+    """The code of each chain, and rows of x, y, facing and, for a charge, length."""
+    count = len(turns)
+    codes, results = np.empty(count, np.uint8), np.empty((3 + charge, count))
+    arguments = (turns, NOTHING, NOTHING, *scene.arrays, True, TOLERANCE, codes, results)
+    threads = max(1, min(threads or _cores(), count // _ROWS_A_THREAD))
+    cuts = [count * share // threads for share in range(threads + 1)]
+    helpers = [
+        _pool(os.getpid()).submit(kernel.judge, *arguments, start, stop)  # type: ignore[call-arg]
+        for start, stop in pairwise(cuts[1:])
+    ]
+    sound = [kernel.judge(*arguments, 0, cuts[1]), *(helper.result() for helper in helpers)]  # type: ignore[call-arg]
+    if not all(sound):
+        missing = np.isnan(turns)
+        bad = np.isinf(turns).any(axis=1) | (missing[:, :-1] & ~missing[:, 1:]).any(axis=1)
+        row = int(bad.argmax())
+        raise BadArgument(
+            f"Row {row} of 'turns' is {turns[row].tolist()}."
+            " Give finite turns, with NaN only after the last of a short chain."
+        )
+    return codes, results
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """A pool for each process, since a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(thread_name_prefix="geomove")

@@ -1,0 +1,749 @@
+"""The rules of a move once more, for many chains at once.
+
+Chains go through in blocks. Each is a lane of a few arrays, and every step is a loop over the
+lanes with no branch in it, which LLVM turns into vector instructions.
+
+A test measures the *excess*, by how much a rule is broken, and a lane keeps its worst. So one
+loop serves three ends. A referee drops a lane whose excess passes the tolerance. A search keeps
+it, and has a slope to follow. A proof gives each link's heading a *spread*, which makes the
+lane a whole box of chains, and takes off each excess the *slack*, the most that any of them
+could mend.
+
+Numba's cache does not see changes in other files, so all that the kernel uses is in this one.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from geomove.formations.hot.compiling import kernel, part
+
+RULES = (
+    "",
+    "no-order",
+    "engaged",
+    "too-far",
+    "too-sharp",
+    "crosses-friend",
+    "near-enemy",
+    "impassable",
+    "off-table",
+    "ends-near-friend",
+    "ends-near-enemy",
+    "overlaps-enemy",
+    "falls-short",
+    "wrong-target",
+)
+(
+    LEGAL,
+    NO_ORDER,
+    ENGAGED,
+    TOO_FAR,
+    TOO_SHARP,
+    CROSSES_FRIEND,
+    NEAR_ENEMY,
+    IMPASSABLE,
+    OFF_TABLE,
+    ENDS_NEAR_FRIEND,
+    ENDS_NEAR_ENEMY,
+    OVERLAPS_ENEMY,
+    FALLS_SHORT,
+    WRONG_TARGET,
+) = map(float, range(len(RULES)))
+
+FAR = 1e30
+_FIRST = np.int64(0)  # a bare 0 would have Numba compile the callee again, for that literal
+_LANES = 512
+_RADIAN = math.pi / 180
+_SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(9))
+_COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(9))
+
+
+def _record(floats: str, integers: str = "", shape: tuple[int, ...] = ()) -> np.dtype[np.void]:
+    kinds = ((floats, np.float64), (integers, np.int64))
+    return np.dtype([(name, kind, shape) for names, kind in kinds for name in names.split()])
+
+
+# Coordinates are measured from the chain's start, and `distance` is a piece's from there.
+# One rectangle of a formation. One that `roams` is shifted by each lane's own mark.
+BLOCK = _record("x y sin cos half_width half_depth distance roams")
+# One convex piece of terrain: its corners, its sides' normals and offsets, and a circle round it.
+ROCK = np.dtype(
+    _record("xs ys normal_x normal_y offset", shape=(4,)).descr
+    + _record("x y radius distance").descr
+)
+# One rectangle of the mover, from the middle of its scout's front edge. `lever` is the most
+# that a point of it moves for each radian of the last link's heading.
+PART = _record("across along half_width half_depth lever")
+# The blocks are sorted: friends up to `enemies`, then enemies up to `waivable`, then those whose
+# gap can be waived up to `target`, then the target up to `blocks`. The parts are the body's up
+# to `body`; those from `contact` on must reach the target.
+SCENE = _record(
+    "x y facing scout_offset left bottom right top half_link stride full_run contact_lever"
+    " max_turn enemy_gap friend_gap engage_gap tolerance barred standing",
+    "move charge waive_near_target waive_first enemies waivable target blocks body contact",
+)
+# A lane's chain so far, then the box that is being tested, then scratch. The rows are a little
+# longer than a block, so that they do not all fall in one set of the cache.
+_BLOCK_OF_LANES = _record(
+    "x y heading sin cos links turning excess code drift spread waived mark_x mark_y"
+    " box_x box_y half_depth slack clear turn next_spread run run_doubt halt to_target",
+    "row kept",
+    shape=(_LANES + 8,),
+)
+
+
+@kernel
+def judge(
+    turns: Any,
+    spreads: Any,
+    marks: Any,
+    scenes: Any,
+    parts: Any,
+    blocks: Any,
+    rocks: Any,
+    lands: bool,
+    give_up: float,
+    codes: Any,
+    results: Any,
+    start: int,
+    stop: int,
+) -> bool:
+    """Judge rows `start` to `stop` of `turns`. False if one holds infinity or a gap.
+
+    `results` takes x, y and facing, then length and excess if it has the rows. They are NaN for
+    a chain whose excess passed `give_up`. Unless it `lands`, only a chain's links are tested,
+    and the result is the middle of the last one's far edge. `spreads` and `marks` may be empty.
+    """
+    scene = scenes[0]
+    most_links = min(turns.shape[1], scene.move) if lands else scene.move
+    scratch = np.empty(1, _BLOCK_OF_LANES)
+    lanes = scratch[0]
+    for first in range(start, stop, _LANES):
+        count = min(_LANES, stop - first)
+        if not _well_formed(turns, first, count):
+            return False
+        _begin(lanes, count, first, scene, marks)
+        laid = 0
+        while laid < turns.shape[1] and _read_turns(lanes, count, turns, spreads, laid):
+            if laid:
+                _aim_at_link(lanes, count, scene)
+                _test_link(lanes, count, scene, blocks, rocks, laid)
+            _swing(lanes, count, scene, laid)
+            laid += 1
+            if laid > 1:
+                if scene.charge:
+                    _test_range(lanes, count, scene, blocks, most_links, 0.0)
+                count = _drop(lanes, count, give_up, codes, results)
+        run = scene.full_run if lands else 1.0
+        _fill(lanes.run, count, run)
+        _fill(lanes.run_doubt, count, 0.0)
+        if scene.charge and lands:
+            _slide(lanes, count, scene, parts, blocks, len(spreads) > 0, laid)
+        _aim_at_last_link(lanes, count, scene)
+        _test_link(lanes, count, scene, blocks, rocks, laid)
+        if lands:
+            if scene.charge:
+                _test_contact(lanes, count, scene, parts, blocks)
+            count = _drop(lanes, count, give_up, codes, results)
+            _test_landing(lanes, count, scene, parts, blocks, rocks, laid)
+        elif scene.charge:
+            _test_range(lanes, count, scene, blocks, most_links - 1, 1.0)
+        _finish(lanes, count, scene, blocks, lands, give_up)
+        _write(lanes, count, codes, results)
+    return len(scratch) > 0  # `lanes` only points into it, so it must be used to stay alive
+
+
+# The rules.
+
+
+@part
+def _test_link(lanes: Any, count: int, scene: Any, blocks: Any, rocks: Any, laid: int) -> None:
+    half, gap = scene.half_link, scene.enemy_gap
+    size = math.hypot(half, 0.5)
+    furthest = half + laid * scene.stride
+    _test_ground(lanes, count, scene, rocks, half, size, furthest)
+    if _clearance(lanes, count, blocks, _FIRST, scene.enemies, half, size, 0.0, furthest):
+        _require(lanes, count, 0.0, CROSSES_FRIEND)
+    zone = FAR if scene.waive_near_target else 0.0
+    if _clearance(lanes, count, blocks, scene.target, scene.blocks, half, size, zone, furthest):
+        _require(lanes, count, 0.0, OVERLAPS_ENEMY)
+        if scene.waive_near_target:
+            _waive(lanes, count, scene)
+    if _clearance(lanes, count, blocks, scene.enemies, scene.waivable, half, size, gap, furthest):
+        no_gap = scene.charge and gap <= scene.tolerance
+        _require(lanes, count, gap, OVERLAPS_ENEMY if no_gap else NEAR_ENEMY)
+    if _clearance(lanes, count, blocks, scene.waivable, scene.target, half, size, gap, furthest):
+        for i in range(count):
+            waived = lanes.waived[i] > 0
+            excess = (0.0 if waived else gap) - lanes.clear[i] - lanes.slack[i]
+            _blame(lanes, i, excess, OVERLAPS_ENEMY if waived else NEAR_ENEMY)
+
+
+@part
+def _waive(lanes: Any, count: int, scene: Any) -> None:
+    """From the first link that is near the target, a chain need keep no gap from any enemy."""
+    near = scene.enemy_gap - scene.tolerance
+    for i in range(count):
+        tested = lanes.slack[i] < FAR
+        now = tested & (lanes.clear[i] - lanes.slack[i] < near)
+        lanes.waived[i] = 1.0 if now else lanes.waived[i]
+
+
+@part
+def _test_landing(
+    lanes: Any, count: int, scene: Any, parts: Any, blocks: Any, rocks: Any, laid: int
+) -> None:
+    friend_gap, enemy_gap, friends = scene.friend_gap, scene.enemy_gap, scene.enemies
+    for index in range(scene.body):
+        piece = parts[index]
+        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+        furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
+        _aim_at_part(lanes, count, piece, 1.0)
+        _test_ground(lanes, count, scene, rocks, half, size, furthest)
+        if _clearance(lanes, count, blocks, _FIRST, friends, half, size, friend_gap, furthest):
+            _require(lanes, count, friend_gap, ENDS_NEAR_FRIEND)
+        last = friends if scene.charge else scene.blocks
+        if _clearance(lanes, count, blocks, friends, last, half, size, enemy_gap, furthest):
+            _require(lanes, count, enemy_gap, ENDS_NEAR_ENEMY)
+
+
+@part
+def _test_ground(
+    lanes: Any, count: int, scene: Any, rocks: Any, half: float, size: float, furthest: float
+) -> None:
+    """The box must stay on the table and out of impassable terrain."""
+    left, bottom, right, top = scene.left, scene.bottom, scene.right, scene.top
+    if min(-left, -bottom, right, top) < furthest:
+        for i in range(count):
+            sin, cos, depth = abs(lanes.sin[i]), abs(lanes.cos[i]), lanes.half_depth[i]
+            x, y = lanes.box_x[i], lanes.box_y[i]
+            across = half * cos + depth * sin + _most(left - x, x - right)
+            up = half * sin + depth * cos + _most(bottom - y, y - top)
+            _blame(lanes, i, _most(across, up) - lanes.slack[i], OFF_TABLE)
+    for index in range(len(rocks)):
+        rock = rocks[index]
+        if rock.distance > furthest:
+            break
+        if _any_near_rock(lanes, count, rock, size):
+            _test_rock(lanes, count, rock, half)
+
+
+@part
+def _slide(
+    lanes: Any, count: int, scene: Any, parts: Any, blocks: Any, proving: bool, laid: int
+) -> None:
+    """Set the charger down on its last link, and find its run. A box has a range of runs."""
+    enemies, tolerance = scene.enemies, scene.tolerance
+    _fill(lanes.halt, count, scene.full_run)
+    for index in range(scene.body):
+        piece = parts[index]
+        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+        furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
+        _aim_at_part(lanes, count, piece, 0.0)
+        if _clearance(lanes, count, blocks, enemies, scene.blocks, half, size, 0.0, furthest):
+            _require(lanes, count, 0.0, OVERLAPS_ENEMY)
+        for other in range(enemies, scene.blocks):
+            block = blocks[other]
+            if proving or _any_near_block(lanes, count, block, size + scene.full_run):
+                _halt(lanes, count, block, piece, tolerance, 1.0, lanes.run)
+                if proving:
+                    _halt(lanes, count, block, piece, tolerance, -1.0, lanes.halt)
+    if proving:
+        for i in range(count):
+            lanes.run_doubt[i] = _most(lanes.run[i] - lanes.halt[i], 0.0) / 2
+            lanes.run[i] -= lanes.run_doubt[i]
+
+
+@part
+def _test_contact(lanes: Any, count: int, scene: Any, parts: Any, blocks: Any) -> None:
+    """The charger must end near the target, and no nearer to another enemy."""
+    gap, tolerance, target = scene.engage_gap, scene.tolerance, scene.target
+    to_other = lanes.halt
+    _fill(lanes.to_target, count, FAR)
+    _fill(to_other, count, FAR)
+    for index in range(scene.contact, len(parts)):
+        piece = parts[index]
+        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+        _aim_at_part(lanes, count, piece, 1.0)
+        _clearance(lanes, count, blocks, target, scene.blocks, half, size, FAR, FAR)
+        for i in range(count):
+            lanes.to_target[i] = _least(lanes.to_target[i], lanes.clear[i] - lanes.slack[i])
+        if _clearance(lanes, count, blocks, scene.enemies, target, half, size, gap, FAR):
+            for i in range(count):
+                to_other[i] = _least(to_other[i], _most(lanes.clear[i] + lanes.slack[i], 0.0))
+    for i in range(count):
+        # Exactly the gap falls short, so here the tolerance counts against the chain.
+        short = lanes.to_target[i] - gap + 2 * tolerance
+        excess = _most(short, _least(lanes.to_target[i], gap) - to_other[i])
+        _blame(lanes, i, excess, FALLS_SHORT if short > tolerance else WRONG_TARGET)
+
+
+@part
+def _test_range(
+    lanes: Any, count: int, scene: Any, blocks: Any, most_links: int, slid: float
+) -> None:
+    """Fail early a charge that must fall short, however the rest of its chain is laid."""
+    _point_to_target(lanes, count, scene, blocks, slid)
+    half, stride = scene.half_link, scene.stride
+    last = half + scene.contact_lever + scene.engage_gap
+    for i in range(count):
+        left = _most(most_links - lanes.links[i], 0.0) * stride + last
+        slack = lanes.drift[i] + (stride if slid else half) * lanes.spread[i]
+        _blame(lanes, i, lanes.to_target[i] - left - slack, FALLS_SHORT)
+
+
+# Laying the chains.
+
+
+@part
+def _begin(lanes: Any, count: int, first: int, scene: Any, marks: Any) -> None:
+    facing, barred, waived = scene.facing, scene.barred, float(scene.waive_first)
+    sin, cos = _sin_cos(facing)
+    for i in range(count):
+        lanes.row[i] = first + i
+        lanes.x[i] = lanes.y[i] = lanes.links[i] = lanes.turning[i] = 0.0
+        lanes.drift[i] = lanes.spread[i] = lanes.next_spread[i] = 0.0
+        lanes.mark_x[i] = lanes.mark_y[i] = 0.0
+        lanes.heading[i], lanes.sin[i], lanes.cos[i] = facing, sin, cos
+        lanes.excess[i], lanes.code[i], lanes.waived[i] = FAR if barred else 0.0, barred, waived
+    for i in range(count if len(marks) else 0):
+        lanes.mark_x[i] = marks[first + i, 0] - scene.x
+        lanes.mark_y[i] = marks[first + i, 1] - scene.y
+
+
+@part
+def _well_formed(turns: Any, first: int, count: int) -> bool:
+    """Whether these rows hold only finite turns, and NaN only after them."""
+    width = turns.shape[1]
+    flat = turns[first : first + count].reshape(-1)
+    infinite = resumed = 0
+    for i in range(len(flat)):
+        infinite += abs(flat[i]) == np.inf
+    for i in range(len(flat) - 1):
+        resumed += (flat[i] != flat[i]) & (flat[i + 1] == flat[i + 1])
+    if resumed:  # a number may follow NaN where one row ends and the next begins
+        for i in range(1, count):
+            before, after = flat[np.uint64(i * width - 1)], flat[np.uint64(i * width)]
+            resumed -= (before != before) & (after == after)
+    return infinite == 0 and resumed == 0
+
+
+@part
+def _read_turns(lanes: Any, count: int, turns: Any, spreads: Any, link: int) -> bool:
+    """Fetch each lane's next turn. False if every chain has ended."""
+    column, going = np.uint64(link), 0
+    for i in range(count):
+        turn = lanes.turn[i] = turns[np.uint64(lanes.row[i]), column]
+        going += turn == turn
+    for i in range(count if len(spreads) else 0):
+        lanes.next_spread[i] = spreads[np.uint64(lanes.row[i]), column] * _RADIAN
+    return going > 0
+
+
+@part
+def _swing(lanes: Any, count: int, scene: Any, laid: int) -> None:
+    """Go on to the near edge of the next link, in each lane that has one."""
+    half, stride, max_turn = scene.half_link, scene.stride, scene.max_turn
+    step = 1.0 if laid else 0.0
+    too_far = FAR if laid >= scene.move else 0.0
+    keeps_waiver = 0.0 if scene.waive_first and laid else 1.0
+    for i in range(count):
+        going = lanes.turn[i] == lanes.turn[i]
+        turn, forward = (lanes.turn[i], step) if going else (0.0, 0.0)
+        old_sin, old_cos, old_spread = lanes.sin[i], lanes.cos[i], lanes.spread[i]
+        heading = lanes.heading[i] + turn
+        sin, cos = _sin_cos(heading)
+        inner = half if turn > 0 else -half
+        lanes.x[i] += forward * old_sin + inner * (old_cos - cos)
+        lanes.y[i] += forward * old_cos + inner * (sin - old_sin)
+        lanes.heading[i], lanes.sin[i], lanes.cos[i] = heading, sin, cos
+        lanes.links[i] += 1.0 if going else 0.0
+        lanes.turning[i] += abs(turn)
+        lanes.waived[i] *= keeps_waiver if going else 1.0
+        # A link carries all that follows it no further than its diagonal for each radian.
+        lanes.drift[i] += forward * stride * old_spread
+        spread = lanes.spread[i] = lanes.next_spread[i] if going else old_spread
+        sharp = abs(turn) - max_turn - (old_spread + spread) / _RADIAN
+        late = too_far if going else 0.0
+        _blame(lanes, i, _most(sharp, late), TOO_SHARP if sharp > late else TOO_FAR)
+
+
+@part
+def _aim_at_link(lanes: Any, count: int, scene: Any) -> None:
+    """Test the link just laid, unless it is the last, which a charge may yet cut."""
+    stride = scene.stride
+    for i in range(count):
+        lanes.box_x[i] = lanes.x[i] + 0.5 * lanes.sin[i]
+        lanes.box_y[i] = lanes.y[i] + 0.5 * lanes.cos[i]
+        lanes.half_depth[i] = 0.5
+        going = lanes.turn[i] == lanes.turn[i]
+        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] if going else FAR
+
+
+@part
+def _aim_at_last_link(lanes: Any, count: int, scene: Any) -> None:
+    """Test the last link, cut to the least run that the lane may have."""
+    stride, nothing = scene.stride, 2 * scene.tolerance
+    for i in range(count):
+        length = _least(lanes.run[i] - lanes.run_doubt[i], 1.0)
+        lanes.box_x[i] = lanes.x[i] + 0.5 * length * lanes.sin[i]
+        lanes.box_y[i] = lanes.y[i] + 0.5 * length * lanes.cos[i]
+        lanes.half_depth[i] = 0.5 * length
+        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] if length > nothing else FAR
+        # With a longer run, the link might come near enough to the target to waive the gaps.
+        unsure = (lanes.run_doubt[i] > 0) & (length < 1)
+        lanes.waived[i] = 1.0 if unsure else lanes.waived[i]
+
+
+@part
+def _aim_at_part(lanes: Any, count: int, piece: Any, slid: float) -> None:
+    """Test one rectangle of the mover: as it is set down, or `slid` to the end of its run."""
+    across, along, half_depth, lever = piece.across, piece.along, piece.half_depth, piece.lever
+    for i in range(count):
+        forward = along + slid * lanes.run[i]
+        lanes.box_x[i] = lanes.x[i] + forward * lanes.sin[i] + across * lanes.cos[i]
+        lanes.box_y[i] = lanes.y[i] + forward * lanes.cos[i] - across * lanes.sin[i]
+        lanes.half_depth[i] = half_depth
+        lanes.slack[i] = lanes.drift[i] + lever * lanes.spread[i] + slid * lanes.run_doubt[i]
+
+
+# Keeping the score.
+
+
+@part
+def _blame(lanes: Any, i: int, excess: float, code: float) -> None:
+    worse = excess > lanes.excess[i]
+    lanes.code[i] = code if worse else lanes.code[i]
+    lanes.excess[i] = excess if worse else lanes.excess[i]
+
+
+@part
+def _require(lanes: Any, count: int, gap: float, code: float) -> None:
+    for i in range(count):
+        _blame(lanes, i, gap - lanes.clear[i] - lanes.slack[i], code)
+
+
+@part
+def _drop(lanes: Any, count: int, give_up: float, codes: Any, results: Any) -> int:
+    """Write off the lanes that have failed and close up the rest, if enough have to pay for it."""
+    failed = 0
+    for i in range(count):
+        failed += (lanes.excess[i] > give_up) & (lanes.links[i] > 0)
+    if 3 * failed < count or count == 0:
+        return count
+    kept = 0
+    for i in range(count):
+        codes[np.uint64(lanes.row[i])] = lanes.code[i]
+        lanes.kept[np.uint64(kept)] = i
+        kept += (lanes.excess[i] <= give_up) | (lanes.links[i] == 0)
+    for result in range(len(results)):
+        for row in range(np.uint64(lanes.row[0]), np.uint64(lanes.row[count - 1] + 1)):
+            results[result, row] = np.nan
+    for to in range(kept):
+        i = np.uint64(lanes.kept[to])
+        lanes.row[to], lanes.x[to], lanes.y[to] = lanes.row[i], lanes.x[i], lanes.y[i]
+        lanes.heading[to], lanes.links[to] = lanes.heading[i], lanes.links[i]
+        lanes.sin[to], lanes.cos[to] = lanes.sin[i], lanes.cos[i]
+        lanes.excess[to], lanes.code[to] = lanes.excess[i], lanes.code[i]
+        lanes.turning[to], lanes.waived[to] = lanes.turning[i], lanes.waived[i]
+        lanes.drift[to], lanes.spread[to] = lanes.drift[i], lanes.spread[i]
+        lanes.mark_x[to], lanes.mark_y[to] = lanes.mark_x[i], lanes.mark_y[i]
+        lanes.run[to], lanes.run_doubt[to] = lanes.run[i], lanes.run_doubt[i]
+    return kept
+
+
+@part
+def _finish(lanes: Any, count: int, scene: Any, blocks: Any, lands: bool, give_up: float) -> None:
+    """Turn each lane's x, y, heading, turning and excess into its five results."""
+    if scene.charge:
+        _point_to_target(lanes, count, scene, blocks, 1.0)
+    else:
+        _fill(lanes.to_target, count, 0.0)
+    start_x, start_y, standing, tolerance = scene.x, scene.y, scene.standing, scene.tolerance
+    offset, arc = scene.scout_offset if lands else 0.0, scene.half_link * _RADIAN
+    for i in range(count):
+        moved = lanes.links[i] > 0
+        excess = lanes.excess[i] if moved else standing * FAR
+        code = lanes.code[i] if moved else standing
+        lanes.code[i] = code if excess > tolerance else LEGAL
+        lost = np.nan if excess > give_up else 0.0
+        run = lanes.run[i] if moved else 0.0
+        length = lanes.links[i] - 1 + arc * lanes.turning[i] + run + lanes.to_target[i]
+        facing = lanes.heading[i] - 360 * np.floor(lanes.heading[i] / 360)
+        lanes.x[i] += start_x + run * lanes.sin[i] - offset * lanes.cos[i] + lost
+        lanes.y[i] += start_y + run * lanes.cos[i] + offset * lanes.sin[i] + lost
+        lanes.heading[i] = (facing if facing < 360 else 0.0) + lost
+        lanes.turning[i] = (length if moved else 0.0) + lost
+        lanes.excess[i] = excess + lost
+
+
+@part
+def _write(lanes: Any, count: int, codes: Any, results: Any) -> None:
+    for i in range(count):
+        row = np.uint64(lanes.row[i])
+        codes[row] = lanes.code[i]
+        results[0, row], results[1, row], results[2, row] = lanes.x[i], lanes.y[i], lanes.heading[i]
+    for i in range(count if len(results) > 3 else 0):
+        results[3, np.uint64(lanes.row[i])] = lanes.turning[i]
+    for i in range(count if len(results) > 4 else 0):
+        results[4, np.uint64(lanes.row[i])] = lanes.excess[i]
+
+
+# Geometry.
+
+
+@part
+def _clearance(
+    lanes: Any,
+    count: int,
+    blocks: Any,
+    first: int,
+    last: int,
+    half: float,
+    size: float,
+    gap: float,
+    furthest: float,
+) -> bool:
+    """Set `clear` to the box's distance from those blocks, or minus its depth in one.
+
+    It is exact below `gap`. False if no box comes that near, and `clear` is then not set.
+    """
+    found = False
+    for index in range(first, last):
+        block = blocks[index]
+        if block.distance <= furthest + gap and _any_near_block(lanes, count, block, size + gap):
+            if not found:
+                _fill(lanes.clear, count, FAR)
+                found = True
+            if gap > 0:
+                _measure_distance(lanes, count, block, half)
+            else:
+                _measure_overlap(lanes, count, block, half)
+    return found
+
+
+@part
+def _measure_overlap(lanes: Any, count: int, block: Any, half: float) -> None:
+    at, width, depth = _place(block), block.half_width, block.half_depth
+    for i in range(count):
+        separation = _separation(_relative(lanes, i, at), half, lanes.half_depth[i], width, depth)
+        lanes.clear[i] = _least(lanes.clear[i], separation)
+
+
+@part
+def _measure_distance(lanes: Any, count: int, block: Any, half: float) -> None:
+    at, width, depth = _place(block), block.half_width, block.half_depth
+    for i in range(count):
+        deep = lanes.half_depth[i]
+        seen = _relative(lanes, i, at)
+        separation = _separation(seen, half, deep, width, depth)
+        x, y, other_x, other_y, sin, cos = seen
+        # Apart, two rectangles are nearest at a corner of one of them.
+        squared = _least(
+            _corners_to_box(x, y, sin, cos, width, depth, half, deep),
+            _corners_to_box(other_x, other_y, -sin, cos, half, deep, width, depth),
+        )
+        distance = math.sqrt(squared) if separation > 0 else separation
+        lanes.clear[i] = _least(lanes.clear[i], distance)
+
+
+@part
+def _halt(
+    lanes: Any, count: int, block: Any, piece: Any, tolerance: float, sign: float, runs: Any
+) -> None:
+    """Shorten `runs` to where the box, less its slack (or plus, by `sign`), meets the block."""
+    at, width, depth = _place(block), block.half_width, block.half_depth
+    half, deep = piece.half_width - tolerance, piece.half_depth
+    for i in range(count):
+        x, y, other_x, other_y, sin, cos = _relative(lanes, i, at)
+        slack = sign * lanes.slack[i]
+        lane = half - slack
+        # Sweep a line of the box's width forward: on each axis it meets the block for a while.
+        along = width * abs(sin) + depth * abs(cos)
+        enters, leaves = y - along, y + along
+        enters, leaves = _meeting(other_x, -sin, width + lane * abs(cos), enters, leaves)
+        enters, leaves = _meeting(other_y, cos, depth + lane * abs(sin), enters, leaves)
+        in_lane = (lane > 0) & (abs(x) < lane + width * abs(cos) + depth * abs(sin))
+        rear = tolerance + slack - deep
+        run = _most(_most(enters, rear) - deep + slack, 0.0)
+        runs[i] = _least(runs[i], run if in_lane & (leaves > rear) else FAR)
+
+
+@part
+def _meeting(
+    offset: float, speed: float, reach: float, enters: float, leaves: float
+) -> tuple[float, float]:
+    """Narrow a span of time to when something moving at `speed` is within `reach` of `offset`."""
+    ahead = offset if speed > 0 else -offset
+    slowness = 1 / _most(abs(speed), 1e-14)
+    return _most(enters, (ahead - reach) * slowness), _least(leaves, (ahead + reach) * slowness)
+
+
+@part
+def _test_rock(lanes: Any, count: int, rock: Any, half: float) -> None:
+    first, second, third, fourth = _side(rock, 0), _side(rock, 1), _side(rock, 2), _side(rock, 3)
+    for i in range(count):
+        deep = lanes.half_depth[i]
+        box = lanes.box_x[i], lanes.box_y[i], lanes.sin[i], lanes.cos[i], half, deep
+        x0, y0, past0 = _against_side(first, box)
+        x1, y1, past1 = _against_side(second, box)
+        x2, y2, past2 = _against_side(third, box)
+        x3, y3, past3 = _against_side(fourth, box)
+        beside = _most(_outside(x0, x1, x2, x3) - half, _outside(y0, y1, y2, y3) - deep)
+        separation = _most(beside, _most(_most(past0, past1), _most(past2, past3)))
+        _blame(lanes, i, -separation - lanes.slack[i], IMPASSABLE)
+
+
+@part
+def _side(rock: Any, k: int) -> Any:
+    return rock.xs[k], rock.ys[k], rock.normal_x[k], rock.normal_y[k], rock.offset[k]
+
+
+@part
+def _against_side(side: Any, box: Any) -> tuple[float, float, float]:
+    """A side's first corner in the box's axes, and how far the box lies outside that side."""
+    corner_x, corner_y, normal_x, normal_y, offset = side
+    x, y, sin, cos, half, deep = box
+    across, along = _turned(normal_x, normal_y, sin, cos)
+    past = normal_x * x + normal_y * y - offset - half * abs(across) - deep * abs(along)
+    seen_x, seen_y = _turned(corner_x - x, corner_y - y, sin, cos)
+    return seen_x, seen_y, past
+
+
+@part
+def _outside(a: float, b: float, c: float, d: float) -> float:
+    """How far 0 lies outside the span of four numbers."""
+    return _most(_least(_least(a, b), _least(c, d)), -_most(_most(a, b), _most(c, d)))
+
+
+@part
+def _any_near_block(lanes: Any, count: int, block: Any, within: float) -> bool:
+    x, y, sin, cos, roams = _place(block)
+    width, depth, near = block.half_width, block.half_depth, 0
+    for i in range(count):
+        across, along = _turned(lanes.box_x[i] - x, lanes.box_y[i] - y, sin, cos)
+        near += _point_to_box(across, along, width, depth) < within * within
+    return bool(near > 0 or roams > 0)
+
+
+@part
+def _any_near_rock(lanes: Any, count: int, rock: Any, within: float) -> bool:
+    x, y, squared, near = rock.x, rock.y, (rock.radius + within) ** 2, 0
+    for i in range(count):
+        dx, dy = lanes.box_x[i] - x, lanes.box_y[i] - y
+        near += dx * dx + dy * dy < squared
+    return near > 0
+
+
+@part
+def _point_to_target(lanes: Any, count: int, scene: Any, blocks: Any, slid: float) -> None:
+    """Set `to_target` for the middle of the near edge, or for that point `slid` along the run."""
+    _fill(lanes.to_target, count, FAR)
+    for index in range(scene.target, scene.blocks):
+        block = blocks[index]
+        (x, y, sin, cos, roams), width, depth = _place(block), block.half_width, block.half_depth
+        for i in range(count):
+            run = lanes.run[i] if slid else 0.0
+            dx = lanes.x[i] + run * lanes.sin[i] - x - roams * lanes.mark_x[i]
+            dy = lanes.y[i] + run * lanes.cos[i] - y - roams * lanes.mark_y[i]
+            across, along = _turned(dx, dy, sin, cos)
+            distance = math.sqrt(_point_to_box(across, along, width, depth))
+            lanes.to_target[i] = _least(lanes.to_target[i], distance)
+
+
+@part
+def _place(block: Any) -> Any:
+    return block.x, block.y, block.sin, block.cos, block.roams
+
+
+@part
+def _relative(lanes: Any, i: int, at: Any) -> Any:
+    """From the box to a block, in the box's axes and in the block's, and the turn between them."""
+    x, y, block_sin, block_cos, roams = at
+    dx = x + roams * lanes.mark_x[i] - lanes.box_x[i]
+    dy = y + roams * lanes.mark_y[i] - lanes.box_y[i]
+    across, along = _turned(dx, dy, lanes.sin[i], lanes.cos[i])
+    other_across, other_along = _turned(dx, dy, block_sin, block_cos)
+    sin, cos = _turned(block_sin, block_cos, lanes.sin[i], lanes.cos[i])
+    return across, along, other_across, other_along, sin, cos
+
+
+@part
+def _separation(seen: Any, half: float, deep: float, width: float, depth: float) -> float:
+    """The widest gap between two rectangles along any of their four axes."""
+    x, y, other_x, other_y, sin, cos = seen
+    sin, cos = abs(sin), abs(cos)
+    return _most(
+        _most(abs(x) - half - width * cos - depth * sin, abs(y) - deep - width * sin - depth * cos),
+        _most(
+            abs(other_x) - width - half * cos - deep * sin,
+            abs(other_y) - depth - half * sin - deep * cos,
+        ),
+    )
+
+
+@part
+def _corners_to_box(
+    x: float, y: float, sin: float, cos: float, width: float, depth: float, half: float, deep: float
+) -> float:
+    """The least squared distance to an upright box from the corners of a turned rectangle."""
+    x1, y1 = depth * sin + width * cos, depth * cos - width * sin
+    x2, y2 = depth * sin - width * cos, depth * cos + width * sin
+    return _least(
+        _least(
+            _point_to_box(x + x1, y + y1, half, deep), _point_to_box(x - x1, y - y1, half, deep)
+        ),
+        _least(
+            _point_to_box(x + x2, y + y2, half, deep), _point_to_box(x - x2, y - y2, half, deep)
+        ),
+    )
+
+
+@part
+def _point_to_box(x: float, y: float, half: float, deep: float) -> float:
+    """The squared distance."""
+    dx, dy = _most(abs(x) - half, 0.0), _most(abs(y) - deep, 0.0)
+    return dx * dx + dy * dy
+
+
+@part
+def _turned(x: float, y: float, sin: float, cos: float) -> tuple[float, float]:
+    """A vector as seen to the right of a heading, and ahead of it."""
+    return x * cos - y * sin, x * sin + y * cos
+
+
+@part
+def _sin_cos(degrees: float) -> tuple[float, float]:
+    """Good to 1e-11, by series for half the angle: a call to the library would not vectorise."""
+    half = (degrees - 360 * np.rint(degrees * (1 / 360))) * (_RADIAN / 2)
+    sin, cos = half * _series(_SINE, half * half), _series(_COSINE, half * half)
+    return 2 * sin * cos, 1 - 2 * sin * sin
+
+
+@part
+def _series(terms: Any, x: float) -> float:
+    a, b, c, d, e, f, g, h, i = terms
+    return a + x * (b + x * (c + x * (d + x * (e + x * (f + x * (g + x * (h + x * i)))))))  # type: ignore[no-any-return]
+
+
+@part
+def _fill(row: Any, count: int, value: float) -> None:
+    for i in range(count):
+        row[i] = value
+
+
+# The built-in max and min take care over NaN, which costs instructions.
+
+
+@part
+def _most(a: float, b: float) -> float:
+    return a if a > b else b
+
+
+@part
+def _least(a: float, b: float) -> float:
+    return a if a < b else b

@@ -1,0 +1,70 @@
+"""From many points or rectangles to the area that they cover."""
+
+from __future__ import annotations
+
+import math
+
+import contourpy
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geomove.formations.geometry import Floats
+from geomove.formations.hot import grids
+from geomove.formations.pieces import Formation
+
+# Points are joined if they are within twice this of each other.
+_JOINED = 0.18
+_PIXEL = 0.05
+_MOST_PIXELS = 2e7
+
+
+def around(x: Floats, y: Floats, margin: float) -> BaseGeometry:
+    """The area within `margin` of the points, with the chinks between close ones filled.
+
+    None of it is further than 0.19 UD from one of them.
+    """
+    if not len(x):
+        return shapely.Polygon()
+    rows = grids.best_in_cells(x, y, 0 * x, 0 * x, _PIXEL / 2, 360.0)
+    x, y = x[rows], y[rows]
+    if (np.ptp(x) + 1) * (np.ptp(y) + 1) > _MOST_PIXELS * _PIXEL**2:  # only with enormous bases
+        joined = shapely.union_all(shapely.buffer(shapely.points(x, y), _JOINED, quad_segs=4))
+    else:
+        joined = _within(_JOINED, _PIXEL, [(x, y, 0 * x, 0.0, 0.0)])
+    return joined.simplify(0.004).buffer(margin - _JOINED, quad_segs=3).simplify(0.004)
+
+
+def covered(mover: Formation, x: Floats, y: Floats, facing: Floats) -> BaseGeometry:
+    """The ground under the body of `mover`, landed in each of those ways."""
+    pixel = max(
+        2 * _PIXEL, (max(np.ptp(x), np.ptp(y)) + 2 * math.hypot(mover.width, mover.depth)) / 200
+    )
+    sin, cos = np.sin(np.radians(facing)), np.cos(np.radians(facing))
+    boxes = []
+    for left, rear, right, front in mover._cover:
+        across, along = (left + right) / 2, (rear + front) / 2
+        middle = x + across * cos + along * sin, y - across * sin + along * cos
+        boxes.append((*middle, facing, (right - left) / 2, (front - rear) / 2))
+    return _within(pixel, pixel, boxes).buffer(-pixel, quad_segs=3).simplify(pixel / 10)
+
+
+def _within(
+    reach: float, pixel: float, boxes: list[tuple[Floats, Floats, Floats, float, float]]
+) -> BaseGeometry:
+    """The area within `reach` of some rectangles, traced on a raster: a union would be slow."""
+    pad = max(math.hypot(*box[3:]) for box in boxes) + reach + 2 * pixel
+    low = np.min([(x.min(), y.min()) for x, y, *_ in boxes], axis=0) - pad
+    high = np.max([(x.max(), y.max()) for x, y, *_ in boxes], axis=0) + pad
+    field = np.full(np.ceil((high - low) / pixel).astype(int)[::-1] + 1, 6.0)
+    for x, y, facing, half_width, half_depth in boxes:
+        at = (x - low[0]) / pixel, (y - low[1]) / pixel
+        grids.stamp(
+            field, *at, np.ascontiguousarray(facing), half_width / pixel, half_depth / pixel
+        )
+    tracer = contourpy.contour_generator(z=field, fill_type="OuterOffset")
+    polygons = []
+    for points, offsets in zip(*tracer.filled(-1, reach / pixel), strict=True):
+        shell, *holes = np.split(np.asarray(points) * pixel + low, offsets[1:-1])  # type: ignore[index]
+        polygons.append(shapely.Polygon(shell, [hole for hole in holes if len(hole) > 3]))
+    return shapely.MultiPolygon(polygons).buffer(0)

@@ -1,0 +1,148 @@
+"""Finding all the places that a formation can land on, or that it can charge.
+
+Chains are laid link by link, one kept for each small cell of place and facing. Then those at the
+edge of what is known are varied, as are those that nearly reach new ground, until little turns up.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geomove.formations.geometry import Floats
+from geomove.formations.hot import grids
+from geomove.formations.hot.scene import Scene
+from geomove.formations.planning.goal import SAFE, padded, turning
+from geomove.formations.planning.search import fanned, noise
+
+CELL = 0.1
+# A chain that breaks a rule by less than this is worth trying to mend.
+_LEEWAY = 0.2
+_FACING_CELL = 45.0
+_BROOD = 16
+_NEIGHBOURS = np.array([1, -1, 1 << 32, -(1 << 32)])
+
+
+class Spots(NamedTuple):
+    """Chains, with the place and facing that each gets to, and by how much it is illegal."""
+
+    turns: Floats
+    x: Floats
+    y: Floats
+    facing: Floats
+    excess: Floats
+
+    def take(self, rows: np.ndarray) -> Spots:
+        return Spots(*(column.take(rows, 0) for column in self))
+
+
+def landings(scene: Scene, stems: int = 2500, rounds: int = 12) -> Spots:
+    """Legal simple moves that land all over the mover's reach."""
+
+    def judged(turns: Floats, parents: Spots | None = None) -> Spots:
+        outcome = scene.judge(turns, give_up=_LEEWAY)
+        return Spots(turns, outcome.x, outcome.y, outcome.facing, outcome.excess)
+
+    return _filled(scene, [_thinned(judged(t)) for t in chains(scene, stems)], judged, rounds)
+
+
+def marks(walking: Scene, charging: Scene, window: Floats) -> Spots:
+    """Points that can be charged, each with a chain that does it.
+
+    `window` is (left, rear, right, front): where to look, from the far edge of a last link.
+    """
+    rng = np.random.default_rng(0)
+
+    def judged(turns: Floats, points: Floats) -> Spots:
+        outcome = charging.judge(turns, give_up=_LEEWAY, marks=points)
+        return Spots(turns, *np.ascontiguousarray(points.T), outcome.facing, outcome.excess)
+
+    def first(turns: Floats) -> Spots:
+        turns = np.repeat(turns, 20_000 // len(turns) + 1, axis=0)
+        far = walking.judge(turns, lands=False)
+        across, along = rng.uniform(window[:2], window[2:], (len(turns), 2)).T
+        sin, cos = np.sin(np.radians(far.facing)), np.cos(np.radians(far.facing))
+        x, y = far.x + across * cos + along * sin, far.y - across * sin + along * cos
+        return _thinned(judged(turns, np.column_stack([x, y])))
+
+    def varied(turns: Floats, parents: Spots) -> Spots:
+        points = np.repeat(np.column_stack([parents.x, parents.y]), _BROOD, axis=0)
+        return judged(turns, points + rng.normal(0, CELL, points.shape))
+
+    return _filled(charging, [first(turns) for turns in chains(walking, 1500)], varied, 12)
+
+
+def chains(scene: Scene, most_stems: int, leeway: float = _LEEWAY / 4) -> Iterator[Floats]:
+    """For each number of links, chains of every shape whose links but the last are about legal."""
+    stems, cell = np.empty((1, 0)), CELL
+    for links in range(1, scene.mover.move + 1):
+        fan = min(720, max(24, 24 * most_stems // len(stems)))
+        grown = fanned(stems, fan, scene.max_turn, math.inf)
+        yield grown
+        if links == scene.mover.move:
+            return
+        far = scene.judge(grown, give_up=leeway, lands=False)
+        score = np.where(far.excess > SAFE, 1 + far.excess, 0 * far.excess)
+        # The furthest in each cell, or else the edge of the reach would creep in at every link.
+        score -= 0.01 * np.hypot(far.x - scene.start.x, far.y - scene.start.y)
+        while (
+            len(
+                rows := grids.best_in_cells(
+                    far.x, far.y, far.facing, score, cell, min(80 * cell, 90)
+                )
+            )
+            > most_stems
+        ):
+            cell *= max(1.1, (len(rows) / most_stems) ** (1 / 3))
+        if not len(rows):
+            return
+        stems = grown[rows]
+
+
+def _filled(
+    scene: Scene, found: list[Spots], judged: Callable[[Floats, Spots], Spots], rounds: int
+) -> Spots:
+    width = max(scene.mover.move, 1)
+    none = Spots(np.empty((0, width)), *np.empty((4, 0)))
+    known = _merged([none, *(spots._replace(turns=padded(spots.turns, width)) for spots in found)])
+    count = 0
+    for number in range(rounds * max(1, width // 4)):
+        cells = np.floor(known.x / CELL).astype(np.int64) * (1 << 32) + np.floor(
+            known.y / CELL
+        ).astype(np.int64)
+        legal = known.excess <= SAFE
+        held = np.unique(cells[legal])
+        if number > rounds // 2 and len(held) <= 1.001 * count:
+            break
+        count = len(held)
+        edge = held[~np.isin(held[:, None] + _NEIGHBOURS, held).all(axis=1)]
+        rows = np.flatnonzero(np.where(legal, np.isin(cells, edge), ~np.isin(cells, held)))
+        parents = known.take(rows[number % (len(rows) // 5000 + 1) :: len(rows) // 5000 + 1])
+        steps = np.where(parents.excess > SAFE, np.minimum(40 * parents.excess, 4), 4.0)
+        children = np.empty((len(steps), _BROOD, width))
+        grids.breed(
+            parents.turns,
+            steps,
+            np.zeros_like(parents.turns),
+            noise(),
+            7919 * number,
+            scene.max_turn,
+            children,
+        )
+        known = _merged([known, _thinned(judged(children.reshape(-1, width), parents))])
+    return known.take(np.flatnonzero(known.excess <= SAFE))
+
+
+def _merged(parts: list[Spots]) -> Spots:
+    return _thinned(Spots(*map(np.concatenate, zip(*parts, strict=True))))
+
+
+def _thinned(spots: Spots) -> Spots:
+    """One chain a cell: the plainest that is legal, or else the least illegal."""
+    score = np.where(spots.excess <= SAFE, -1 / (1 + turning(spots.turns)), spots.excess)
+    return spots.take(
+        grids.best_in_cells(spots.x, spots.y, spots.facing, score, CELL, _FACING_CELL)
+    )

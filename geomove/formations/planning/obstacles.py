@@ -1,0 +1,49 @@
+"""What a chain must go round, as polygons."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geomove.formations.geometry import TOLERANCE
+from geomove.formations.ground import Ground
+from geomove.formations.pieces import Formation
+
+_MOST_POINTS = 600
+
+
+def barriers(
+    ground: Ground, mover: Formation, window: BaseGeometry, no_gap: Collection[str] = ()
+) -> BaseGeometry:
+    """All that no link may enter within `window`: friends, zones, terrain, and beyond the table.
+
+    The zones are inscribed, so that this never holds more than the rules forbid. The enemies
+    named in `no_gap` count as their bodies alone.
+    """
+    gap = ground.rules.enemy_gap
+    shapes = [rock.shape for rock in ground.rocks(window)]
+    for other in ground.neighbours(mover, window, gap):
+        zoned = other.side != mover.side and other.name not in no_gap and gap > TOLERANCE
+        shapes.append(_zone(ground, other, gap) if zoned else other.body)
+    shapes.append(window.difference(shapely.box(0, 0, *ground.size)))
+    return shapely.union_all(shapes).intersection(window)
+
+
+def simplified(shape: BaseGeometry, most_points: int = _MOST_POINTS) -> tuple[BaseGeometry, float]:
+    """`shape` with few enough points for a graph, and how far that may have moved its edge."""
+    error, simple = 0.0, shape
+    while shapely.get_num_coordinates(simple) > most_points and error < 0.3:
+        error = max(2 * error, 0.01)
+        simple = shape.simplify(error)
+    return simple, error
+
+
+def widened(shape: BaseGeometry, by: float) -> BaseGeometry:
+    """`shape` grown, which also joins obstacles that touch."""
+    return simplified(shape)[0].buffer(by, quad_segs=1).simplify(by / 20)
+
+
+def _zone(ground: Ground, enemy: Formation, gap: float) -> BaseGeometry:
+    return ground.kept(("zone", enemy.name), lambda: enemy.body.buffer(gap, quad_segs=3))

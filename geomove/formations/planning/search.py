@@ -1,0 +1,196 @@
+"""Searching for the best chain: lay many link by link, then polish the most promising.
+
+Nothing here is left to chance. The noise is a fixed table, so a search always ends the same way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from geomove.formations.geometry import Floats
+from geomove.formations.hot import grids
+from geomove.formations.planning.goal import SAFE, Goal, link_counts, padded, unpadded
+
+# What a unit of excess costs while chains are being chosen, and while one is being mended.
+_MILD, _STERN = 3.0, 30.0
+_ILLEGAL = 1e4
+_FINEST_STEP = 1e-7
+
+
+class Stage(NamedTuple):
+    """Keep so many `parents`, and give each a `brood` of variations in each of so many `rounds`."""
+
+    parents: int
+    brood: int
+    rounds: int
+
+
+class Pool(NamedTuple):
+    """Chains padded to one width, and what is known of each."""
+
+    turns: Floats
+    cost: Floats
+    excess: Floats
+    x: Floats
+    y: Floats
+    facing: Floats
+    step: Floats
+
+    @property
+    def legal(self) -> bool:
+        return bool((self.excess <= SAFE).any())
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> Pool:
+        return Pool(*(column[rows] for column in self))
+
+    def order(self) -> np.ndarray:
+        """The rows of the legal chains by cost, then of the others by how badly they fail."""
+        return np.lexsort((self.cost, np.where(self.excess > SAFE, self.excess, 0)))
+
+    def chains(self) -> list[tuple[float, ...]]:
+        return [unpadded(row) for row in self.turns]
+
+
+def joined(pools: Sequence[Pool]) -> Pool:
+    return Pool(*map(np.concatenate, zip(*pools, strict=True)))
+
+
+@cache
+def noise() -> Floats:
+    return np.random.default_rng(0).standard_normal(100_003)
+
+
+def tried(goal: Goal, turns: Floats, step: float = 12.0) -> Pool:
+    """Judge whole chains."""
+    outcome = goal.scene.judge(turns)
+    cost, excess = goal.weigh(turns, outcome)
+    wide = turns if turns.shape[1] == goal.links[-1] else padded(turns, goal.links[-1])
+    return Pool(wide, cost, excess, *outcome[1:4], np.full(len(turns), step))
+
+
+def fanned(stems: Floats, count: int, most: float, arc: float) -> Floats:
+    """Each part of a chain with about `count` further turns, no sharper than `most`.
+
+    Each has a fan of its own, closer near straight ahead, and the turns that players favour:
+    a start exactly on a zone's edge may leave nothing but one of those.
+    """
+    shifts = (np.arange(len(stems)) * 0.618034 + 0.5) % 1
+    even = (np.arange(count) + shifts[:, None]) * (2 / count) - 1
+    grown = np.empty((len(stems), count + 5, stems.shape[1] + 1))
+    grown[..., :-1] = stems[:, None]
+    headings = stems.sum(axis=1, keepdims=True)
+    low, high = np.maximum(-most, -arc - headings), np.minimum(most, arc - headings)
+    grown[:, :5, -1] = np.clip((0, 90, -90, 180, -180), low, high)
+    grown[:, 5:, -1] = even * (0.5 + 0.5 * even * even) * np.where(even > 0, high, -low)
+    return grown.reshape(-1, grown.shape[2])
+
+
+def spread_out(goal: Goal, width: int, fan: int) -> Pool:
+    """Whole chains of every kind, laid link by link from at most `width` parts at each."""
+    scene, stems, pools = goal.scene, np.empty((1, 0)), []
+    for links in range(1, goal.links[-1] + 1):
+        grown = fanned(
+            stems, max(fan, min(120, width * fan // len(stems))), scene.max_turn, goal.arc
+        )
+        if links in goal.links:
+            pools.append(_varied(tried(goal, goal.endings(grown)), width))
+        if links == goal.links[-1]:
+            break
+        outcome = scene.judge(grown, give_up=goal.leeway, lands=False)
+        score = goal.promise(grown, outcome) + _MILD * outcome.excess
+        rows = grids.best_in_cells(outcome.x, outcome.y, outcome.facing, score, 0.3, 20.0)
+        if not len(rows):  # every way is blocked: go on through the least bad, to say what by
+            rows = np.argsort(scene.judge(grown, lands=False).excess, kind="stable")[:4]
+        elif len(rows) > width:
+            rows = rows[np.argsort(score[rows], kind="stable")]
+            # Mostly the best, but some from all through, since a way round may look poor at first.
+            share = np.linspace(0, 1, width)
+            rows = rows[(np.arange(width) + share**3 * (len(rows) - width)).astype(int)]
+        stems = grown[rows]
+    return joined(pools)
+
+
+def polished(goal: Goal, pool: Pool, stages: Sequence[Stage]) -> Pool:
+    """The best of `pool`, improved by stages, and ranked."""
+    at = len(pool.cost)
+    for stage in stages:
+        pool = _chosen(pool, stage.parents)
+        trends = np.zeros_like(pool.turns)
+        for _ in range(stage.rounds):
+            at += 7919
+            _improve(goal, pool, trends, stage.brood, at)
+            if pool.step.max() <= _FINEST_STEP:
+                break
+    return pool.take(pool.order())
+
+
+def tidied(goal: Goal, turns: Sequence[float], dearer_by: float) -> Iterator[tuple[float, ...]]:
+    """Legal chains like `turns` in round figures, the roundest first, then `turns` itself."""
+    exact = np.array([turns])
+    most = tried(goal, exact).cost[0] + dearer_by
+    nudges = np.rint(
+        noise()[: 200 * len(turns)].reshape(200, -1) * np.linspace(0, 1.5, 200)[:, None]
+    )
+    for places in (0, 1, 2, 4):
+        near = tried(goal, np.round(exact + nudges * (exact != 0) * 10.0**-places, places))
+        best = near.take(
+            np.argsort(np.where(near.excess <= SAFE, near.cost, np.inf), kind="stable")[:1]
+        )
+        if best.legal and best.cost[0] <= most:
+            yield best.chains()[0]
+    yield tuple(turns)
+
+
+def _varied(pool: Pool, count: int) -> Pool:
+    """The best chains that land apart: half by cost, and half by how nearly legal they are."""
+    rows = []
+    for penalty in (_MILD, _STERN):
+        score = pool.cost + penalty * pool.excess
+        apart = grids.best_in_cells(pool.x, pool.y, pool.facing, score, 0.4, 30.0)
+        rows.append(apart[np.argsort(score[apart], kind="stable")[: count // 2]])
+    return pool.take(np.union1d(*rows))
+
+
+def _chosen(pool: Pool, count: int) -> Pool:
+    """The most promising chains, no two alike, with the best of each number of links among them."""
+    links, illegal = link_counts(pool.turns), pool.excess > SAFE
+    # Chains are alike if they start the same way and land alike with as many links.
+    apart = pool.x + 1000 * links + 100_000 * np.round(pool.turns[:, 0] / 60)
+    places = []
+    for score in (pool.cost + _MILD * pool.excess, pool.cost + _STERN * pool.excess + illegal):
+        rows = grids.best_in_cells(apart, pool.y, pool.facing, score, 0.4, 30.0)
+        rows = rows[np.argsort(score[rows], kind="stable")]
+        places.append(rows)
+    _, firsts = np.unique(links[rows], return_index=True)
+    close = np.sort(firsts[score[rows[firsts]] < score[rows[0]] + 0.3])
+    first = [*pool.order()[:1], *rows[close]]
+    mixed = np.column_stack([order[: min(map(len, places))] for order in places]).ravel()
+    return pool.take(list(dict.fromkeys([*first, *mixed[: 2 * count].tolist()]))[:count])
+
+
+def _improve(goal: Goal, pool: Pool, trends: Floats, brood: int, at: int) -> None:
+    """Replace each chain by the best of its variations, if that is better."""
+
+    def score(chains: Pool) -> Floats:
+        return np.where(chains.excess > SAFE, _ILLEGAL + _STERN * chains.excess, 0) + chains.cost
+
+    count, width = pool.turns.shape
+    children = np.empty((count, brood, width))
+    grids.breed(pool.turns, pool.step, trends, noise(), at, goal.scene.max_turn, children)
+    young = tried(goal, children.reshape(-1, width))
+    scores = score(young)
+    best = scores.reshape(count, brood).argmin(axis=1) + brood * np.arange(count)
+    better = scores[best] < score(pool) - 1e-12
+    rows = best[better]
+    change = young.turns[rows] - pool.turns[better]
+    change[np.isnan(change)] = 0
+    trends[better] = 0.5 * trends[better] + change
+    steps = pool.step * 0.3
+    steps[better] = np.clip(0.7 * np.abs(change).max(axis=1), steps[better] * 1.5, 20)
+    for old, new in zip(pool[:-1], young, strict=False):
+        old[better] = new[rows]
+    pool.step[:] = steps

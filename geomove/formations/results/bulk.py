@@ -1,0 +1,74 @@
+"""The verdicts on many chains, as arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geomove.core.drawable import Drawable
+from geomove.core.text import counted
+from geomove.formations.geometry import Floats
+from geomove.formations.ground import TableState
+
+if TYPE_CHECKING:
+    from geomove.core.draw.canvas import Canvas
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Verdicts(Drawable):
+    """An entry for each chain. `x`, `y`, `facing` and `length` are NaN where it is not `legal`.
+
+    `length` is NaN for every simple move.
+    """
+
+    before: TableState
+    name: str
+    target: str | None
+    legal: NDArray[np.bool_]
+    x: Floats
+    y: Floats
+    facing: Floats
+    length: Floats
+    _codes: NDArray[np.uint8]
+    _rules: tuple[str, ...]
+
+    @cached_property
+    def rule(self) -> NDArray[np.object_]:
+        """The id of one rule that each chain breaks, or ""."""
+        return np.array(self._rules, dtype=object)[self._codes]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many chains each rule was named for, the commonest first."""
+        counts = {rule: int((self._codes == n).sum()) for n, rule in enumerate(self._rules) if rule}
+        return dict(sorted(((r, n) for r, n in counts.items() if n), key=lambda item: -item[1]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """A list for each array, with None for NaN: `pandas.DataFrame` takes it as it is."""
+        numbers = {key: getattr(self, key) for key in ("x", "y", "facing", "length")}
+        lists = {key: [None if v != v else v for v in row.tolist()] for key, row in numbers.items()}
+        return {"legal": self.legal.tolist(), "rule": self.rule.tolist(), **lists}
+
+    def __len__(self) -> int:
+        return len(self.legal)
+
+    def __str__(self) -> str:
+        causes = ", ".join(f"{count:,} {rule}" for rule, count in self.counts.items())
+        return f"{self.name}: {self._share()}" + (f"\n  {causes}" if causes else "")
+
+    def __repr__(self) -> str:
+        return f"<Verdicts {self.name}: {self._share()}>"
+
+    def _share(self) -> str:
+        return f"{int(self.legal.sum()):,} of {counted(len(self), 'chain')} legal"
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.formations.draw.areas import draw_landings
+
+        points = np.column_stack([self.x[self.legal], self.y[self.legal]])
+        draw_landings(canvas, self.before._ground, self.name, points)
+        canvas.headline(str(self))

@@ -1,0 +1,102 @@
+"""Reading a formations scenario."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from geomove.core.entries import Entries
+from geomove.core.errors import Fault, GeomoveWarning, refuse
+from geomove.core.fields import argument
+from geomove.core.names import find, folded, normal
+from geomove.core.text import listed
+from geomove.formations import soundness
+from geomove.formations.ground import Ground
+from geomove.formations.pieces import Formation, Rules, Terrain
+from geomove.formations.placing import placed
+from geomove.formations.snapping import snapped
+from geomove.formations.table import Table
+from geomove.formations.units import (
+    LONGEST,
+    USUAL_UD_MM,
+    Units,
+    read_gap,
+    read_size,
+    read_ud_mm,
+    read_unit,
+)
+
+_KEYS = ("unit", "ud_mm", "table", "rules", "formation", "terrain")
+
+
+def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table:
+    entries = Entries(data, _KEYS)
+    units = Units(
+        entries.value("unit", read_unit, "UD"), entries.value("ud_mm", read_ud_mm, USUAL_UD_MM)
+    )
+    listing = data.get("formation")
+    refuse(soundness.past_limits(len(listing) if isinstance(listing, list | tuple) else 0))
+    with units.reading():
+        rules = entries.rules(Rules)
+        most_shift = None if snap is None else argument("snap", snap, read_gap)
+    with units.reading(bare=True):
+        size = entries.value("table", read_size, (LONGEST, LONGEST), required=True)
+        terrain = entries.pieces("terrain", Terrain)
+        formations = _one_spelling_a_side(_formations(entries, units))
+    if most_shift is not None and not entries.faults:
+        formations = snapped(Ground(size, formations, terrain, rules, units), most_shift)
+    table = entries.finish(lambda: Table(size, formations, terrain, rules, units.unit, units.ud_mm))
+    _warn_of_stranded(table._ground)
+    return table
+
+
+def _formations(entries: Entries, units: Units) -> tuple[Formation, ...]:
+    """The sound entries in the file's order, each built after the one that it stands against."""
+    tables = list(entries.tables("formation"))
+    numbers = {normal(str(table.get("name"))): n for n, (_, table) in enumerate(tables)}
+    anchors = {
+        n: numbers.get(normal(str(table["against"].get("formation"))))
+        for n, (_, table) in enumerate(tables)
+        if isinstance(table.get("against"), Mapping)
+    }
+    needs = {n: [] if (anchor := anchors.get(n)) is None else [anchor] for n in range(len(tables))}
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        ring = [tables[n][0] for n in error.args[1][1:]]
+        fix = "Give one of them 'at' and 'facing'."
+        entries.faults.append(
+            Fault(f"goes round in a ring: {listed(ring)}", ring[0], "against", fix)
+        )
+        return ()
+    built: dict[int, Formation] = {}
+    for n in order:
+        entry, table = tables[n]
+        if all(anchor in built for anchor in needs[n]):  # if not, the anchor's fault is reported
+            with entries.gathering(entry):
+                fields = {str(key): value for key, value in table.items()}
+                built[n] = placed(
+                    Formation, fields, lambda name: built[find(name, numbers, "formation")], units
+                )
+    return tuple(built[n] for n in sorted(built))
+
+
+def _one_spelling_a_side(formations: tuple[Formation, ...]) -> tuple[Formation, ...]:
+    """ "Blue" beside "blue" is one side, spelt as it first is."""
+    spellings: dict[str, str] = {}
+    sides = [spellings.setdefault(folded(f.side), f.side) for f in formations]
+    pairs = zip(formations, sides, strict=True)
+    return tuple(f if f.side == side else f._with_trusted(side=side) for f, side in pairs)
+
+
+def _warn_of_stranded(ground: Ground) -> None:
+    for rock in ground.terrain:
+        for index in sorted(ground.tree.query(rock.shape, "intersects")) if rock.impassable else ():
+            formation = ground.formations[index]
+            if rock.shape.intersects(
+                formation._shrunk(min(ground.rules.contact_slack + 1e-5, min(formation.base) / 4))
+            ):
+                text = f"formation {formation.name!r} stands in {rock.name!r}, which is impassable"
+                warnings.warn(text, GeomoveWarning, stacklevel=2)
