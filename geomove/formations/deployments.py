@@ -101,7 +101,7 @@ class _Dealer:
     def _formation(self, name: str, side: str) -> Formation:
         recipe, rng = self.recipe, self.rng
         files, ranks, move = (int(rng.choice(c)) for c in (recipe.files, recipe.ranks, recipe.move))
-        formation = Formation(name, side, (0, 0), 0, move, files, ranks)
+        formation = Formation(name, side, (0, 0), 0, files, ranks, move=move)
         attacks = side == "red" and rng.random() < recipe.engaged
         for attempt in range(_TRIES):
             if in_contact := attacks and attempt < 10:
