@@ -103,13 +103,18 @@ def penetration(first: Floats, second: Floats) -> tuple[float, Point]:
     Each set is an array of corners, rectangles × 4 × 2, all of one facing. Apart, the depth is
     0 or less.
     """
+    axes, depths = depths_along(first, second)
+    deepest = depths[depths.min(axis=1).argmax()]
+    x, y = axes[deepest.argmin()]
+    return float(deepest.min()), (float(x), float(y))
+
+
+def depths_along(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    """The eight ways to part two such sets, and how far along each every pair overlaps."""
     sides = np.array(
         [corners[0, end] - corners[0, 0] for corners in (first, second) for end in (1, 3)]
     )
     axes = sides / np.hypot(*sides.T)[:, None]
     axes = np.vstack([axes, -axes])
     depths = (second @ axes.T).max(axis=1)[None] - (first @ axes.T).min(axis=1)[:, None]
-    depths = depths.reshape(-1, len(axes))
-    deepest = depths[depths.min(axis=1).argmax()]
-    x, y = axes[deepest.argmin()]
-    return float(deepest.min()), (float(x), float(y))
+    return axes, depths.reshape(-1, len(axes))

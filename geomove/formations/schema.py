@@ -16,7 +16,7 @@ from geomove.formations import soundness
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation, Rules, Terrain
 from geomove.formations.placing import placed
-from geomove.formations.snapping import snapped
+from geomove.formations.snapping import snapped, warn_of_shifts
 from geomove.formations.table import Table
 from geomove.formations.units import (
     LONGEST,
@@ -45,11 +45,16 @@ def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table
         size = entries.value("table", read_size, (LONGEST, LONGEST), required=True)
         terrain = entries.pieces("terrain", Terrain)
         formations = _one_spelling_a_side(_formations(entries, units))
-    if most_shift is not None and not entries.faults:
-        formations = snapped(Ground(size, formations, terrain, rules, units), most_shift)
-    table = entries.finish(lambda: Table(size, formations, terrain, rules, units.unit, units.ud_mm))
+    typed = Ground(size, formations, terrain, rules, units)
+    table = entries.finish(lambda: _table(typed, most_shift))
+    warn_of_shifts(formations, table.formations, units)
     _warn_of_stranded(table._ground)
     return table
+
+
+def _table(typed: Ground, most_shift: float | None) -> Table:
+    formations = typed.formations if most_shift is None else snapped(typed, most_shift)
+    return Table(typed.size, formations, typed.terrain, typed.rules, **vars(typed.units))
 
 
 def _formations(entries: Entries, units: Units) -> tuple[Formation, ...]:
