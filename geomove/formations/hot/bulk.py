@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from geomove.core.errors import BadArgument
 from geomove.formations.geometry import TOLERANCE, Floats
-from geomove.formations.hot import kernel
-from geomove.formations.hot.scene import NOTHING, Scene
+from geomove.formations.hot.scene import NOTHING, Scene, judge_rows
 
 # With fewer chains than this each, waking a thread costs more than it saves.
 _ROWS_A_THREAD = 16_384
@@ -29,10 +28,10 @@ def judge_all(
     threads = max(1, min(threads or _cores(), count // _ROWS_A_THREAD))
     cuts = [count * share // threads for share in range(threads + 1)]
     helpers = [
-        _pool(os.getpid()).submit(kernel.judge, *arguments, start, stop)  # type: ignore[call-arg]
+        _pool(os.getpid()).submit(judge_rows, arguments, start, stop)
         for start, stop in pairwise(cuts[1:])
     ]
-    sound = [kernel.judge(*arguments, 0, cuts[1]), *(helper.result() for helper in helpers)]  # type: ignore[call-arg]
+    sound = [judge_rows(arguments, 0, cuts[1]), *(helper.result() for helper in helpers)]
     if not all(sound):
         missing = np.isnan(turns)
         bad = np.isinf(turns).any(axis=1) | (missing[:, :-1] & ~missing[:, 1:]).any(axis=1)

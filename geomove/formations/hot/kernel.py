@@ -55,8 +55,8 @@ RULES = (
 ) = map(float, range(len(RULES)))
 
 FAR = 1e30
-_FIRST = np.int64(0)  # a bare 0 would have Numba compile the callee again, for that literal
-_LANES = 512
+_ZERO: Any = np.int64(0)  # a bare 0 would have Numba compile the callee again, for that literal
+_LANES = 256
 _RADIAN = math.pi / 180
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(9))
 _COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(9))
@@ -90,10 +90,17 @@ SCENE = _record(
 # longer than a block, so that they do not all fall in one set of the cache.
 _BLOCK_OF_LANES = _record(
     "x y heading sin cos links turning excess code drift spread waived mark_x mark_y"
-    " box_x box_y half_depth slack clear turn next_spread run run_doubt halt to_target",
+    " box_x box_y half_depth slack clear turn new_sin new_cos old_spread run run_doubt halt to_target",
     "row kept",
     shape=(_LANES + 8,),
 )
+
+
+def scratch() -> Any:
+    """Room for one block of lanes, on a cache line's edge so that no vector straddles two."""
+    room = np.empty(_BLOCK_OF_LANES.itemsize + 64, np.uint8)
+    start = -room.__array_interface__["data"][0] % 64
+    return room[start : start + _BLOCK_OF_LANES.itemsize].view(_BLOCK_OF_LANES)
 
 
 @kernel
@@ -111,6 +118,7 @@ def judge(
     results: Any,
     start: int,
     stop: int,
+    scratch: Any,
 ) -> bool:
     """Judge rows `start` to `stop` of `turns`. False if one holds infinity or a gap.
 
@@ -118,46 +126,61 @@ def judge(
     a chain whose excess passed `give_up`. Unless it `lands`, only a chain's links are tested,
     and the result is the middle of the last one's far edge. `spreads` and `marks` may be empty.
     """
-    scene = scenes[0]
-    most_links = min(turns.shape[1], scene.move) if lands else scene.move
-    scratch = np.empty(1, _BLOCK_OF_LANES)
+    scene, proving = scenes[0], len(spreads) > 0
+    most_links = turns.shape[1] if lands else scene.move
     lanes = scratch[0]
     for first in range(start, stop, _LANES):
         count = min(_LANES, stop - first)
         if not _well_formed(turns, first, count):
             return False
-        _begin(lanes, count, first, scene, marks)
-        laid = 0
-        while laid < turns.shape[1] and _read_turns(lanes, count, turns, spreads, laid):
+        _begin(lanes, count, first, scene, marks, first == start or proving)
+        # What a lane must carry besides its pose, as the lanes close up.
+        extras = len(results) > 3, scene.waivable < scene.target, proving, len(marks) > 0
+        laid = _ZERO
+        while laid < turns.shape[1] and _read_turns(lanes, count, turns, laid):
             if laid:
                 _aim_at_link(lanes, count, scene)
                 _test_link(lanes, count, scene, blocks, rocks, laid)
             _swing(lanes, count, scene, laid)
+            _widen(lanes, count, scene, spreads, laid)
+            _test_turn(lanes, count, scene, laid)
             laid += 1
             if laid > 1:
                 if scene.charge:
                     _test_range(lanes, count, scene, blocks, most_links, 0.0)
-                count = _drop(lanes, count, give_up, codes, results)
-        run = scene.full_run if lands else 1.0
-        _fill(lanes.run, count, run)
-        _fill(lanes.run_doubt, count, 0.0)
+                count = _drop(lanes, count, give_up, extras, codes, results)
+        _fill(lanes.run, count, scene.full_run if lands else 1.0)
         if scene.charge and lands:
-            _slide(lanes, count, scene, parts, blocks, len(spreads) > 0, laid)
+            _slide(lanes, count, scene, parts, blocks, proving, laid)
         _aim_at_last_link(lanes, count, scene)
         _test_link(lanes, count, scene, blocks, rocks, laid)
         if lands:
             if scene.charge:
                 _test_contact(lanes, count, scene, parts, blocks)
-            count = _drop(lanes, count, give_up, codes, results)
+            count = _drop(lanes, count, give_up, extras, codes, results)
             _test_landing(lanes, count, scene, parts, blocks, rocks, laid)
         elif scene.charge:
             _test_range(lanes, count, scene, blocks, most_links - 1, 1.0)
-        _finish(lanes, count, scene, blocks, lands, give_up)
+        _finish(lanes, count, scene, lands, give_up)
+        if len(results) > 3:
+            _measure_length(lanes, count, scene, blocks)
         _write(lanes, count, codes, results)
-    return len(scratch) > 0  # `lanes` only points into it, so it must be used to stay alive
+    return True
 
 
 # The rules.
+
+
+@part
+def _test_turn(lanes: Any, count: int, scene: Any, laid: int) -> None:
+    max_turn, sharp = scene.max_turn, 0
+    for i in range(count):
+        sharp += abs(lanes.turn[i]) > max_turn
+    for i in range(count if sharp else 0):
+        slack = (lanes.old_spread[i] + lanes.spread[i]) * (1 / _RADIAN)
+        _blame(lanes, i, abs(lanes.turn[i]) - max_turn - slack, TOO_SHARP)
+    for i in range(count if laid >= scene.move else 0):
+        _blame(lanes, i, FAR if lanes.turn[i] == lanes.turn[i] else 0.0, TOO_FAR)
 
 
 @part
@@ -166,7 +189,7 @@ def _test_link(lanes: Any, count: int, scene: Any, blocks: Any, rocks: Any, laid
     size = math.hypot(half, 0.5)
     furthest = half + laid * scene.stride
     _test_ground(lanes, count, scene, rocks, half, size, furthest)
-    if _clearance(lanes, count, blocks, _FIRST, scene.enemies, half, size, 0.0, furthest):
+    if _clearance(lanes, count, blocks, _ZERO, scene.enemies, half, size, 0.0, furthest):
         _require(lanes, count, 0.0, CROSSES_FRIEND)
     zone = FAR if scene.waive_near_target else 0.0
     if _clearance(lanes, count, blocks, scene.target, scene.blocks, half, size, zone, furthest):
@@ -204,7 +227,7 @@ def _test_landing(
         furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
         _aim_at_part(lanes, count, piece, 1.0)
         _test_ground(lanes, count, scene, rocks, half, size, furthest)
-        if _clearance(lanes, count, blocks, _FIRST, friends, half, size, friend_gap, furthest):
+        if _clearance(lanes, count, blocks, _ZERO, friends, half, size, friend_gap, furthest):
             _require(lanes, count, friend_gap, ENDS_NEAR_FRIEND)
         last = friends if scene.charge else scene.blocks
         if _clearance(lanes, count, blocks, friends, last, half, size, enemy_gap, furthest):
@@ -300,16 +323,24 @@ def _test_range(
 
 
 @part
-def _begin(lanes: Any, count: int, first: int, scene: Any, marks: Any) -> None:
-    facing, barred, waived = scene.facing, scene.barred, float(scene.waive_first)
-    sin, cos = _sin_cos(facing)
+def _begin(lanes: Any, count: int, first: int, scene: Any, marks: Any, afresh: bool) -> None:
+    """Unless `afresh`, the rows that only proofs and marks change still hold zero."""
+    sin, cos = _sin_cos(scene.facing)
+    _fill(lanes.x, count, 0.0)
+    _fill(lanes.y, count, 0.0)
+    _fill(lanes.heading, count, scene.facing)
+    _fill(lanes.sin, count, sin)
+    _fill(lanes.cos, count, cos)
+    _fill(lanes.links, count, 0.0)
+    _fill(lanes.turning, count, 0.0)
+    _fill(lanes.excess, count, FAR if scene.barred else 0.0)
+    _fill(lanes.code, count, scene.barred)
+    _fill(lanes.waived, count, float(scene.waive_first))
     for i in range(count):
         lanes.row[i] = first + i
-        lanes.x[i] = lanes.y[i] = lanes.links[i] = lanes.turning[i] = 0.0
-        lanes.drift[i] = lanes.spread[i] = lanes.next_spread[i] = 0.0
+    for i in range(count if afresh else 0):
+        lanes.drift[i] = lanes.spread[i] = lanes.old_spread[i] = lanes.run_doubt[i] = 0.0
         lanes.mark_x[i] = lanes.mark_y[i] = 0.0
-        lanes.heading[i], lanes.sin[i], lanes.cos[i] = facing, sin, cos
-        lanes.excess[i], lanes.code[i], lanes.waived[i] = FAR if barred else 0.0, barred, waived
     for i in range(count if len(marks) else 0):
         lanes.mark_x[i] = marks[first + i, 0] - scene.x
         lanes.mark_y[i] = marks[first + i, 1] - scene.y
@@ -333,43 +364,44 @@ def _well_formed(turns: Any, first: int, count: int) -> bool:
 
 
 @part
-def _read_turns(lanes: Any, count: int, turns: Any, spreads: Any, link: int) -> bool:
+def _read_turns(lanes: Any, count: int, turns: Any, link: int) -> bool:
     """Fetch each lane's next turn. False if every chain has ended."""
-    column, going = np.uint64(link), 0
+    column, going = turns[:, link], 0
     for i in range(count):
-        turn = lanes.turn[i] = turns[np.uint64(lanes.row[i]), column]
-        going += turn == turn
-    for i in range(count if len(spreads) else 0):
-        lanes.next_spread[i] = spreads[np.uint64(lanes.row[i]), column] * _RADIAN
+        lanes.turn[i] = column[np.uint64(lanes.row[i])]
+    for i in range(count):
+        going += lanes.turn[i] == lanes.turn[i]
     return going > 0
 
 
 @part
 def _swing(lanes: Any, count: int, scene: Any, laid: int) -> None:
     """Go on to the near edge of the next link, in each lane that has one."""
-    half, stride, max_turn = scene.half_link, scene.stride, scene.max_turn
-    step = 1.0 if laid else 0.0
-    too_far = FAR if laid >= scene.move else 0.0
-    keeps_waiver = 0.0 if scene.waive_first and laid else 1.0
+    half, step = scene.half_link, 1.0 if laid else 0.0
     for i in range(count):
-        going = lanes.turn[i] == lanes.turn[i]
-        turn, forward = (lanes.turn[i], step) if going else (0.0, 0.0)
-        old_sin, old_cos, old_spread = lanes.sin[i], lanes.cos[i], lanes.spread[i]
-        heading = lanes.heading[i] + turn
-        sin, cos = _sin_cos(heading)
-        inner = half if turn > 0 else -half
-        lanes.x[i] += forward * old_sin + inner * (old_cos - cos)
-        lanes.y[i] += forward * old_cos + inner * (sin - old_sin)
-        lanes.heading[i], lanes.sin[i], lanes.cos[i] = heading, sin, cos
-        lanes.links[i] += 1.0 if going else 0.0
-        lanes.turning[i] += abs(turn)
-        lanes.waived[i] *= keeps_waiver if going else 1.0
-        # A link carries all that follows it no further than its diagonal for each radian.
-        lanes.drift[i] += forward * stride * old_spread
-        spread = lanes.spread[i] = lanes.next_spread[i] if going else old_spread
-        sharp = abs(turn) - max_turn - (old_spread + spread) / _RADIAN
-        late = too_far if going else 0.0
-        _blame(lanes, i, _most(sharp, late), TOO_SHARP if sharp > late else TOO_FAR)
+        turn = lanes.turn[i]
+        heading = lanes.heading[i] = lanes.heading[i] + (turn if turn == turn else 0.0)
+        lanes.new_sin[i], lanes.new_cos[i] = _sin_cos(heading)
+    for i in range(count):
+        turn, sin, cos = lanes.turn[i], lanes.new_sin[i], lanes.new_cos[i]
+        forward, inner = step if turn == turn else 0.0, math.copysign(half, turn)
+        lanes.x[i] += forward * lanes.sin[i] + inner * (lanes.cos[i] - cos)
+        lanes.y[i] += forward * lanes.cos[i] + inner * (sin - lanes.sin[i])
+        lanes.sin[i], lanes.cos[i] = sin, cos
+        lanes.links[i] += 1.0 if turn == turn else 0.0
+        lanes.turning[i] += _most(abs(turn), 0.0)
+    for i in range(count if scene.waive_first and laid else 0):
+        lanes.waived[i] *= 0.0 if lanes.turn[i] == lanes.turn[i] else 1.0
+
+
+@part
+def _widen(lanes: Any, count: int, scene: Any, spreads: Any, laid: int) -> None:
+    """Take on the new link's spread. The one before moves all the rest by its diagonal a radian."""
+    for i in range(count if len(spreads) else 0):
+        if lanes.turn[i] == lanes.turn[i]:
+            lanes.old_spread[i] = lanes.spread[i]
+            lanes.drift[i] += scene.stride * lanes.spread[i]
+            lanes.spread[i] = spreads[np.uint64(lanes.row[i]), np.uint64(laid)] * _RADIAN
 
 
 @part
@@ -381,7 +413,7 @@ def _aim_at_link(lanes: Any, count: int, scene: Any) -> None:
         lanes.box_y[i] = lanes.y[i] + 0.5 * lanes.cos[i]
         lanes.half_depth[i] = 0.5
         going = lanes.turn[i] == lanes.turn[i]
-        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] if going else FAR
+        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] + (0.0 if going else FAR)
 
 
 @part
@@ -390,12 +422,14 @@ def _aim_at_last_link(lanes: Any, count: int, scene: Any) -> None:
     stride, nothing = scene.stride, 2 * scene.tolerance
     for i in range(count):
         length = _least(lanes.run[i] - lanes.run_doubt[i], 1.0)
+        slack = lanes.drift[i] + stride * lanes.spread[i]
         lanes.box_x[i] = lanes.x[i] + 0.5 * length * lanes.sin[i]
         lanes.box_y[i] = lanes.y[i] + 0.5 * length * lanes.cos[i]
         lanes.half_depth[i] = 0.5 * length
-        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] if length > nothing else FAR
-        # With a longer run, the link might come near enough to the target to waive the gaps.
-        unsure = (lanes.run_doubt[i] > 0) & (length < 1)
+        lanes.slack[i] = slack + (0.0 if length > nothing else FAR)
+    # With a longer run, the link might come near enough to the target to waive the gaps.
+    for i in range(count if scene.waive_near_target else 0):
+        unsure = (lanes.run_doubt[i] > 0) & (lanes.half_depth[i] < 0.5)
         lanes.waived[i] = 1.0 if unsure else lanes.waived[i]
 
 
@@ -416,9 +450,9 @@ def _aim_at_part(lanes: Any, count: int, piece: Any, slid: float) -> None:
 
 @part
 def _blame(lanes: Any, i: int, excess: float, code: float) -> None:
-    worse = excess > lanes.excess[i]
-    lanes.code[i] = code if worse else lanes.code[i]
-    lanes.excess[i] = excess if worse else lanes.excess[i]
+    worst = lanes.excess[i]
+    lanes.code[i] = code if excess > worst else lanes.code[i]
+    lanes.excess[i] = _most(excess, worst)
 
 
 @part
@@ -428,69 +462,96 @@ def _require(lanes: Any, count: int, gap: float, code: float) -> None:
 
 
 @part
-def _drop(lanes: Any, count: int, give_up: float, codes: Any, results: Any) -> int:
+def _drop(lanes: Any, count: int, give_up: float, extras: Any, codes: Any, results: Any) -> int:
     """Write off the lanes that have failed and close up the rest, if enough have to pay for it."""
     failed = 0
     for i in range(count):
-        failed += (lanes.excess[i] > give_up) & (lanes.links[i] > 0)
-    if 3 * failed < count or count == 0:
+        failed += lanes.excess[i] > give_up
+    if 5 * failed <= 2 * count:
         return count
     kept = 0
     for i in range(count):
-        codes[np.uint64(lanes.row[i])] = lanes.code[i]
         lanes.kept[np.uint64(kept)] = i
         kept += (lanes.excess[i] <= give_up) | (lanes.links[i] == 0)
+    _scatter(lanes.code, lanes.row, count, codes)
     for result in range(len(results)):
-        for row in range(np.uint64(lanes.row[0]), np.uint64(lanes.row[count - 1] + 1)):
-            results[result, row] = np.nan
+        results[result, lanes.row[0] : lanes.row[count - 1] + 1] = np.nan
     for to in range(kept):
-        i = np.uint64(lanes.kept[to])
-        lanes.row[to], lanes.x[to], lanes.y[to] = lanes.row[i], lanes.x[i], lanes.y[i]
-        lanes.heading[to], lanes.links[to] = lanes.heading[i], lanes.links[i]
-        lanes.sin[to], lanes.cos[to] = lanes.sin[i], lanes.cos[i]
-        lanes.excess[to], lanes.code[to] = lanes.excess[i], lanes.code[i]
-        lanes.turning[to], lanes.waived[to] = lanes.turning[i], lanes.waived[i]
-        lanes.drift[to], lanes.spread[to] = lanes.drift[i], lanes.spread[i]
-        lanes.mark_x[to], lanes.mark_y[to] = lanes.mark_x[i], lanes.mark_y[i]
-        lanes.run[to], lanes.run_doubt[to] = lanes.run[i], lanes.run_doubt[i]
+        lane = np.uint64(lanes.kept[to])
+        lanes.row[to], lanes.x[to], lanes.y[to] = lanes.row[lane], lanes.x[lane], lanes.y[lane]
+        lanes.heading[to], lanes.links[to] = lanes.heading[lane], lanes.links[lane]
+        lanes.sin[to], lanes.cos[to] = lanes.sin[lane], lanes.cos[lane]
+        lanes.excess[to], lanes.code[to] = lanes.excess[lane], lanes.code[lane]
+    measuring, waiving, proving, marked = extras
+    _close_up(lanes.turning, lanes.kept, kept * measuring)
+    _close_up(lanes.run, lanes.kept, kept * measuring)
+    _close_up(lanes.run_doubt, lanes.kept, kept * proving)
+    _close_up(lanes.waived, lanes.kept, kept * waiving)
+    _close_up(lanes.drift, lanes.kept, kept * proving)
+    _close_up(lanes.spread, lanes.kept, kept * proving)
+    _close_up(lanes.mark_x, lanes.kept, kept * marked)
+    _close_up(lanes.mark_y, lanes.kept, kept * marked)
     return kept
 
 
 @part
-def _finish(lanes: Any, count: int, scene: Any, blocks: Any, lands: bool, give_up: float) -> None:
-    """Turn each lane's x, y, heading, turning and excess into its five results."""
-    if scene.charge:
-        _point_to_target(lanes, count, scene, blocks, 1.0)
-    else:
-        _fill(lanes.to_target, count, 0.0)
+def _close_up(row: Any, kept: Any, count: int) -> None:
+    for to in range(count):
+        row[to] = row[np.uint64(kept[to])]
+
+
+@part
+def _finish(lanes: Any, count: int, scene: Any, lands: bool, give_up: float) -> None:
+    """Settle each lane's code and excess, and put its landing in `box_x`, `box_y` and `heading`."""
     start_x, start_y, standing, tolerance = scene.x, scene.y, scene.standing, scene.tolerance
-    offset, arc = scene.scout_offset if lands else 0.0, scene.half_link * _RADIAN
+    offset = scene.scout_offset if lands else 0.0
     for i in range(count):
         moved = lanes.links[i] > 0
         excess = lanes.excess[i] if moved else standing * FAR
         code = lanes.code[i] if moved else standing
         lanes.code[i] = code if excess > tolerance else LEGAL
-        lost = np.nan if excess > give_up else 0.0
-        run = lanes.run[i] if moved else 0.0
-        length = lanes.links[i] - 1 + arc * lanes.turning[i] + run + lanes.to_target[i]
-        facing = lanes.heading[i] - 360 * np.floor(lanes.heading[i] / 360)
-        lanes.x[i] += start_x + run * lanes.sin[i] - offset * lanes.cos[i] + lost
-        lanes.y[i] += start_y + run * lanes.cos[i] + offset * lanes.sin[i] + lost
-        lanes.heading[i] = (facing if facing < 360 else 0.0) + lost
-        lanes.turning[i] = (length if moved else 0.0) + lost
-        lanes.excess[i] = excess + lost
+        lanes.excess[i] = np.nan if excess > give_up else excess
+    for i in range(count):
+        lost = lanes.excess[i] - lanes.excess[i]  # NaN, or nothing
+        run = lanes.run[i] if lanes.links[i] > 0 else 0.0
+        facing = lanes.heading[i] - 360 * np.floor(lanes.heading[i] * (1 / 360))
+        lanes.box_x[i] = lanes.x[i] + run * lanes.sin[i] - offset * lanes.cos[i] + start_x + lost
+        lanes.box_y[i] = lanes.y[i] + run * lanes.cos[i] + offset * lanes.sin[i] + start_y + lost
+        lanes.heading[i] = (_most(facing, 0.0) if facing < 360 else 0.0) + lost
+
+
+@part
+def _measure_length(lanes: Any, count: int, scene: Any, blocks: Any) -> None:
+    """Put in `turning` the length of a charge, or of the way alone where there is no target."""
+    _point_to_target(lanes, count, scene, blocks, 1.0)
+    arc, charge = scene.half_link * _RADIAN, float(scene.charge)
+    for i in range(count):
+        way = lanes.links[i] - 1 + arc * lanes.turning[i] + lanes.run[i]
+        length = way + charge * lanes.to_target[i] if lanes.links[i] > 0 else 0.0
+        lanes.turning[i] = length + (lanes.excess[i] - lanes.excess[i])
 
 
 @part
 def _write(lanes: Any, count: int, codes: Any, results: Any) -> None:
-    for i in range(count):
-        row = np.uint64(lanes.row[i])
-        codes[row] = lanes.code[i]
-        results[0, row], results[1, row], results[2, row] = lanes.x[i], lanes.y[i], lanes.heading[i]
-    for i in range(count if len(results) > 3 else 0):
-        results[3, np.uint64(lanes.row[i])] = lanes.turning[i]
-    for i in range(count if len(results) > 4 else 0):
-        results[4, np.uint64(lanes.row[i])] = lanes.excess[i]
+    _scatter(lanes.code, lanes.row, count, codes)
+    _scatter(lanes.box_x, lanes.row, count, results[0])
+    _scatter(lanes.box_y, lanes.row, count, results[1])
+    _scatter(lanes.heading, lanes.row, count, results[2])
+    if len(results) > 3:
+        _scatter(lanes.turning, lanes.row, count, results[3])
+    if len(results) > 4:
+        _scatter(lanes.excess, lanes.row, count, results[4])
+
+
+@part
+def _scatter(values: Any, rows: Any, count: int, out: Any) -> None:
+    if count and rows[count - 1] - rows[0] == count - 1:  # no row is missing: a plain copy
+        together = out[rows[0] :]
+        for i in range(count):
+            together[i] = values[i]
+    else:
+        for i in range(count):
+            out[np.uint64(rows[i])] = values[i]
 
 
 # Geometry.
@@ -530,25 +591,36 @@ def _clearance(
 def _measure_overlap(lanes: Any, count: int, block: Any, half: float) -> None:
     at, width, depth = _place(block), block.half_width, block.half_depth
     for i in range(count):
-        separation = _separation(_relative(lanes, i, at), half, lanes.half_depth[i], width, depth)
-        lanes.clear[i] = _least(lanes.clear[i], separation)
+        a, b, c, d = _separations(_relative(lanes, i, at), half, lanes.half_depth[i], width, depth)
+        lanes.clear[i] = _least(lanes.clear[i], _most(_most(a, b), _most(c, d)))
 
 
 @part
 def _measure_distance(lanes: Any, count: int, block: Any, half: float) -> None:
+    """Two rectangles are nearest between the side that parts them most and the other's corner."""
     at, width, depth = _place(block), block.half_width, block.half_depth
     for i in range(count):
-        deep = lanes.half_depth[i]
-        seen = _relative(lanes, i, at)
-        separation = _separation(seen, half, deep, width, depth)
+        deep, seen = lanes.half_depth[i], _relative(lanes, i, at)
+        a, b, c, d = _separations(seen, half, deep, width, depth)
         x, y, other_x, other_y, sin, cos = seen
-        # Apart, two rectangles are nearest at a corner of one of them.
-        squared = _least(
-            _corners_to_box(x, y, sin, cos, width, depth, half, deep),
-            _corners_to_box(other_x, other_y, -sin, cos, half, deep, width, depth),
-        )
-        distance = math.sqrt(squared) if separation > 0 else separation
+        skew, sin, cos = sin * cos, abs(sin), abs(cos)
+        # How far that corner lies beyond the end of that side, for each of the four.
+        past_a = _offset(y, x * skew, width * sin - depth * cos) - deep
+        past_b = _offset(x, y * skew, width * cos - depth * sin) - half
+        past_c = _offset(other_y, other_x * skew, deep * cos - half * sin) - depth
+        past_d = _offset(other_x, other_y * skew, deep * sin - half * cos) - width
+        own, others = _most(a, b), _most(c, d)
+        past = (past_a if a > b else past_b) if own > others else (past_c if c > d else past_d)
+        # Between parallel sides no one corner is the nearest.
+        past = _most(_least(a, b) if abs(skew) < 1e-9 else past, 0.0)
+        apart = _most(own, others)
+        distance = math.sqrt(apart * apart + past * past) if apart > 0 else apart
         lanes.clear[i] = _least(lanes.clear[i], distance)
+
+
+@part
+def _offset(middle: float, sign: float, by: float) -> float:
+    return abs(middle + by * math.copysign(1.0, sign))
 
 
 @part
@@ -673,33 +745,15 @@ def _relative(lanes: Any, i: int, at: Any) -> Any:
 
 
 @part
-def _separation(seen: Any, half: float, deep: float, width: float, depth: float) -> float:
-    """The widest gap between two rectangles along any of their four axes."""
+def _separations(seen: Any, half: float, deep: float, width: float, depth: float) -> Any:
+    """The gaps between the box and a block: across the box and along it, then so for the block."""
     x, y, other_x, other_y, sin, cos = seen
     sin, cos = abs(sin), abs(cos)
-    return _most(
-        _most(abs(x) - half - width * cos - depth * sin, abs(y) - deep - width * sin - depth * cos),
-        _most(
-            abs(other_x) - width - half * cos - deep * sin,
-            abs(other_y) - depth - half * sin - deep * cos,
-        ),
-    )
-
-
-@part
-def _corners_to_box(
-    x: float, y: float, sin: float, cos: float, width: float, depth: float, half: float, deep: float
-) -> float:
-    """The least squared distance to an upright box from the corners of a turned rectangle."""
-    x1, y1 = depth * sin + width * cos, depth * cos - width * sin
-    x2, y2 = depth * sin - width * cos, depth * cos + width * sin
-    return _least(
-        _least(
-            _point_to_box(x + x1, y + y1, half, deep), _point_to_box(x - x1, y - y1, half, deep)
-        ),
-        _least(
-            _point_to_box(x + x2, y + y2, half, deep), _point_to_box(x - x2, y - y2, half, deep)
-        ),
+    return (
+        abs(x) - half - width * cos - depth * sin,
+        abs(y) - deep - width * sin - depth * cos,
+        abs(other_x) - width - half * cos - deep * sin,
+        abs(other_y) - depth - half * sin - deep * cos,
     )
 
 

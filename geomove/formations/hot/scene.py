@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from geomove.formations.pieces import Formation, Terrain
 NOTHING = np.empty((0, 2))
 # Terrain with more points than this is cut down to the mover's range before it is cut up.
 _SMALL_TERRAIN = 100
+_threads = threading.local()
 
 
 class Outcome(NamedTuple):
@@ -59,10 +61,18 @@ class Scene:
         """The kernel's results; see `kernel.judge`."""
         count = len(turns)
         codes, results = np.empty(count, np.uint8), np.empty((5, count))
-        inputs = (np.ascontiguousarray(array, np.float64) for array in (turns, spreads, marks))
-        sound = kernel.judge(*inputs, *self.arrays, lands, float(give_up), codes, results, 0, count)  # type: ignore[call-arg]
+        inputs = [np.ascontiguousarray(array, np.float64) for array in (turns, spreads, marks)]
+        arguments = (*inputs, *self.arrays, lands, float(give_up), codes, results)
+        sound = judge_rows(arguments, 0, count)
         assert sound, "a planner made a chain with a gap in it"
         return Outcome(codes, *results)
+
+
+def judge_rows(arguments: tuple[Any, ...], start: int, stop: int) -> bool:
+    """Call the kernel, with this thread's own scratch."""
+    if not hasattr(_threads, "scratch"):
+        _threads.scratch = kernel.scratch()
+    return kernel.judge(*(*arguments, start, stop, _threads.scratch))
 
 
 def scene_for(
