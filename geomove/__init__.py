@@ -19,6 +19,7 @@ from geomove.dungeon import Dungeon, Figure
 from geomove.eidos import Being, Eido, World
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
+from geomove.files.pictures import save_picture
 from geomove.files.saving import save
 from geomove.formations import Formation, Rules, Table, Terrain
 from geomove.pawns import Board, Pawn
@@ -64,6 +65,7 @@ __all__ = [
     "load_record",
     "pawns",
     "save",
+    "save_picture",
     "share",
     "study",
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +11,15 @@ import numpy as np
 import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import offset_copy
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.draw.labels import Bounds, LabelPlacer
+from geomove.core.draw.labels import Bounds, LabelPlacer, Peg
 from geomove.core.draw.look import FONT_SIZE, STYLES
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_choice, read_list, read_number
@@ -56,7 +58,8 @@ class Canvas:
         self._pieces: dict[str, Bounds] = {}
         self._focus: list[Bounds] = []
         self._headline = ""
-        self._keys: dict[str, Artist] = {}
+        self._later: list[Callable[[], object]] = []
+        self.keys: dict[str, Artist] = {}
         self._placer = LabelPlacer(ax, self.look.ink)
 
     def frame(self, extent: Bounds, margin: float, y_down: bool = False) -> None:
@@ -78,6 +81,9 @@ class Canvas:
         """Say where something is, so that `crop=` can name it."""
         self._pieces[name] = bounds
 
+    def bounds_of(self, name: str) -> Bounds | None:
+        return self._pieces.get(name)
+
     def focus(self, bounds: Bounds) -> None:
         """Ask for `bounds` to be in view, and for the view to close in unless `crop=False`."""
         self._focus.append(bounds)
@@ -85,6 +91,10 @@ class Canvas:
     def headline(self, text: str) -> None:
         """Set the title (the first line) and the caption (the rest). The last call counts."""
         self._headline = text
+
+    def later(self, draw: Callable[[], object]) -> None:
+        """Call `draw` once `view` is settled, for what depends on how much is in sight."""
+        self._later.append(draw)
 
     def keep_clear(self, bounds: Bounds) -> None:
         """Keep labels off `bounds` where there is room."""
@@ -96,9 +106,10 @@ class Canvas:
         at: Sequence[float],
         beside: Bounds | None = None,
         priority: int = 0,
+        pegs: Sequence[Peg] = (),
         **style: Any,
     ) -> None:
-        """Write `text` at `at` or, given `beside`, just outside those bounds.
+        """Write `text` at `at` or, given `beside`, just outside those bounds, or by one of `pegs`.
 
         It moves aside for labels of higher `priority`. Those of priority 0 or less are names,
         which `labels=False` leaves out.
@@ -112,7 +123,7 @@ class Canvas:
             parse_math=False, usetex=False, zorder=20, **style,
         )  # fmt: skip
         note.set_in_layout(False)
-        self._placer.add(note, beside, priority)
+        self._placer.add(note, beside, pegs, priority)
 
     def shape(self, geometry: BaseGeometry | Sequence[BaseGeometry], **style: Any) -> PathPatch:
         """Draw Shapely polygons, holes and all, as one patch."""
@@ -123,8 +134,8 @@ class Canvas:
 
     def key(self, text: str, line: bool = False, **style: Any) -> None:
         """Add a patch, or a line or marker, to the legend."""
-        if text not in self._keys:
-            self._keys[text] = Line2D([], [], **style) if line else Patch(**_FINE_HATCH | style)
+        if text not in self.keys:
+            self.keys[text] = Line2D([], [], **style) if line else Patch(**_FINE_HATCH | style)
 
     def set_view(self) -> None:
         """Settle the limits, once everything has been drawn."""
@@ -138,6 +149,8 @@ class Canvas:
         self.ax.set_aspect("equal")
         self.ax.tick_params(labelsize=FONT_SIZE - 1, length=2, color=self.look.faint)
         self.ax.spines[:].set_color(self.look.faint)
+        for draw in self._later:
+            draw()
 
     def set_words(self) -> None:
         """Add the title, caption and legend, wrapped to the width that the Axes has by now."""
@@ -160,24 +173,17 @@ class Canvas:
                 fontsize=FONT_SIZE + 2, pad=7 + 1.25 * FONT_SIZE * len(lines), y=1,
                 parse_math=False,
             )  # fmt: skip
-        if self._keys and self.options.legend:
+        if self.keys and self.options.legend:
             self._legend(points)
         self._placer.place()
 
     def _legend(self, points: float) -> None:
         ax = self.ax
-        column = 0.55 * FONT_SIZE * max(map(len, self._keys)) + 34
         drop = 4 + 12 * bool(len(ax.get_xticks())) + 13 * bool(ax.get_xlabel())
         below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
-        legend = ax.legend(
-            list(self._keys.values()), [" "] * len(self._keys), loc="upper left",
-            bbox_to_anchor=(0, 0), bbox_transform=below, borderaxespad=0, frameon=False,
-            ncols=max(1, int(points // column)), fontsize=FONT_SIZE, columnspacing=1.2,
-            handlelength=1.8,
-        )  # fmt: skip
-        # Set afterwards, as a legend would drop a name that starts with an underscore.
-        for text, words in zip(legend.get_texts(), self._keys, strict=True):
-            text.set(text=words, parse_math=False)
+        legend_of(
+            ax, self.keys, points, loc="upper left", bbox_to_anchor=(0, 0), bbox_transform=below
+        )
 
     def _cropped(self) -> Bounds:
         crop = self.options.crop
@@ -197,6 +203,22 @@ class Canvas:
         left, bottom = np.maximum(low - margin, np.minimum(self._extent[:2], low))
         right, top = np.minimum(high + margin, np.maximum(self._extent[2:], high))
         return left, bottom, right, top
+
+
+def legend_of(
+    parent: Axes | Figure, keys: Mapping[str, Artist], points: float, **place: Any
+) -> Legend:
+    """A legend in as many columns as fit in a width of so many `points`."""
+    column = 0.55 * FONT_SIZE * max(map(len, keys)) + 34
+    legend = parent.legend(
+        list(keys.values()), [" "] * len(keys), borderaxespad=0, frameon=False,
+        ncols=max(1, int(points // column)), fontsize=FONT_SIZE, columnspacing=1.2,
+        handlelength=1.8, **place,
+    )  # fmt: skip
+    # Set afterwards, as a legend would drop a name that starts with an underscore.
+    for text, words in zip(legend.get_texts(), keys, strict=True):
+        text.set(text=words, parse_math=False)
+    return legend
 
 
 def polygon_path(geometry: BaseGeometry | Sequence[BaseGeometry]) -> Path:

@@ -11,11 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from geomove.core.draw.canvas import Canvas, Options
+from geomove.core.errors import BadArgument
 
 Painter = Callable[[Canvas], None]
 
 _LARGEST = (9.0, 6.8)  # inches for the drawing itself
 _LARGEST_CROPPED = (6.5, 5.0)
+_LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
+_MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
 
 
@@ -30,13 +33,15 @@ class Diagram(Figure):
             super().savefig(fname, **options)
 
 
-def paint(painter: Painter, ax: Axes, options: Options, fit: bool = False) -> Canvas:
+def paint(
+    painter: Painter, ax: Axes, options: Options, fit: bool = False, true_size: bool = False
+) -> Canvas:
     """Draw on `ax`. With `fit`, its figure is ours, and is sized to suit."""
     canvas = Canvas(ax, options)
     painter(canvas)
     canvas.set_view()
     if fit:
-        _fit(canvas)
+        _fit(canvas, _true_scale(canvas) if true_size else _page_scale(canvas))
     else:
         canvas.set_words()
     return canvas
@@ -55,9 +60,9 @@ def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
         raise
 
 
-def off_screen(painter: Painter, options: Options) -> Canvas:
+def off_screen(painter: Painter, options: Options, true_size: bool = False) -> Canvas:
     """Draw on a figure that pyplot does not know of, so that it needs no closing."""
-    return paint(painter, Diagram().add_subplot(), options, fit=True)
+    return paint(painter, Diagram().add_subplot(), options, fit=True, true_size=true_size)
 
 
 def png(painter: Painter, options: Options | None = None) -> bytes:
@@ -86,10 +91,26 @@ def resize(canvas: Canvas, width: float, height: float) -> None:
     ax.set_position((-left / across, -bottom / up, width / across, height / up))
 
 
-def _fit(canvas: Canvas) -> None:
+def _page_scale(canvas: Canvas) -> float:
+    """Inches to a unit of the drawing."""
     left, bottom, right, top = canvas.view
     most = _LARGEST_CROPPED if canvas.cropped else _LARGEST
-    scale = min(most[0] / (right - left), most[1] / (top - bottom))
+    return min(most[0] / (right - left), most[1] / (top - bottom))
+
+
+def _true_scale(canvas: Canvas) -> float:
+    if canvas.mm_per_unit is None:
+        raise BadArgument("Only formations have a true size. Leave 'true_size' out.")
+    left, bottom, right, top = canvas.view
+    scale = canvas.mm_per_unit / _MM_AN_INCH
+    if scale * max(right - left, top - bottom) > _LARGEST_PAGE:
+        most = f"{_LARGEST_PAGE * _MM_AN_INCH / 1000:.1f} m"
+        raise BadArgument(f"At true size the limit is {most} across. Choose a part with 'crop'.")
+    return scale
+
+
+def _fit(canvas: Canvas, scale: float) -> None:
+    left, bottom, right, top = canvas.view
     size = scale * (right - left), scale * (top - bottom)
     resize(canvas, *size)
     canvas.set_words()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ from numpy.typing import NDArray
 
 Bounds = tuple[float, float, float, float]
 Floats = NDArray[np.float64]
+# A point that a label may hang from, and the way that it hangs: (x, y, dx, dy).
+Peg = tuple[float, float, float, float]
 
 _MOST_LABELS = 400
 _PAD = 1.5  # points round each label
@@ -29,6 +32,7 @@ _WAYS = np.array(
 class _Label:
     text: Annotation
     beside: Bounds | None
+    pegs: Floats
     half: Floats
     priority: int
 
@@ -48,11 +52,15 @@ class LabelPlacer(Artist):
         self.set_in_layout(False)
         ax.add_artist(self)
 
-    def add(self, text: Annotation, beside: Bounds | None, priority: int) -> None:
+    def add(
+        self, text: Annotation, beside: Bounds | None, pegs: Sequence[Peg], priority: int
+    ) -> None:
         font, lines = text.get_fontproperties(), text.get_text().split("\n")
         width = max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in lines)
         size = np.array([width, 1.15 * font.get_size_in_points() * len(lines)])
-        self._labels.append(_Label(text, beside, size / 2 + _PAD, priority))
+        self._labels.append(
+            _Label(text, beside, np.reshape(pegs, (-1, 4)), size / 2 + _PAD, priority)
+        )
         self._view = ()
 
     def keep_clear(self, bounds: Bounds) -> None:
@@ -79,10 +87,7 @@ class LabelPlacer(Artist):
             label.text.set_visible(in_view and len(taken) < _MOST_LABELS)
             if not label.text.get_visible():
                 continue
-            owner = (
-                np.tile(anchor, 2) if label.beside is None else self._in_points([label.beside])[0]
-            )
-            centres, costs = _candidates(label, owner, anchor)
+            centres, costs, roots = self._candidates(label, anchor)
             boxes = np.hstack([centres - label.half, centres + label.half])
             area = 4 * label.half.prod()
             spoilt = 1 - _overlaps(boxes, frame[None])[:, 0] / area
@@ -94,10 +99,21 @@ class LabelPlacer(Artist):
                 continue
             taken.append(boxes[best])
             label.text.xyann = tuple(centres[best] - anchor)
-            if costs[best] >= _RINGS[2]:
-                tail = np.clip(anchor, boxes[best, :2], boxes[best, 2:])
-                leaders.append(ax.transData.inverted().transform(np.array([anchor, tail]) / scale))
+            ends = np.array([roots[best], np.clip(roots[best], boxes[best, :2], boxes[best, 2:])])
+            if np.ptp(ends, axis=0).max() > 3 if len(label.pegs) else costs[best] >= _RINGS[2]:
+                leaders.append(ax.transData.inverted().transform(ends / scale))
         self._leaders.set_segments(leaders)
+
+    def _candidates(self, label: _Label, anchor: Floats) -> tuple[Floats, Floats, Floats]:
+        """Centres to try, how much less each is liked than the first, and where it points."""
+        if len(label.pegs):
+            to_screen = self._ax.transData.transform
+            points = to_screen(label.pegs[:, :2])
+            ways = to_screen(label.pegs[:, :2] + label.pegs[:, 2:]) - points
+            return _hung(label, points * 72 / self._ax.figure.dpi, ways)
+        owner = np.tile(anchor, 2) if label.beside is None else self._in_points([label.beside])[0]
+        centres, costs = _around(label, owner, anchor)
+        return centres, costs, np.broadcast_to(anchor, centres.shape)
 
     def _in_points(self, boxes: list[Bounds]) -> Floats:
         corners = self._ax.transData.transform(np.reshape(boxes, (-1, 2))).reshape(-1, 2, 2)
@@ -105,8 +121,19 @@ class LabelPlacer(Artist):
         return ordered * 72 / self._ax.figure.dpi
 
 
-def _candidates(label: _Label, owner: Floats, anchor: Floats) -> tuple[Floats, Floats]:
-    """Centres to try, and how much less each is liked than the first."""
+def _hung(label: _Label, points: Floats, ways: Floats) -> tuple[Floats, Floats, Floats]:
+    ways = ways / np.hypot(*ways.T)[:, None]
+    # Near an axis a label is centred on its peg; on a slant it hangs by its corner.
+    hang = ways / np.abs(ways).max(axis=1, keepdims=True) * label.half
+    slide = np.where(np.abs(ways[:, 1:]) > np.abs(ways[:, :1]), (1, 0), (0, 1)) * label.half
+    tries = [(ring, by) for ring in _RINGS for by in (0, 0.45, -0.45, 0.9, -0.9)]
+    centres = np.vstack([points + hang + ways * (ring + 1) + by * slide for ring, by in tries])
+    order = 2.0 * np.arange(len(points))
+    costs = np.concatenate([1.5 * ring + 6 * abs(by) + order for ring, by in tries])
+    return centres, costs, np.tile(points, (len(tries), 1))
+
+
+def _around(label: _Label, owner: Floats, anchor: Floats) -> tuple[Floats, Floats]:
     middle, reach = (owner[:2] + owner[2:]) / 2, (owner[2:] - owner[:2]) / 2 + label.half
     centres = np.vstack([middle + _WAYS * (reach + ring) for ring in _RINGS])
     costs = np.concatenate([ring + 1 + 0.3 * np.arange(len(_WAYS)) for ring in _RINGS])

@@ -63,7 +63,8 @@ class TableReport(Report):
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.report import draw_report
 
-        charges = [(plan.verdict._chain, str(plan.target)) for plan in self.charges if plan.verdict]
+        charges = [plan.verdict._chain for plan in self.charges if plan.verdict]
+        blocked = [(plan.name, str(plan.target)) for plan in self.charges if not plan.found]
         flights = [(flight._losses, flight._chain) for flight in self.flights]
-        draw_report(canvas, self.state._ground, charges, flights)
+        draw_report(canvas, self.state._ground, charges, blocked, flights)
         canvas.headline("Charges and flights")

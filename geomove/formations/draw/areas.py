@@ -1,0 +1,139 @@
+"""Drawing ground: where a formation can land, where a side can charge, and where it is safe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.colors import to_rgba
+from shapely.geometry.base import BaseGeometry
+
+from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.look import tint
+from geomove.core.text import counted
+from geomove.formations.draw import shapes
+from geomove.formations.draw.table import close_in, draw_table, named
+from geomove.formations.geometry import Floats, Pose
+from geomove.formations.ground import Ground
+
+_CUT_OFF = (
+    ("#d55e00", "////"), ("#cc79a7", "\\\\\\\\"), ("#b07800", "...."), ("#555555", "||||"),
+    ("#56b4e9", "----"), ("#c81e3c", "++++"), ("#7a5195", "ooo"),
+)  # fmt: skip
+_ROSES_ACROSS, _PETALS = 14, 16
+_DEEPEST = 4  # chargers at one spot, past which the shade is the same
+_MOST_DOTS = 20_000
+
+
+def draw_reach(
+    canvas: Canvas,
+    ground: Ground,
+    name: str,
+    region: BaseGeometry,
+    poses: Floats,
+    covered: Callable[[], BaseGeometry],
+    cut_off: Callable[[], Mapping[str, BaseGeometry]],
+) -> None:
+    """`poses` are legal landings, as rows of x, y and facing."""
+    mover, look = named(ground, name), canvas.look
+    draw_table(canvas, ground, mover)
+    shown = [mover.body, region]
+    colour = "#555555" if look.in_print else look.legal
+    if canvas.shows("covered", usually=True):
+        _area(canvas, "its body can cover", covered(), tint(colour, 0.13), tint(colour, 0.45))
+        shown.append(covered())
+    _area(canvas, "the middle of its front can land", region, tint(colour, 0.42), colour)
+    if canvas.shows("rules"):
+        for (rule, part), (hue, hatch) in zip(cut_off().items(), cycle(_CUT_OFF)):
+            hue = look.ink if look.in_print else hue
+            fill = to_rgba(hue, 0 if look.in_print else 0.25)
+            _area(canvas, rule, part, fill, hue, hatch=hatch, zorder=shapes.ZONES)
+            shown.append(part)
+    if canvas.shows("facings"):
+        _facings(canvas, poses)
+    close_in(canvas, ground, shown)
+
+
+def draw_threats(canvas: Canvas, ground: Ground, regions: Mapping[str, BaseGeometry]) -> None:
+    draw_table(canvas, ground, zones=False)
+    look = canvas.look
+    depths = _by_count([region for region in regions.values() if not region.is_empty])
+    for count, area in enumerate(depths, 1):
+        words = counted(count, "charger") + " or more" * (count == _DEEPEST)
+        share = (count - 1) / (_DEEPEST - 1)
+        fill = tint(look.ink, 0.1 + 0.45 * share) if look.in_print else look.shades(share)
+        _area(canvas, words, area, fill, tint(look.ink, 0.5))
+
+
+def draw_safety(
+    canvas: Canvas, ground: Ground, name: str, safe: Sequence[Pose], exposed: Sequence[Pose]
+) -> None:
+    """A dot at each landing tried, with a tick for its facing."""
+    mover, look = named(ground, name), canvas.look
+    draw_table(canvas, ground, mover)
+    kinds: tuple[tuple[str, Sequence[Pose], dict[str, Any]], ...] = (
+        ("safe", safe, {"marker": "o", "ms": 5, "mfc": "white", "mew": 1.3, "color": look.legal}),
+        ("can be charged", exposed, {"marker": "X", "ms": 6.5, "mew": 0, "color": look.illegal}),
+    )
+    for words, poses, style in kinds:
+        ticks = [(pose.point, pose.moved(forward=0.35).point) for pose in poses]
+        shapes.strokes(canvas, ticks, color=style["color"], lw=0.9, zorder=shapes.MARKS)
+        shapes.dots(canvas, [pose.point for pose in poses], **style)
+        canvas.key(words, line=True, ls="", **style)
+    spots = shapely.MultiPoint([pose.point for pose in (*safe, *exposed)])
+    # The enemies that could charge stand outside the reach, and belong in the picture.
+    near = ground.enemies(mover, spots, 2 + max(f.move for f in ground.formations))
+    close_in(canvas, ground, [mover.body, spots, *(enemy.body for enemy in near)])
+
+
+def draw_landings(canvas: Canvas, ground: Ground, name: str, points: Floats) -> None:
+    mover = named(ground, name)
+    draw_table(canvas, ground, mover)
+    points = points[:: len(points) // _MOST_DOTS + 1]
+    style = {"marker": "o", "mew": 0, "color": canvas.look.legal}
+    size = float(np.clip(90 / np.sqrt(len(points) + 1), 1.2, 4))
+    shapes.dots(canvas, points, ms=size, alpha=0.6, **style)
+    canvas.key("legal landing", line=True, ls="", ms=4, **style)
+    close_in(canvas, ground, [mover.body, shapely.MultiPoint(points)])
+
+
+def _area(
+    canvas: Canvas, words: str, area: BaseGeometry, fill: Any, edge: str, **more: Any
+) -> None:
+    style = {"facecolor": fill, "edgecolor": edge, "linewidth": 0.6, "zorder": shapes.AREAS} | more
+    if parts := [part for part in shapely.get_parts(area) if part.area]:
+        canvas.shape(parts, **style)
+        canvas.key(words, **style)
+
+
+def _by_count(regions: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """The ground that lies in at least one of `regions`, in at least two, and so on."""
+    tree = shapely.STRtree(regions)
+    layers: list[list[BaseGeometry]] = [[] for _ in range(_DEEPEST)]
+    for index, region in enumerate(regions):
+        depths = [region] + [shapely.Polygon()] * (_DEEPEST - 1)
+        for earlier in (other for other in tree.query(region) if other < index):
+            for count in range(_DEEPEST - 1, 0, -1):
+                shared = depths[count - 1].intersection(regions[earlier]).buffer(0)
+                depths[count] = depths[count].union(shared)
+        for layer, depth in zip(layers, depths, strict=True):
+            layer.append(depth)
+    return [shapely.union_all(layer) for layer in layers]
+
+
+def _facings(canvas: Canvas, poses: Floats) -> None:
+    """A rose at each point of a grid, with a petal for each way that it can face there."""
+    spacing = max(float(np.ptp(poses[:, :2], axis=0).max()) / _ROSES_ACROSS, 0.5)
+    spots = np.rint((poses[:, :2] - poses[0, :2]) / spacing) * spacing + poses[0, :2]
+    near = np.hypot(*(poses[:, :2] - spots).T) < max(spacing / 4, 0.15)
+    petals = np.rint(poses[:, 2] / 360 * _PETALS) % _PETALS * 2 * np.pi / _PETALS
+    roses = np.unique(np.column_stack([spots, petals])[near], axis=0)
+    centres, ways = roses[:, :2], np.column_stack([np.sin(roses[:, 2]), np.cos(roses[:, 2])])
+    style = {"color": canvas.look.ink, "lw": 0.6}
+    lines = np.stack([centres, centres + 0.42 * spacing * ways], axis=1)
+    shapes.strokes(canvas, lines, zorder=shapes.MARKS, **style)
+    shapes.dots(canvas, centres, marker="o", ms=2.2, mew=0, **style)
+    canvas.key("facings there", line=True, marker="o", ms=2.2, **style)
