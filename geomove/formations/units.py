@@ -170,6 +170,12 @@ def read_size(value: object) -> tuple[float, float]:
     return read_extent(width), read_extent(depth)
 
 
+def unit_of(text: str) -> str | None:
+    """The unit in which `text` ends, if it ends in one."""
+    found = _UNIT.search(text[-100:].rstrip())
+    return _spelt(found[1]) if found else None
+
+
 def _split(text: str) -> tuple[float, str | None]:
     """The number in `text`, and its unit if it has one."""
     text = " ".join(text[:100].split())

@@ -1,0 +1,121 @@
+"""Rows of cells, from CSV as spreadsheets save it and as people type it."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from geomove.core import limits
+from geomove.core.errors import Fault, ScenarioError
+from geomove.core.sheet import unguarded
+
+DELIMITERS = ",;\t|"
+_HEADER_WITHIN = 100  # rows that hold something
+_THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")
+_DECIMAL = re.compile(r"\d([.,])\d")
+_RULE = re.compile(r"[-=:+_ ]*")
+
+
+class Row(NamedTuple):
+    """`number` is the line of the file on which the row starts."""
+
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Spreadsheet:
+    header: Row
+    rows: Iterator[Row]
+    delimiter: str
+
+
+def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreadsheet | None:
+    """The rows under the header: the first of those near the top with the greatest `likeness`."""
+    named = re.match(r"""\s*"?sep=([^"\n])""", text, re.IGNORECASE)
+    best, found = 0, None
+    for delimiter in dict.fromkeys((named[1] if named else "") + DELIMITERS):
+        # Line by line, so that a stray quote in a title cannot swallow the header.
+        lines = (
+            (n, line) for n, line in enumerate(_lines(text), 1) if line.strip(f"{DELIMITERS} \n")
+        )
+        for number, line in islice(lines, _HEADER_WITHIN):
+            cells = next(_rows(iter([line]), delimiter, number), Row(number, [])).cells
+            if (score := likeness(cells[:200])) > best:
+                best, found = score, (number, delimiter)
+    if found is None:
+        return None
+    number, delimiter = found
+    rows = _rows(islice(_lines(text), number - 1, None), delimiter, number)
+    return Spreadsheet(next(rows), rows, delimiter)
+
+
+@dataclass(frozen=True)
+class Decimals:
+    """The `marks` that a file's numbers show, beyond doubt, to be decimal."""
+
+    marks: frozenset[str]
+
+    @classmethod
+    def of(cls, cells: list[str]) -> Decimals:
+        return cls(frozenset(_DECIMAL.findall(_THREE_DIGITS.sub(" ", " ".join(cells)))))
+
+    def settled(self, cell: str, thousands_likely: bool = False) -> str:
+        """`cell` with a decimal point. Raises ValueError if its mark may part thousands.
+
+        >>> Decimals.of(["8,5", "10,125"]).settled("10,125 cm")
+        '10.125 cm'
+        """
+        for found in _THREE_DIGITS.finditer(cell):
+            mark = found[1]
+            unsure = mark == "," or thousands_likely or self.marks == {","}
+            if unsure and mark not in self.marks:
+                whole, decimal = found[0].replace(mark, ""), f"{found[0]}0"
+                raise ValueError(f"The {mark!r} may part thousands: write {whole} or {decimal}.")
+        return re.sub(r"(?<=\d),(?=\d)", ".", cell)
+
+
+def column_letters(index: int) -> str:
+    """
+    >>> column_letters(0), column_letters(27)
+    ('A', 'AB')
+    """
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def _lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text), 1):
+        if number > limits.CSV_LINES:
+            problem = f"is past the limit of {limits.CSV_LINES:,} lines"
+            raise ScenarioError(Fault(problem, fix="Delete the empty rows."))
+        if line.end() - line.start() > limits.CSV_LINE_LENGTH:
+            problem = f"is past the limit of {limits.CSV_LINE_LENGTH:,} characters"
+            raise ScenarioError(Fault(problem, f"row {number}", fix="Give each formation a row."))
+        yield line[0]
+
+
+def _rows(lines: Iterator[str], delimiter: str, first: int) -> Iterator[Row]:
+    """Those that hold something: not empty ones, nor lines ruled across."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    number = first
+    try:
+        for cells in reader:
+            if not _RULE.fullmatch("".join(cells).strip()):
+                yield Row(number, list(map(_text, cells)))
+            number = first + reader.line_num
+    except csv.Error as error:
+        fix = 'Look for a quote (") left open.'
+        raise ScenarioError(
+            Fault(f"is not valid CSV ({error})", f"row {number}", fix=fix)
+        ) from None
+
+
+def _text(cell: str) -> str:
+    cell = cell.strip().strip("\u200b\ufeff")
+    # Exports write ="007" to keep a spreadsheet from taking text for a number.
+    return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else unguarded(cell)
