@@ -10,6 +10,7 @@ from geomove.core.entries import FORMAT
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.fields import read_choice, read_whole
 from geomove.core.text import brief
+from geomove.files.maps import kind_by_content
 
 # Each is a package whose `schema.from_dict` builds its state.
 GAMES = ("formations", "dungeon", "eidos", "pawns")
@@ -20,6 +21,8 @@ def read_state(data: object, snap: float | str | None = None) -> Any:
     if not isinstance(data, Mapping):
         fix = "Give keys and values, starting with 'format' and 'game'."
         raise ScenarioError(Fault(f"holds {brief(data)}, which is no scenario", fix=fix))
+    if kind := kind_by_content(data):
+        raise ScenarioError(kind.fault)
     _check_format(data.get("format", FORMAT))
     try:
         game = read_choice(data.get("game"), *GAMES)

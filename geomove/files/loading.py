@@ -12,14 +12,9 @@ from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.reading import FilePath, blaming, read_json, shallow
 from geomove.core.record import Record
 from geomove.core.text import brief
+from geomove.files.maps import kind_by_suffix
 from geomove.files.records import read_record
 from geomove.files.toml import read_toml
-
-_IMPORTERS = {
-    **dict.fromkeys((".tmx", ".tmj"), "dungeon.from_tiled"),
-    **dict.fromkeys((".uvtt", ".dd2vtt", ".df2vtt"), "dungeon.from_uvtt"),
-    ".geojson": "eidos.from_geojson",
-}
 
 
 def load(
@@ -37,7 +32,7 @@ def load(
     """
     settings = {"table": table, "unit": unit, "ud_mm": ud_mm}
     given = {key: value for key, value in settings.items() if value is not None}
-    if suffix_of(path) in (".csv", ".tsv", ".txt"):
+    if is_roster(path):
         from geomove.files.roster import read_roster
 
         with blaming(path):
@@ -54,10 +49,14 @@ def load_record(path: FilePath, *, snap: float | str | None = None) -> Record:
     with blaming(path):
         if suffix in (".toml", ".json"):
             return read_record(read_toml(path) if suffix == ".toml" else read_json(path), snap)
-        if suffix in _IMPORTERS:
-            fix = f"Import it with geomove.{_IMPORTERS[suffix]}, or with 'geomove convert'."
-            raise ScenarioError(Fault("is a map, not a scenario", fix=fix))
+        if kind := kind_by_suffix(suffix):
+            raise ScenarioError(kind.fault)
+        if is_roster(path):
+            raise ScenarioError(
+                Fault("is a roster, and holds no plays", fix="Open it with 'load'.")
+            )
         fix = "Name a .toml or .json file, or a .csv roster."
+        fix = "Save the sheet as CSV." if suffix in (".xlsx", ".xls", ".ods", ".numbers") else fix
         raise ScenarioError(Fault("is not a kind of file that geomove reads", fix=fix))
 
 
@@ -65,6 +64,10 @@ def load_record(path: FilePath, *, snap: float | str | None = None) -> Record:
 def from_dict(data: Mapping[str, Any], *, snap: float | str | None = None) -> Any:
     """The state that `data` describes, with the keys of a file."""
     return read_record(shallow(data), snap).now
+
+
+def is_roster(path: FilePath) -> bool:
+    return suffix_of(path) in (".csv", ".tsv", ".txt")
 
 
 def suffix_of(path: FilePath) -> str:

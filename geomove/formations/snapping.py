@@ -81,7 +81,7 @@ def _demands(ground: Ground, horizon: float, most_shift: float) -> np.ndarray | 
     pairs = list(islice(soundness.pairs_within(ground, 2 * horizon), most_pairs + 1))
     if len(pairs) > most_pairs:
         return None
-    rows = []
+    rows: list[tuple[int, int, object, float]] = []
     for first, second in pairs:
         corners = ground.formations[first]._corners, ground.formations[second]._corners
         axes, depths = depths_along(*corners)

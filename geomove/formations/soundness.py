@@ -79,7 +79,8 @@ def pairs_within(ground: Ground, gap: float) -> Iterator[tuple[int, int]]:
         boxes = shapely.bounds(bodies[start : start + 32]) + np.array([-gap, -gap, gap, gap])
         pairs = ground.tree.query(shapely.box(*boxes.T)) + np.array([[start], [0]])
         pairs = pairs[:, pairs[0] < pairs[1]]
-        near = shapely.dwithin(*bodies[pairs], gap) if gap else shapely.intersects(*bodies[pairs])
+        one, other = bodies[pairs]
+        near = shapely.dwithin(one, other, gap) if gap else shapely.intersects(one, other)
         yield from sorted(map(tuple, pairs[:, near].T.tolist()))
 
 

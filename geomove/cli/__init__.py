@@ -1,0 +1,57 @@
+"""The `geomove` command."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from geomove import __version__
+from geomove.cli import documents, moves, terminal
+from geomove.cli.options import flag, grouped
+from geomove.core.errors import GeomoveError
+
+__all__ = ["main"]
+
+_BAD_INPUT = 2
+
+_app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit code: 0; 1 for an illegal move or no plan; 2 for bad input.",
+)
+for _command in (
+    *(moves.report, moves.check, moves.charge, moves.flee, moves.reach, moves.route),
+    *(documents.plot, documents.replay, documents.edit, documents.convert, documents.examples),
+):
+    _app.command()(grouped(_command))
+
+
+@_app.callback(invoke_without_command=True)
+def _geomove(
+    context: typer.Context, version: bool = flag("--version", "Show the version.")
+) -> None:
+    """Referee, plan and draw movement in tabletop games.
+
+    Start with: geomove report ambush -o ambush.png
+    """
+    if version:
+        terminal.say(f"geomove {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        context.fail("Give a command, as in: geomove report ambush")
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the command that `arguments` give, or else the process's own, and exit with its code."""
+    with terminal.speaking():
+        try:
+            _app(arguments, prog_name="geomove")
+        except (GeomoveError, OSError) as error:
+            terminal.tell(f"error: {terminal.in_options(str(error))}")
+        except MemoryError:
+            terminal.tell("error: out of memory. Split or simplify the file.")
+    sys.exit(_BAD_INPUT)
