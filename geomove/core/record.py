@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+import io
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from geomove.core.errors import BadArgument, IllegalMove
-from geomove.core.fields import argument, read_flag, read_text
+from geomove.core.fields import argument, read_flag, read_list, read_number, read_text, read_whole
 from geomove.core.names import suggestion
 from geomove.core.plan import Plan
 from geomove.core.play import Play
+from geomove.core.reading import FilePath
 from geomove.core.state import BaseState, State
+from geomove.core.telling import Step
 from geomove.core.text import brief, counted, listed
+from geomove.core.writing import replacing, write_text
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-@dataclass(frozen=True)
-class _Step:
-    play: Play
-    after: State
-    verdict: Any = field(compare=False)
+    from geomove.core.draw.canvas import Options
+
+Crop = bool | str | Iterable[str] | Iterable[float] | None
+
+_MOST_PANELS = 120
+_PANELS_IN_A_CELL = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +37,7 @@ class Record:
     """A `start` and the plays made from it. Playing returns a longer record."""
 
     start: State
-    _steps: tuple[_Step, ...] = field(default=(), kw_only=True)
+    _steps: tuple[Step, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.start, BaseState):
@@ -87,8 +96,123 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         return self.start.to_dict() | {"play": [play.to_dict() for play in self.plays]}
 
+    def plot(
+        self,
+        *,
+        plays: int | Iterable[int] | None = None,
+        columns: int | None = None,
+        style: str = "colour",
+        crop: Crop = None,
+        labels: bool = True,
+        show: str | Iterable[str] | None = None,
+        unit: str | None = None,
+        title: str | None = None,
+        legend: bool = True,
+    ) -> Figure:
+        """Draw a panel for each play on a new pyplot figure, and return the Figure.
+
+        `plays` picks some by number, from 1. The other keywords are those of a state's `plot`.
+        """
+        from matplotlib import pyplot
+
+        from geomove.core.draw.canvas import Options
+        from geomove.core.draw.figures import Diagram
+
+        options = Options(style, crop, labels, show, unit, title, legend)
+        figure = pyplot.figure(FigureClass=Diagram)
+        try:
+            return self._panels(figure, options, plays, columns)
+        except BaseException:
+            pyplot.close(figure)
+            raise
+
+    def animate(
+        self,
+        path: FilePath,
+        *,
+        plays: int | Iterable[int] | None = None,
+        speed: float = 1,
+        style: str = "colour",
+        crop: Crop = None,
+        labels: bool = True,
+        unit: str | None = None,
+    ) -> None:
+        """Write a GIF in which each piece travels its way. At `speed=2` it runs twice as fast."""
+        from geomove.core.draw import film
+        from geomove.core.draw.canvas import Options
+
+        _require_suffix(path, ".gif")
+        if argument("speed", speed, read_number) <= 0:
+            raise BadArgument(f"'speed' is {brief(speed)}. Give a positive number, such as 2.")
+        options = Options(style, crop, labels, unit=unit)
+        frames = film.frames(self.start, self._picked(plays), options)
+        with replacing(path) as draft, draft.open("wb") as file:
+            film.write_gif(file, frames, argument("speed", speed, read_number))
+
+    def to_html(
+        self,
+        path: FilePath,
+        *,
+        title: str = "Battle report",
+        style: str = "colour",
+        crop: Crop = None,
+        labels: bool = True,
+        unit: str | None = None,
+    ) -> None:
+        """Write a report in one file: the start, each play with its diagram, and the end."""
+        from geomove.core.draw.canvas import Options
+        from geomove.core.draw.page import page
+
+        _require_suffix(path, ".html", ".htm")
+        title, options = (
+            argument("title", title, read_text),
+            Options(style, crop, labels, unit=unit),
+        )
+        write_text(path, page(self.start, self._picked(None), title, options))
+
+    def _panels(
+        self, figure: Figure, options: Options, plays: object = None, columns: object = None
+    ) -> Figure:
+        from geomove.core.draw.panels import lay_out
+
+        steps = self._picked(plays)
+        if len(steps) > _MOST_PANELS:
+            fix = "Write it as HTML, or pick some with plot(plays=range(1, 13))."
+            raise BadArgument(f"The limit is {_MOST_PANELS} panels on a page. {fix}")
+        across = None if columns is None else argument("columns", columns, read_whole, 1)
+        lay_out(figure, self.start, steps, options, across)
+        return figure
+
+    def _repr_png_(self) -> bytes:
+        from geomove.core.draw.canvas import Options
+        from geomove.core.draw.figures import Diagram
+
+        count, picture = len(self._steps), io.BytesIO()
+        last = range(1, count + 1)[-_PANELS_IN_A_CELL:]
+        title = f"The last {len(last)} of {count:,} plays" if len(last) < count else None
+        figure = self._panels(Diagram(), Options(title=title), last or None)
+        figure.savefig(picture, format="png", dpi=100)
+        return picture.getvalue()
+
+    def __str__(self) -> str:
+        plays = (step.text(number) for number, step in enumerate(self._steps, 1))
+        return "\n".join([repr(self)[1:-1], *plays])
+
     def __repr__(self) -> str:
         return f"<Record of {self.start.game}: {counted(len(self._steps), 'play')}>"
+
+    def _picked(self, plays: object) -> dict[int, Step]:
+        """The plays with those numbers, in the order played."""
+        count = len(self._steps)
+
+        def read(value: object) -> list[int]:
+            numbers = read_list(value) if isinstance(value, Iterable) else [value]
+            if not (count and numbers):
+                raise ValueError(f"Pick at least one; the record has {counted(count, 'play')}.")
+            return sorted(read_whole(number, 1, count) for number in numbers)
+
+        numbers = range(1, count + 1) if plays is None else argument("plays", plays, read)
+        return {number: self._steps[number - 1] for number in numbers}
 
     def _then(self, action: str, arguments: dict[str, Any], note: str, force: bool) -> Record:
         state = self.now
@@ -105,8 +229,13 @@ class Record:
         except BadArgument as error:
             raise BadArgument(f"That move cannot stand, even by force: {error}") from None
         after = _call(state, action, settled) if after is None else after
-        step = _Step(Play(action, settled, note, illegal), after, verdict)
+        step = Step(Play(action, settled, note, illegal), state, after, verdict)
         return Record(self.start, _steps=(*self._steps, step))
+
+
+def _require_suffix(path: object, *suffixes: str) -> None:
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in suffixes:
+        raise BadArgument(f"'path' is {brief(path)}. Give a file name that ends in {suffixes[0]}.")
 
 
 def _named(

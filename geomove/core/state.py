@@ -45,6 +45,14 @@ class BaseState(Drawable, Generic[P]):
     game: ClassVar[str]
     # The methods that return a new state: all that a record may name.
     _actions: ClassVar[tuple[str, ...]] = ("move", "add", "remove", "replace", "with_rules")
+    # How a record tells each action that has no verdict. The fields are its arguments, and also
+    # `changes` (all but the name) and `where` (the piece's place afterwards).
+    _sayings: ClassVar[Mapping[str, str]] = {
+        "add": "{name} is added",
+        "remove": "{name} is removed",
+        "replace": "{name} is set by hand: {changes}",
+        "with_rules": "The rules change: {changes}",
+    }
     # Each kind of piece that `add` takes, by its key in a file.
     _piece_types: ClassVar[Mapping[str, type[Checked]]]
 
@@ -113,3 +121,11 @@ class BaseState(Drawable, Generic[P]):
     def _force(self, action: str, arguments: dict[str, Any], verdict: Any) -> Self:
         """The state after an illegal play that was allowed to stand."""
         return verdict._outcome()  # type: ignore[no-any-return]
+
+    def _aftermath(self, names: list[str], after: Self) -> Iterator[str]:
+        """What the dice did to the pieces of a play, in words."""
+        return iter(())
+
+    def _as_move(self, action: str, name: str, after: Self) -> Any:
+        """For an action that moves a piece unrefereed, a verdict to animate it by."""
+        return None

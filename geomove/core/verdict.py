@@ -5,12 +5,16 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
 from geomove.core.errors import IllegalMove
 from geomove.core.plain import plain
 from geomove.core.state import State
+
+if TYPE_CHECKING:
+    from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +65,14 @@ class Verdict(Drawable):
     @abstractmethod
     def _summary(self) -> str:
         """What a legal move does, to follow the piece's name: "lands at (1, 2)"."""
+
+    def _told(self) -> str:
+        """The move as a record tells it."""
+        return f"{self.name} {self._summary()}"
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        """Paint the scene with the piece about to set out; None if it goes nowhere."""
+        return None
 
     def _require(self) -> None:
         if not self.legal:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import MaxNLocator
@@ -38,6 +39,7 @@ def scene(
     near: Sequence[Square] = (),
     own_arcs: bool = False,
     usual_arcs: bool = True,
+    without: Figure | None = None,
 ) -> None:
     """Draw everything that stands still.
 
@@ -55,7 +57,7 @@ def scene(
         axis.set_major_locator(
             MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
         )
-    _figures(canvas, scene)
+    _figures(canvas, scene, [figure for figure in scene.figures if figure != without])
     shown = [f for f in scene.figures if not subject or f.side != subject.side]
     _arcs(canvas, scene, [subject] if subject and own_arcs else shown, usual_arcs, own_arcs)
     close = span <= _RULED or not isinstance(canvas.options.crop, bool | None)
@@ -101,16 +103,23 @@ def lines(canvas: Canvas, segments: Any, **style: Any) -> None:
     canvas.ax.add_collection(LineCollection(segments, **style), autolim=False)
 
 
-def _figures(canvas: Canvas, scene: Scene) -> None:
+def bodies(canvas: Canvas, figures: Sequence[Figure], side: int) -> list[Artist]:
+    """Figures of one side, each a disc with a nose."""
+    style: dict[str, Any] = canvas.look.side(side) | {"linewidth": 1.2}
+    discs = [shapely.Point(figure.at) for figure in figures]
+    noses = [nose(figure.at, figure.facing) for figure in figures]
+    return [
+        canvas.shape(list(shapely.buffer(discs, RADIUS)), zorder=8, **style),
+        canvas.shape(noses, facecolor=style["edgecolor"], edgecolor="white", lw=0.5, zorder=9),
+    ]
+
+
+def _figures(canvas: Canvas, scene: Scene, figures: Sequence[Figure]) -> None:
     for side, index in side_looks(scene).items():
-        figures = [figure for figure in scene.figures if figure.side == side]
-        style: dict[str, Any] = canvas.look.side(index) | {"linewidth": 1.2}
-        discs = shapely.buffer(shapely.points([figure.at for figure in figures]), RADIUS)
-        canvas.shape(list(discs), zorder=8, **style)
-        noses = [nose(figure.at, figure.facing) for figure in figures]
-        canvas.shape(noses, facecolor=style["edgecolor"], edgecolor="white", lw=0.5, zorder=9)
-        canvas.key(side, **style)
-    for figure in scene.figures:
+        if own := [figure for figure in figures if figure.side == side]:
+            bodies(canvas, own, index)
+        canvas.key(side, **canvas.look.side(index) | {"linewidth": 1.2})
+    for figure in figures:
         x, y = figure.at
         tip = nose(figure.at, figure.facing).bounds
         body = (x - RADIUS, y - RADIUS, x + RADIUS, y + RADIUS)

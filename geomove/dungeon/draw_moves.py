@@ -12,10 +12,11 @@ from matplotlib.markers import MarkerStyle
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE
+from geomove.core.draw.motion import Motion
 from geomove.core.fields import Square
 from geomove.core.text import counted
 from geomove.core.verdict import Violation
-from geomove.dungeon.draw import RADIUS, bounds, clamped, nose, side_looks, tiles
+from geomove.dungeon.draw import RADIUS, bodies, bounds, clamped, nose, side_looks, tiles
 from geomove.dungeon.fights import Bout
 from geomove.dungeon.pieces import Figure
 from geomove.dungeon.scene import Scene
@@ -69,6 +70,10 @@ def route(
             _number(canvas, number, square, bbox=ring, zorder=11)
         if len(legs) > 1:
             canvas.key("activation ends", line=True, marker="o", ls="", mfc="white", mec=colour)
+
+
+def motion(canvas: Canvas, scene: Scene, mover: Figure, path: Sequence[Square]) -> Motion:
+    return Motion.along(bodies(canvas, [mover], side_looks(scene)[mover.side]), [mover.at, *path])
 
 
 def faults(

@@ -23,6 +23,7 @@ from geomove.dungeon.scene import Scene
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -82,6 +83,15 @@ class MoveVerdict(_Risk, Verdict):
     def to_dict(self) -> dict[str, Any]:
         move = {"path": plain(self.path), "facing": self.facing}
         return super().to_dict() | move | self._risk_dict()
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        from geomove.dungeon import draw, draw_moves
+
+        if not self.path:
+            return None
+        draw.scene(canvas, self._scene, self._figure, without=self._figure)
+        draw_moves.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
+        return draw_moves.motion(canvas, self._scene, self._figure, self.path)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.dungeon import draw, draw_moves

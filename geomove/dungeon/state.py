@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -61,6 +61,12 @@ class Dungeon(BaseState[Figure]):
 
     game: ClassVar[str] = "dungeon"
     _actions = (*BaseState._actions, "raise_bones", "fight", "open_door", "shut_door")
+    _sayings: ClassVar[Mapping[str, str]] = {
+        **BaseState._sayings,
+        "fight": "{attacker} attacks {defender}",
+        "open_door": "The door between {a} and {b} opens",
+        "shut_door": "The door between {a} and {b} shuts",
+    }
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"figure": Figure}
 
     def __post_init__(self) -> None:
@@ -303,6 +309,13 @@ class Dungeon(BaseState[Figure]):
 
     def _force(self, action: str, arguments: dict[str, Any], verdict: Any) -> Any:
         return self._carried_out(verdict, **{k: v for k, v in arguments.items() if k in CHANCE})
+
+    def _aftermath(self, names: list[str], after: Self) -> Iterator[str]:
+        for name in names:
+            if name not in after:
+                yield f"{name} is out"
+            elif (wounds := after[name].wounds) > (self[name].wounds if name in self else 0):
+                yield f"{name} now has {counted(wounds, 'wound')}"
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.dungeon import draw

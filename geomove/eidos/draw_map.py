@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection
 
 from geomove.core.draw.canvas import Canvas
@@ -116,8 +117,7 @@ def _contents(canvas: Canvas, atlas: Atlas, beings: Sequence[Being]) -> None:
             held[eido.name].append((eido.place, "place"))
     for being in beings:
         canvas.piece(being.name, atlas.bounds(being.at))
-        stance = being.attitude + ", not active" * (not being.active)
-        held[being.at].append((being.name, "character" if being.kind == "character" else stance))
+        held[being.at].append((being.name, _stance(being)))
 
     small, backing = FONT_SIZE - 1, _backing(canvas)
     named = sum(map(len, held.values())) <= FEW
@@ -135,6 +135,17 @@ def _contents(canvas: Canvas, atlas: Atlas, beings: Sequence[Being]) -> None:
         marker = _marker(canvas, key)
         canvas.ax.plot(*np.transpose(points), zorder=8, **marker)
         canvas.key(key, line=True, **marker)
+
+
+def token(canvas: Canvas, being: Being, at: Point) -> Artist:
+    """One being's marker by itself, a little larger than on the map."""
+    marker = _marker(canvas, _stance(being)) | {"ms": 10, "zorder": 10}
+    return canvas.ax.plot(*at, scalex=False, scaley=False, **marker)[0]
+
+
+def _stance(being: Being) -> str:
+    stance = being.attitude + ", not active" * (not being.active)
+    return "character" if being.kind == "character" else stance
 
 
 def _marker(canvas: Canvas, key: str) -> dict[str, Any]:

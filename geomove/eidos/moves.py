@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from geomove.core.plain import plain
 from geomove.core.plan import Plan
@@ -20,6 +20,7 @@ from geomove.eidos.rules import Event, Path
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -54,6 +55,21 @@ class PathVerdict(Verdict):
     def to_dict(self) -> dict[str, Any]:
         keys = ("path", "cost", "points", "odds", "events")
         return super().to_dict() | {key: plain(getattr(self, key)) for key in keys}
+
+    def _told(self) -> str:
+        return "\n".join([super()._told(), *map(str, self.events)])
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        from geomove.core.draw.motion import Motion
+        from geomove.eidos import draw, draw_map
+
+        if not self.path:
+            return None
+        mover, world = self.before[self.name], cast(Any, self.before)
+        world.remove(self.name)._paint(canvas)
+        draw.path(canvas, self._atlas, mover.at, self.path, self.violations)
+        points = [self._atlas.centre(eido) for eido in (mover.at, *self.path)]
+        return Motion.along([draw_map.token(canvas, mover, points[0])], points)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos import draw

@@ -51,6 +51,12 @@ class World(BaseState[Being | Eido]):
 
     game: ClassVar[str] = "eidos"
     _actions: ClassVar[tuple[str, ...]] = (*BaseState._actions, "wander", "link", "cut")
+    _sayings: ClassVar[Mapping[str, str]] = {
+        **BaseState._sayings,
+        "wander": "{name} wanders, and ends in {where}",
+        "link": "{first} and {second} are linked",
+        "cut": "{first} and {second} are cut apart",
+    }
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"being": Being, "eido": Eido}
 
     def __post_init__(self) -> None:
@@ -301,6 +307,11 @@ class World(BaseState[Being | Eido]):
         else:
             return given
         return {k: v for k, v in (given | dice).items() if v is not None and k != "seed"}
+
+    def _as_move(self, action: str, name: str, after: Self) -> PathVerdict | None:
+        if action != "wander" or (to := after[name].at) == self[name].at:
+            return None
+        return self.check(name, [to], points=self[name].cost(self[to].terrain))
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos import draw

@@ -54,6 +54,11 @@ class Board(BaseState[Pawn]):
 
     game: ClassVar[str] = "pawns"
     _actions: ClassVar[tuple[str, ...]] = (*BaseState._actions, "deal", "end_turn")
+    _sayings: ClassVar[Mapping[str, str]] = {
+        **BaseState._sayings,
+        "deal": "{player} is dealt {cards}",
+        "end_turn": "The turn ends",
+    }
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"pawn": Pawn}
 
     def __init__(

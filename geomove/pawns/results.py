@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from geomove.core.plain import plain
 from geomove.core.plan import Plan
@@ -22,6 +22,7 @@ from geomove.pawns.rules import Mover
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 _SQUARES_LISTED = 40
 
@@ -70,6 +71,16 @@ class PawnVerdict(Verdict):
             return f"moves a block, to {self.end} in {self._mover.layout.block_of[self.end]}"
         chance = f", if the dice allow: {_chance(self.odds)}" if self.odds < 1 else ""
         return f"takes {counted(len(self.path), 'step')} to {self.end}, using {self._spend}{chance}"
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        from geomove.pawns.draw import overlays, pawns
+
+        if not self.path:
+            return None
+        mover = self._mover
+        cast(Any, self.before).remove(self.name)._paint(canvas)
+        overlays.path(canvas, mover, self.path, self._spend, self.violations)
+        return pawns.motion(canvas, mover.layout, mover.pawn, mover.players, self.path)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.pawns.draw import overlays

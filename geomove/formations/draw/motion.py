@@ -18,7 +18,7 @@ _UD_A_DEGREE = 1 / 60  # a wheel of 60° takes as long as a link
 
 def draw_motion(canvas: Canvas, ground: Ground, chain: Chain, body: Formation) -> Motion:
     """`body` is carried as the chain's mover is. In a flight it is the survivors."""
-    draw_table(canvas, ground, zones=False, without=[body.name])
+    draw_table(canvas, ground, without=[body.name])
     for link in shapes.draw_chain(canvas, chain):
         link.set_zorder(shapes.ZONES)
     artists = shapes.draw_formations(canvas, [body], shapes.side_looks(ground)[body.side])
@@ -31,4 +31,4 @@ def draw_motion(canvas: Canvas, ground: Ground, chain: Chain, body: Formation) -
         ]
         poses.append(poses[-1].moved(forward=chain.run if number == len(chain.turns) else 1))
     steps = len(chain.turns) + _UD_A_DEGREE * sum(map(abs, chain.turns))
-    return Motion(artists, shapes.middle(body), np.array(poses), steps, _UD_A_DEGREE)
+    return Motion(artists, np.array(poses), steps, _UD_A_DEGREE)

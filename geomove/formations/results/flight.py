@@ -20,6 +20,7 @@ from geomove.formations.results.verdict import chain_text
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -124,6 +125,13 @@ class Flight(Verdict):
         landing = f"{self.before._ground.units.place(end.at)} facing {trimmed(end.facing)}°"
         chain = chain_text(self._chain.turns, self._chain.scout, self._chain.mover)
         return f"{cost}, and lands at {landing}, by {chain}"
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        from geomove.formations.draw.motion import draw_motion
+
+        if self._chain is None or not self.turns or self._losses.survivors is None:
+            return None
+        return draw_motion(canvas, self.before._ground, self._chain, self._losses.survivors)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.flights import draw_flight

@@ -17,6 +17,7 @@ from geomove.formations.pieces import Formation
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+    from geomove.core.draw.motion import Motion
 
 
 def chain_text(turns: Sequence[float], scout: str, mover: Formation) -> str:
@@ -69,6 +70,16 @@ class ChainVerdict(Verdict):
         if self.length is None:
             return landing
         return f"charges {self.target} over {units.said(self.length)}, and {landing}"
+
+    def _told(self) -> str:
+        chain = f", by {chain_text(self.turns, self.scout, self.end)}"
+        return super()._told() + chain * bool(self.turns)
+
+    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+        from geomove.formations.draw.motion import draw_motion
+
+        chain = self._chain
+        return draw_motion(canvas, self.before._ground, chain, chain.mover) if self.turns else None
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.moves import draw_move

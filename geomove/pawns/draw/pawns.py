@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.transforms import Affine2D
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import side_indices
+from geomove.core.draw.motion import Motion
 from geomove.pawns.draw.tiles import CIRCLE, MOST_WORDS, Floats, Tiles
 from geomove.pawns.layout import Layout
-from geomove.pawns.pieces import Pawn
+from geomove.pawns.pieces import Pawn, Place
 
 PAWN_SIZE = 0.56
 _MOST_KEYS = 12
@@ -50,6 +52,16 @@ def draw(canvas: Canvas, layout: Layout, pawns: Sequence[Pawn], players: Sequenc
         ink = canvas.look.ink
         tiles.stamp(np.array(counters), CIRCLE, 0.16, facecolor=ink, edgecolor="white", zorder=7)
         canvas.key("counter", line=True, linestyle="", marker="o", markersize=5, color=ink)
+
+
+def motion(
+    canvas: Canvas, layout: Layout, pawn: Pawn, players: Sequence[str], path: Sequence[Place]
+) -> Motion:
+    tiles = Tiles(canvas, layout)
+    points = tiles.centres([pawn.at, *path])
+    style = canvas.look.side(side_indices(list(players))[pawn.player]) | {"linewidth": 1.2}
+    disc = Affine2D().scale(PAWN_SIZE * tiles.half).translate(*points[0]).transform_path(CIRCLE)
+    return Motion.along([tiles.patch(disc, zorder=10, **style)], points)
 
 
 def seat(number: int, seats: int) -> tuple[Floats, float]:

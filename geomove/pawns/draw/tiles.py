@@ -51,9 +51,10 @@ class Tiles:
             codes = np.tile(np.asarray(shape.codes), len(centres))
             self.patch(Path(points.reshape(-1, 2), codes), **style)
 
-    def patch(self, path: Path, **style: Any) -> None:
+    def patch(self, path: Path, **style: Any) -> PathPatch:
         patch = PathPatch(path, **{"hatch_linewidth": 0.4, **style})
         self.canvas.ax.add_artist(patch).set_in_layout(False)
+        return patch
 
     def inscribe(
         self, words: Mapping[Place, str], offset: tuple[float, float], size: float, **style: Any
