@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -54,7 +55,7 @@ class Canvas:
         self._asked = None if show is None else argument("show", show, read_list)
         self._offered: dict[str, None] = {}
         self._extent: Bounds = self.view
-        self._margin, self._y_down = 0.0, False
+        self._margin, self._y_down, self._aspect = 0.0, False, 0.8
         self._pieces: dict[str, Bounds] = {}
         self._focus: list[Bounds] = []
         self._headline = ""
@@ -62,9 +63,15 @@ class Canvas:
         self.keys: dict[str, Artist] = {}
         self._placer = LabelPlacer(ax, self.look.ink)
 
-    def frame(self, extent: Bounds, margin: float, y_down: bool = False) -> None:
-        """Set the whole ground. `margin` is what a crop leaves round the things it names."""
-        self._extent, self._margin, self._y_down = extent, margin, y_down
+    def frame(
+        self, extent: Bounds, margin: float, y_down: bool = False, aspect: float = 0.8
+    ) -> None:
+        """Set the whole ground.
+
+        A crop leaves `margin` round the things it names, and is `aspect` times as wide as high
+        or wider, where the ground allows.
+        """
+        self._extent, self._margin, self._y_down, self._aspect = extent, margin, y_down, aspect
 
     @property
     def cropped(self) -> bool:
@@ -199,7 +206,7 @@ class Canvas:
         low, high = corners.min(axis=0), corners.max(axis=0)
         # A sliver of a view leaves no room for words.
         size = high - low + 2 * self._margin
-        margin = self._margin + np.maximum(size[::-1] * (0.8, 0.4) - size, 0) / 2
+        margin = self._margin + np.maximum(size[::-1] * (self._aspect, 0.4) - size, 0) / 2
         left, bottom = np.maximum(low - margin, np.minimum(self._extent[:2], low))
         right, top = np.minimum(high + margin, np.maximum(self._extent[2:], high))
         return left, bottom, right, top
@@ -210,9 +217,10 @@ def legend_of(
 ) -> Legend:
     """A legend in as many columns as fit in a width of so many `points`."""
     column = 0.55 * FONT_SIZE * max(map(len, keys)) + 34
+    rows = math.ceil(len(keys) / max(1, points // column))
     legend = parent.legend(
         list(keys.values()), [" "] * len(keys), borderaxespad=0, frameon=False,
-        ncols=max(1, int(points // column)), fontsize=FONT_SIZE, columnspacing=1.2,
+        ncols=math.ceil(len(keys) / rows), fontsize=FONT_SIZE, columnspacing=1.2,
         handlelength=1.8, **place,
     )  # fmt: skip
     # Set afterwards, as a legend would drop a name that starts with an underscore.

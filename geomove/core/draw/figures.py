@@ -17,6 +17,8 @@ Painter = Callable[[Canvas], None]
 
 _LARGEST = (9.0, 6.8)  # inches for the drawing itself
 _LARGEST_CROPPED = (6.5, 5.0)
+_LARGEST_UD = 0.55  # a small table is not blown up, unless its words need the width
+_NARROWEST = 5.0
 _LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
 _MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
@@ -95,7 +97,10 @@ def _page_scale(canvas: Canvas) -> float:
     """Inches to a unit of the drawing."""
     left, bottom, right, top = canvas.view
     most = _LARGEST_CROPPED if canvas.cropped else _LARGEST
-    return min(most[0] / (right - left), most[1] / (top - bottom))
+    scale = min(most[0] / (right - left), most[1] / (top - bottom))
+    if canvas.mm_per_unit is None:
+        return scale
+    return min(scale, max(_LARGEST_UD, _NARROWEST / (right - left)))
 
 
 def _true_scale(canvas: Canvas) -> float:

@@ -100,7 +100,7 @@ class LabelPlacer(Artist):
             taken.append(boxes[best])
             label.text.xyann = tuple(centres[best] - anchor)
             ends = np.array([roots[best], np.clip(roots[best], boxes[best, :2], boxes[best, 2:])])
-            if np.ptp(ends, axis=0).max() > 3 if len(label.pegs) else costs[best] >= _RINGS[2]:
+            if np.ptp(ends, axis=0).max() > 6 if len(label.pegs) else costs[best] >= _RINGS[2]:
                 leaders.append(ax.transData.inverted().transform(ends / scale))
         self._leaders.set_segments(leaders)
 
@@ -123,8 +123,8 @@ class LabelPlacer(Artist):
 
 def _hung(label: _Label, points: Floats, ways: Floats) -> tuple[Floats, Floats, Floats]:
     ways = ways / np.hypot(*ways.T)[:, None]
-    # Near an axis a label is centred on its peg; on a slant it hangs by its corner.
-    hang = ways / np.abs(ways).max(axis=1, keepdims=True) * label.half
+    # Far enough out to clear an edge that runs square across the peg.
+    hang = ways * (np.abs(ways) @ label.half)[:, None]
     slide = np.where(np.abs(ways[:, 1:]) > np.abs(ways[:, :1]), (1, 0), (0, 1)) * label.half
     tries = [(ring, by) for ring in _RINGS for by in (0, 0.45, -0.45, 0.9, -0.9)]
     centres = np.vstack([points + hang + ways * (ring + 1) + by * slide for ring, by in tries])

@@ -11,17 +11,18 @@ import shapely
 from matplotlib.colors import to_rgba
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core import limits
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import tint
 from geomove.core.text import counted
 from geomove.formations.draw import shapes
-from geomove.formations.draw.table import close_in, draw_table, named
+from geomove.formations.draw.table import close_in, draw_table, named, on_table
 from geomove.formations.geometry import Floats, Pose
 from geomove.formations.ground import Ground
 
 _CUT_OFF = (
-    ("#d55e00", "////"), ("#cc79a7", "\\\\\\\\"), ("#b07800", "...."), ("#555555", "||||"),
-    ("#56b4e9", "----"), ("#c81e3c", "++++"), ("#7a5195", "ooo"),
+    ("#cc79a7", "\\\\\\\\"), ("#b07800", "...."), ("#555555", "||||"), ("#56b4e9", "----"),
+    ("#c81e3c", "++++"), ("#7a5195", "ooo"), ("#d55e00", "///"),
 )  # fmt: skip
 _ROSES_ACROSS, _PETALS = 14, 16
 _DEEPEST = 4  # chargers at one spot, past which the shade is the same
@@ -40,18 +41,21 @@ def draw_reach(
     """`poses` are legal landings, as rows of x, y and facing."""
     mover, look = named(ground, name), canvas.look
     draw_table(canvas, ground, mover)
+    region = on_table(ground, region)
     shown = [mover.body, region]
-    colour = "#555555" if look.in_print else look.legal
+    colour, strength = (look.ink, 0.11) if look.in_print else (look.legal, 0.36)
     if canvas.shows("covered", usually=True):
-        _area(canvas, "its body can cover", covered(), tint(colour, 0.13), tint(colour, 0.45))
+        _area(
+            canvas, "its body can cover", covered(), tint(colour, strength / 3), tint(colour, 0.45)
+        )
         shown.append(covered())
-    _area(canvas, "the middle of its front can land", region, tint(colour, 0.42), colour)
+    _area(canvas, "the middle of its front can land", region, tint(colour, strength), colour)
     if canvas.shows("rules"):
         for (rule, part), (hue, hatch) in zip(cut_off().items(), cycle(_CUT_OFF)):
             hue = look.ink if look.in_print else hue
             fill = to_rgba(hue, 0 if look.in_print else 0.25)
-            _area(canvas, rule, part, fill, hue, hatch=hatch, zorder=shapes.ZONES)
-            shown.append(part)
+            shown.append(on_table(ground, part))
+            _area(canvas, f"cut off: {rule}", shown[-1], fill, hue, hatch=hatch)
     if canvas.shows("facings"):
         _facings(canvas, poses)
     close_in(canvas, ground, shown)
@@ -85,7 +89,8 @@ def draw_safety(
         canvas.key(words, line=True, ls="", **style)
     spots = shapely.MultiPoint([pose.point for pose in (*safe, *exposed)])
     # The enemies that could charge stand outside the reach, and belong in the picture.
-    near = ground.enemies(mover, spots, 2 + max(f.move for f in ground.formations))
+    near = ground.enemies(mover, spots, limits.PLANNED_MOVE + 2)
+    near = [enemy for enemy in near if enemy.body.distance(spots) < enemy.move + 1]
     close_in(canvas, ground, [mover.body, spots, *(enemy.body for enemy in near)])
 
 
@@ -134,6 +139,6 @@ def _facings(canvas: Canvas, poses: Floats) -> None:
     centres, ways = roses[:, :2], np.column_stack([np.sin(roses[:, 2]), np.cos(roses[:, 2])])
     style = {"color": canvas.look.ink, "lw": 0.6}
     lines = np.stack([centres, centres + 0.42 * spacing * ways], axis=1)
-    shapes.strokes(canvas, lines, zorder=shapes.MARKS, **style)
-    shapes.dots(canvas, centres, marker="o", ms=2.2, mew=0, **style)
+    shapes.strokes(canvas, lines, zorder=shapes.ZONES, **style)
+    shapes.dots(canvas, centres, marker="o", ms=2.2, mew=0, zorder=shapes.ZONES, **style)
     canvas.key("facings there", line=True, marker="o", ms=2.2, **style)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import shapely
+from matplotlib.colors import to_rgba
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.look import tint
 from geomove.core.text import apart
 from geomove.core.verdict import Violation
 from geomove.formations.chain import Chain
@@ -53,7 +53,7 @@ def draw_fault(canvas: Canvas, ground: Ground, chain: Chain, violation: Violatio
         return line
     # It hangs from the right edge, as a link's number is in the middle.
     facing = chain.edges[violation.step - 1].facing if violation.step else chain.end.facing
-    far = Pose(*place.centroid.coords[0], facing).moved(right=100)
+    far = Pose(place.centroid.x, place.centroid.y, facing).moved(right=100)
     middle = shapely.LineString([far.moved(right=-200).point, far.point]).intersection(place)
     peg = shapely.shortest_line(place if middle.is_empty else middle, shapely.Point(far.point))
     note(canvas, peg.coords[0], rule + figure, colour, facing + 90)
@@ -97,8 +97,12 @@ def _overlap(canvas: Canvas, shared: BaseGeometry, whole: BaseGeometry) -> BaseG
     if not patches:
         return whole
     colour = canvas.look.illegal
-    style: dict[str, Any] = {"facecolor": tint(colour, 0.7), "edgecolor": colour, "linewidth": 1.0}
-    canvas.shape(patches, zorder=shapes.MARKS, **style)
+    style: dict[str, Any] = {
+        "facecolor": to_rgba(colour, 0.55),
+        "edgecolor": colour,
+        "linewidth": 1.0,
+    }
+    canvas.shape(patches, zorder=shapes.CHAINS + 1, **style)
     canvas.key("overlap", **style)
     for patch in patches:
         canvas.keep_clear(patch.bounds)

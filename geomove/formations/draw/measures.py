@@ -7,7 +7,7 @@ import shapely
 from geomove.core.draw.canvas import Canvas
 from geomove.formations.draw.faults import gap_line
 from geomove.formations.draw.scale import draw_dimension, length_text, units_shown
-from geomove.formations.draw.table import close_in, draw_table, draw_zone, named
+from geomove.formations.draw.table import close_in, draw_table, draw_zone, named, on_table
 from geomove.formations.ground import Ground
 
 
@@ -25,7 +25,11 @@ def draw_zones(canvas: Canvas, ground: Ground, name: str) -> None:
         if gap:
             words = length_text(units_shown(canvas, ground), gap)
             draw_dimension(canvas, line, words, canvas.look.ink)
-    close_in(canvas, ground, [formation.body.buffer(max(rules.enemy_gap, rules.friend_gap))])
+    close_in(
+        canvas,
+        ground,
+        [on_table(ground, formation.body.buffer(max(rules.enemy_gap, rules.friend_gap)))],
+    )
 
 
 def draw_measure(

@@ -14,7 +14,6 @@ from geomove.core.draw.look import tint
 from geomove.formations.chain import Chain
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import draw_table
-from geomove.formations.geometry import Floats
 from geomove.formations.ground import Ground
 from geomove.formations.losses import Losses
 
@@ -59,7 +58,10 @@ def draw_report(
 def _way(canvas: Canvas, chain: Chain, kind: str, colour: str) -> None:
     """The links, and an arrow along them, since a report's chains run every way."""
     look = canvas.look
-    style = shapes.link_style(look) | {"edgecolor": tint(look.ink, 0.65), "linewidth": 0.5}
+    style: dict[str, Any] = shapes.link_style(look) | {
+        "edgecolor": tint(look.ink, 0.65),
+        "linewidth": 0.5,
+    }
     if kind == "flight":
         style |= {"facecolor": "white", "linestyle": shapes.DASHED}
     if len(chain.links):
@@ -79,11 +81,17 @@ def _way(canvas: Canvas, chain: Chain, kind: str, colour: str) -> None:
 
 
 def _blocked(canvas: Canvas, ground: Ground, pairs: Sequence[tuple[str, str]]) -> None:
-    """A dotted line from the charger's front to the target."""
+    """A dotted line to each target, bowed so that it is not taken for a chain or hidden by one."""
     by_name = {formation.name: formation for formation in ground.formations}
-    style: dict[str, Any] = {"color": canvas.look.illegal, "lw": 1.0}
+    style: dict[str, Any] = {"color": canvas.look.illegal, "lw": 1.2, "ls": shapes.DOTTED}
     for name, target in pairs:
-        start = shapely.Point(by_name[name].at)
-        line: Floats = shapely.get_coordinates(shapely.shortest_line(start, by_name[target].body))
-        shapes.strokes(canvas, [line], ls=shapes.DOTTED, zorder=shapes.GHOSTS, **style)
-        canvas.key("in range, no charge", line=True, ls=shapes.DOTTED, **style)
+        line = shapely.shortest_line(shapely.Point(by_name[name].at), by_name[target].body)
+        start, end = shapely.get_coordinates(line)
+        bow = FancyArrowPatch(
+            start, end, arrowstyle="-", connectionstyle="arc3,rad=0.5", shrinkA=0, shrinkB=0,
+            zorder=shapes.GHOSTS, **style,
+        )  # fmt: skip
+        canvas.ax.add_artist(bow).set_in_layout(False)
+        ring: dict[str, Any] = {"marker": "o", "ms": 5, "mfc": "white", "mew": 1.2}
+        shapes.dots(canvas, [end], color=style["color"], **ring)
+        canvas.key("in range, no charge", line=True, **style, **ring)

@@ -84,8 +84,8 @@ def note(
     ways = (math.radians(towards + angle) for angle in angles)
     pegs = [(at[0], at[1], math.sin(way), math.cos(way)) for way in ways]
     frame = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": 0.6}
-    style = {"priority": 3, "color": colour, "bbox": frame} | style
-    canvas.label(text, at, pegs=pegs, **style)
+    usual: dict[str, Any] = {"priority": 3, "color": colour, "bbox": frame}
+    canvas.label(text, at, pegs=pegs, **usual | style)
 
 
 def _scale_bar(canvas: Canvas, units: Units) -> None:
@@ -99,8 +99,9 @@ def _scale_bar(canvas: Canvas, units: Units) -> None:
     bar = AuxTransformBox(ax.transData)
     bar.add_artist(Line2D(marks[[0, -1]], [0, 0], color=ink, lw=4, solid_capstyle="butt"))
     for part in range(1, parts, 2):
-        blank = marks[part : part + 2] - (0, 0.004 * marks[-1] * (part == parts - 1))
+        blank = marks[part : part + 2]
         bar.add_artist(Line2D(blank, [0, 0], color="white", lw=2.8, solid_capstyle="butt"))
+    bar.add_artist(Line2D(marks, 0 * marks, color=ink, ls="", marker="|", ms=4, mew=0.6))
     words = TextArea(
         f"{trimmed(step * power, 6)} {units.unit}", textprops={"fontsize": FONT_SIZE - 1}
     )

@@ -61,11 +61,11 @@ def draw_formations(
 ) -> list[Artist]:
     """Formations of one side. If `detailed`, the lines between their bases too."""
     look, bodies = canvas.look, [formation.body for formation in formations]
-    colour, weight = look.side_colour(side), 1.0 if detailed else 0.3
+    colour, weight = look.side_colour(side), 1.1 if detailed else 0.3
     return [
         canvas.shape(bodies, zorder=BODIES, **body_style(look, side)),
         *_markings(canvas, formations, colour, look.ink, BODIES, detailed),
-        canvas.shape(bodies, fill=False, edgecolor=colour, linewidth=0.9 * weight, zorder=BODIES),
+        canvas.shape(bodies, fill=False, edgecolor=colour, linewidth=weight, zorder=BODIES),
     ]
 
 
@@ -106,7 +106,8 @@ def dots(canvas: Canvas, points: ArrayLike, **style: Any) -> Line2D:
 def keep_clear(canvas: Canvas, formation: Formation) -> None:
     """Keep labels off a body. The box round a slanting one is too large, so its bases serve."""
     slanting = formation.facing % 90 and formation.files * formation.ranks <= 40
-    for bounds in shapely.bounds(formation.bases if slanting else [formation.body]).tolist():
+    cores = shapely.buffer(formation.bases, -min(formation.base) / 5) if slanting else None
+    for bounds in shapely.bounds([formation.body] if cores is None else cores).tolist():
         canvas.keep_clear(bounds)
 
 
@@ -138,7 +139,7 @@ def _markings(
         return [fronts]
     heads: Any = shapely.polygons(placed(2))
     return [
-        strokes(canvas, placed(0), color=seam, lw=0.6, zorder=zorder),
+        strokes(canvas, placed(0), color=seam, lw=0.5, zorder=zorder),
         fronts,
         canvas.shape(heads, facecolor=front, linewidth=0, zorder=zorder + 1),
     ]
@@ -165,6 +166,6 @@ def _pattern(layout: layouts.Layout, base: Point) -> tuple[Floats, Floats, Float
     fronts = edges(held[:1], (0, 0), (1, 0))
     left, right = (layouts.scout_column(layout, scout) for scout in ("left", "right"))
     across = ((left + right if right - left < 2 else 2 * left) + 1 - held.shape[1]) / 2 * base[0]
-    size = 0.62 * min(base)
+    size = 0.62 * min(*base, 0.55)
     head = np.array([[(-0.75, -1), (0.75, -1), (0, 0)]]) * size + (across, 0)
     return np.concatenate([beside, behind]), fronts, head

@@ -19,6 +19,7 @@ from geomove.formations.pieces import Formation, Terrain
 CHAIN_LAYERS = ("pivots", "angles", "links", "numbers")
 
 _MARGIN = 1.6
+_ASPECT = 1.25  # a verdict's words need the width
 _NAMED = 150  # pieces in view, past which names and zones would hide them
 _DETAILED = 1000  # and past which single bases are too small to see
 _SIDES_IN_KEY = 12
@@ -38,7 +39,7 @@ def draw_table(
     Given a `mover`, the zones are those that bind it, and so not its `target`'s. `zones` says
     whether they are drawn when `show=` is left out.
     """
-    canvas.frame((0, 0, *ground.size), _MARGIN)
+    canvas.frame((0, 0, *ground.size), _MARGIN, aspect=_ASPECT)
     draw_scale(canvas, ground)
     for layer in CHAIN_LAYERS:  # one `show=` serves for every picture of a table
         canvas.shows(layer)
@@ -61,9 +62,13 @@ def draw_table(
             _zones_binding(canvas, ground, seen, mover, target)
         if len(seen) <= _NAMED:
             _names(canvas, seen, {target, mover and mover.name})
-        _terrain_names(canvas, ground)
+        _terrain_words(canvas, ground)
 
     canvas.later(in_view)
+
+
+def on_table(ground: Ground, area: BaseGeometry) -> BaseGeometry:
+    return area.intersection(shapely.box(0, 0, *ground.size))
 
 
 def close_in(canvas: Canvas, ground: Ground, things: Iterable[BaseGeometry]) -> None:
@@ -76,7 +81,7 @@ def close_in(canvas: Canvas, ground: Ground, things: Iterable[BaseGeometry]) -> 
         high = [
             m if edge < m + 1e-6 else edge + _MARGIN for edge, m in ((right, width), (top, depth))
         ]
-        canvas.frame((low[0], low[1], high[0], high[1]), _MARGIN)
+        canvas.frame((low[0], low[1], high[0], high[1]), _MARGIN, aspect=_ASPECT)
 
 
 def named(ground: Ground, name: str) -> Formation:
@@ -94,7 +99,12 @@ def draw_zone(canvas: Canvas, ground: Ground, formations: Sequence[Formation], w
         style = _zone_style(look, look.side_colour(looks[side]), whom)
         canvas.shape(zone, zorder=shapes.ZONES, **style)
     words = f"{whom} zone, {length_text(units_shown(canvas, ground), gap)}"
-    canvas.key(words, **_zone_style(look, "#555555", whom))
+
+    def key_if_seen() -> None:
+        if shapely.dwithin([f.body for f in formations], shapely.box(*canvas.view), gap).any():
+            canvas.key(words, **_zone_style(look, "#555555", whom))
+
+    canvas.later(key_if_seen)
 
 
 def _zones_binding(
@@ -126,17 +136,16 @@ def _ground(canvas: Canvas, ground: Ground) -> None:
     canvas.ax.set_facecolor("#e2e2e2")  # what lies off the table
     top = shapely.box(0, 0, *ground.size)
     canvas.shape(top, facecolor=look.ground, edgecolor=look.ink, lw=0.8, zorder=shapes.GROUND)
-    for impassable, words in ((False, "open terrain"), (True, "impassable")):
+    for impassable in (False, True):
         if outlines := [piece.shape for piece in ground.terrain if piece.impassable == impassable]:
             style = _terrain_style(look, impassable)
             canvas.shape(outlines, zorder=shapes.TERRAIN if impassable else shapes.GROUND, **style)
-            canvas.key(words, **style)
 
 
 def _terrain_style(look: Look, impassable: bool) -> dict[str, Any]:
     if impassable:
         fill, edge = ("#c4c4c4", "#404040") if look.in_print else ("#b4bfa0", "#5c6b4a")
-        return {"facecolor": fill, "edgecolor": edge, "linewidth": 0.9, "hatch": "xxx"}
+        return {"facecolor": fill, "edgecolor": edge, "linewidth": 0.9, "hatch": "xx"}
     fill, edge = ("#f6f6f6", "#909090") if look.in_print else ("#eeeacb", "#b5ab74")
     return {"facecolor": fill, "edgecolor": edge, "linewidth": 0.6, "hatch": ".."}
 
@@ -152,9 +161,12 @@ def _names(canvas: Canvas, formations: list[Formation], leading: Collection[obje
         )  # fmt: skip
 
 
-def _terrain_names(canvas: Canvas, ground: Ground) -> None:
+def _terrain_words(canvas: Canvas, ground: Ground) -> None:
     view = shapely.box(*canvas.view)
     pieces = [piece for piece in ground.terrain if piece.shape.intersects(view)]
+    for impassable in sorted({piece.impassable for piece in pieces}, reverse=True):
+        words = "impassable" if impassable else "open terrain"
+        canvas.key(words, **_terrain_style(canvas.look, impassable))
     for piece in pieces if len(pieces) <= _NAMED else ():
         part = piece.shape.intersection(view)
         if part.area > min(piece.shape.area / 4, view.area / 50):
