@@ -16,6 +16,7 @@ from geomove.core.record import Record
 from geomove.core.state import State
 from geomove.core.verdict import Verdict, Violation
 from geomove.dungeon import Dungeon, Figure
+from geomove.editor import edit
 from geomove.eidos import Being, Eido, World
 from geomove.files.examples import example, examples
 from geomove.files.loading import from_dict, load, load_record
@@ -56,6 +57,7 @@ __all__ = [
     "Violation",
     "World",
     "dungeon",
+    "edit",
     "eidos",
     "example",
     "examples",

@@ -118,7 +118,8 @@ def _figures(canvas: Canvas, scene: Scene, figures: Sequence[Figure]) -> None:
     for side, index in side_looks(scene).items():
         if own := [figure for figure in figures if figure.side == side]:
             bodies(canvas, own, index)
-        canvas.key(side, **canvas.look.side(index) | {"linewidth": 1.2})
+        style: dict[str, Any] = canvas.look.side(index) | {"linewidth": 1.2}
+        canvas.key(side, **style)
     for figure in figures:
         x, y = figure.at
         tip = nose(figure.at, figure.facing).bounds

@@ -139,7 +139,7 @@ def _contents(canvas: Canvas, atlas: Atlas, beings: Sequence[Being]) -> None:
 
 def token(canvas: Canvas, being: Being, at: Point) -> Artist:
     """One being's marker by itself, a little larger than on the map."""
-    marker = _marker(canvas, _stance(being)) | {"ms": 10, "zorder": 10}
+    marker: dict[str, Any] = _marker(canvas, _stance(being)) | {"ms": 10, "zorder": 10}
     return canvas.ax.plot(*at, scalex=False, scaley=False, **marker)[0]
 
 

@@ -28,7 +28,7 @@ def save_picture(
     dpi: float = 150,
     **keywords: Any,
 ) -> None:
-    """Draw a state, a result or a record as PNG, PDF or SVG. The `keywords` are those of its `plot`.
+    """Draw a state, a result or a record as PNG, PDF or SVG, with the `keywords` of its `plot`.
 
     With `true_size`, a table printed at 100% is as large as the real one, to lay bases on.
     The file is written whole or not at all.

@@ -95,5 +95,5 @@ def _panel(figure: Figure, painter: Painter, options: Options) -> Canvas:
 def _measured(canvas: Canvas) -> Any:
     drawing, whole = canvas.ax.bbox, canvas.ax.get_tightbbox()
     assert whole is not None
-    room = np.abs(whole.extents - drawing.extents)
+    room = np.abs(np.subtract(whole.extents, drawing.extents))
     return np.concatenate([drawing.size, room]) / canvas.ax.figure.dpi
