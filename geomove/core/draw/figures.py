@@ -7,8 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 from geomove.core.draw.canvas import Canvas, Options
 from geomove.core.errors import BadArgument
@@ -22,6 +24,7 @@ _NARROWEST = 5.0
 _LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
 _MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
+_EXACT_COLOURS = 48
 
 
 class Diagram(Figure):
@@ -72,7 +75,23 @@ def png(painter: Painter, options: Options | None = None) -> bytes:
     figure = off_screen(painter, options or Options()).ax.get_figure(root=True)
     assert figure is not None
     figure.savefig(picture, format="png", dpi=_SCREEN_DPI)
-    return picture.getvalue()
+    return _in_256_colours(picture)
+
+
+def _in_256_colours(picture: io.BytesIO) -> bytes:
+    """A third of the size, which keeps notebooks small. The commonest colours stay exact."""
+    image = Image.open(picture).convert("RGB")
+    rough = image.quantize(256 - _EXACT_COLOURS, Image.Quantize.FASTOCTREE)
+    indices, palette = np.array(rough), rough.getpalette() or []
+    codes = np.asarray(image) @ np.array([1 << 16, 1 << 8, 1])
+    colours, counts = np.unique(codes, return_counts=True)
+    for code in colours[np.argsort(-counts)[:_EXACT_COLOURS]].tolist():
+        indices[codes == code] = len(palette) // 3
+        palette += code.to_bytes(3)
+    small, file = Image.fromarray(indices), io.BytesIO()
+    small.putpalette(palette)
+    small.save(file, "png")
+    return file.getvalue()
 
 
 def resize(canvas: Canvas, width: float, height: float) -> None:
