@@ -5,8 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
+from geomove.core import limits
 from geomove.core.checked import Checked, unknown_key
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.text import brief
@@ -23,7 +25,8 @@ class Entries:
     def __init__(self, data: Mapping[str, Any], keys: Iterable[str]) -> None:
         self.data = data
         known = ["format", "game", *keys]
-        self.faults = [unknown_key(key, known) for key in data if key not in known]
+        unknown = islice((key for key in data if key not in known), limits.FAULTS)
+        self.faults = [unknown_key(key, known) for key in unknown]
 
     def value(self, key: str, reader: Callable[[Any], T], default: T, required: bool = False) -> T:
         """A top-level field. `default` also stands in for a bad one, so that reading goes on."""
@@ -46,6 +49,9 @@ class Entries:
             self.faults.append(Fault(f"is {brief(tables)}", field=key, fix=fix))
             return
         for number, table in enumerate(tables, 1):
+            if len(self.faults) >= limits.FAULTS:
+                problem = f"is not read, nor is what follows: {limits.FAULTS:,} faults is the limit"
+                raise ScenarioError([*self.faults, Fault(problem, f"{key} {number}")])
             if self._is_table(table, f"{key} {number}"):
                 name = table.get("name")
                 yield f"{key} {brief(name) if isinstance(name, str) else number}", table

@@ -71,8 +71,8 @@ class ScenarioError(GeomoveError, ValueError):
             return f"{file}{self.faults[0]}"
         lines = [f"  - {fault}" for fault in self.faults[:_FAULTS_SHOWN]]
         if len(self.faults) > _FAULTS_SHOWN:
-            lines.append(f"  ... and {len(self.faults) - _FAULTS_SHOWN} more")
-        return "\n".join([f"{file}{len(self.faults)} faults", *lines])
+            lines.append(f"  ... and {len(self.faults) - _FAULTS_SHOWN:,} more")
+        return "\n".join([f"{file}{len(self.faults):,} faults", *lines])
 
 
 class BadSetup(ScenarioError, BadArgument):

@@ -41,6 +41,8 @@ def read_whole(value: object, least: int | None = None, most: int | None = None)
         fix = f"Give a whole number from {least or 0:,} to {most:,}."
     else:
         fix = "Give a whole number" + ("." if least is None else f", {least} or more.")
+    if isinstance(value, str) and value.strip().isdecimal():
+        raise ValueError(f"{fix} Leave the quotes out.")
     number = read_number(value, fix)
     if number != math.floor(number) or (least is not None and number < least):
         raise ValueError(fix)

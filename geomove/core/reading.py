@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_LEFT_OPEN = "Look for a bracket or quote left open."
 TOO_BIG = f"is past the limit of {limits.FILE_BYTES // 1_000_000} MB"
 TOO_DEEP = Fault(f"is nested past the limit of {limits.NESTING} levels", fix="Flatten it.")
 
@@ -67,8 +69,7 @@ def read_json(path: FilePath) -> Any:
         try:
             return shallow(json.loads(read_text(path), object_pairs_hook=_without_repeats))
         except json.JSONDecodeError as error:
-            place = f"line {error.lineno}, column {error.colno}"
-            fault = Fault(f"is not valid JSON ({error.msg})", place, fix="Mend that line.")
+            fault = _json_fault(error)
         except RecursionError:
             fault = TOO_DEEP
         except ScenarioError:
@@ -81,7 +82,9 @@ def read_json(path: FilePath) -> Any:
 def shallow(data: Any) -> Any:
     """`data`, once it is known not to be nested past the limit."""
     level = [data]
-    for _ in range(limits.NESTING + 1):
+    for depth in range(limits.NESTING + 1):
+        if depth > 8:  # deeper than any scenario; a list that holds itself twice would double
+            level = list({id(holder): holder for holder in level}.values())
         level = [
             item
             for holder in level
@@ -92,6 +95,28 @@ def shallow(data: Any) -> Any:
         if not level:
             return data
     raise ScenarioError(TOO_DEEP)
+
+
+def syntax_fix(line: str) -> str:
+    """How to mend a line that does not parse, for the slips of word processors and web pages."""
+    if re.search("[“”‘’]", line):
+        return 'Use straight quotes ("), not curly ones.'
+    if "\xa0" in line:
+        return "Type its spaces again: one is a no-break space."
+    return f"Mend it near: {line.strip()[:80]}" if line.strip() else _LEFT_OPEN
+
+
+def _json_fault(error: json.JSONDecodeError) -> Fault:
+    text, at = error.doc, error.pos
+    if not text.strip():
+        return Fault("is empty", fix="Check the path.")
+    fix = syntax_fix(text[max(text.rfind("\n", 0, at) + 1, at - 40) : at + 40].split("\n")[0])
+    if text[at : at + 1] in ("]", "}") and text[:at].rstrip().endswith(","):
+        fix = "Take out the comma before that bracket."
+    elif text.startswith(("//", "/*", "#"), at):
+        fix = "JSON has no comments: take it out, or use TOML."
+    place = f"line {error.lineno}, column {error.colno}"
+    return Fault(f"is not valid JSON ({error.msg})", place, fix=fix)
 
 
 def _encodings(content: bytes) -> tuple[str, ...]:

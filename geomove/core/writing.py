@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from geomove.core.errors import GeomoveError
+from geomove.core.errors import BadArgument, GeomoveError
 from geomove.core.reading import FilePath
+from geomove.core.text import brief
 
 
 class WriteError(GeomoveError, OSError):
@@ -20,7 +21,10 @@ class WriteError(GeomoveError, OSError):
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """A draft to write to, with the same suffix. It takes the place of `path` if all goes well."""
-    target = Path(os.path.realpath(path))  # write through a link, not over it
+    try:
+        target = Path(os.path.realpath(path))  # write through a link, not over it
+    except (TypeError, ValueError):
+        raise BadArgument(f"'path' is {brief(path)}. Give the name of a file.") from None
     draft = target.parent / f".{uuid.uuid4().hex}{target.suffix}"
     try:
         yield draft

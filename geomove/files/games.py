@@ -21,6 +21,9 @@ def read_state(data: object, snap: float | str | None = None) -> Any:
     if not isinstance(data, Mapping):
         fix = "Give keys and values, starting with 'format' and 'game'."
         raise ScenarioError(Fault(f"holds {brief(data)}, which is no scenario", fix=fix))
+    if not data:
+        fix = "Start from one of the examples: 'geomove examples' lists them."
+        raise ScenarioError(Fault("is missing, and so is all else", field="game", fix=fix))
     if kind := kind_by_content(data):
         raise ScenarioError(kind.fault)
     _check_format(data.get("format", FORMAT))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from geomove.core.bulk import in_bulk
@@ -54,7 +55,7 @@ def read_roster(path: FilePath, settings: Mapping[str, Any], snap: float | str |
     with units.reading(bare=True):
         argument("table", settings["table"], read_size)
     try:
-        with warnings.catch_warnings(action="ignore" if reader.faults else None):
+        with warnings.catch_warnings(action="ignore") if reader.faults else nullcontext():
             table = schema.from_dict({**settings, "formation": reader.entries}, snap)
     except ScenarioError as error:
         reader.faults += map(reader.located, error.faults)

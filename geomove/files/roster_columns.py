@@ -123,7 +123,7 @@ def _known(cells: list[str]) -> Iterator[Column]:
 
 def _near(key: str, header: Row, columns: dict[str, Column]) -> str | None:
     taken = {column.place for column in columns.values()}
-    for place, cell in enumerate(header.cells[:200]):
+    for place, cell in enumerate(header.cells):
         words = re.findall(r"[^\W_]+", folded(cell[:60]))
         if place not in taken and difflib.get_close_matches(key, words, cutoff=0.75):
             return f"column {column_letters(place)}, {brief(cell)}"

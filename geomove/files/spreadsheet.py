@@ -15,6 +15,7 @@ from geomove.core.sheet import unguarded
 
 DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100  # rows that hold something
+_A_ROW_EACH = "Give each formation a row."
 _THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")
 _DECIMAL = re.compile(r"\d([.,])\d")
 _RULE = re.compile(r"[-=:+_ ]*")
@@ -45,7 +46,7 @@ def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreads
         )
         for number, line in islice(lines, _HEADER_WITHIN):
             cells = next(_rows(iter([line]), delimiter, number), Row(number, [])).cells
-            if (score := likeness(cells[:200])) > best:
+            if (score := likeness(cells)) > best:
                 best, found = score, (number, delimiter)
     if found is None:
         return None
@@ -95,7 +96,7 @@ def _lines(text: str) -> Iterator[str]:
             raise ScenarioError(Fault(problem, fix="Delete the empty rows."))
         if line.end() - line.start() > limits.CSV_LINE_LENGTH:
             problem = f"is past the limit of {limits.CSV_LINE_LENGTH:,} characters"
-            raise ScenarioError(Fault(problem, f"row {number}", fix="Give each formation a row."))
+            raise ScenarioError(Fault(problem, f"row {number}", fix=_A_ROW_EACH))
         yield line[0]
 
 
@@ -106,7 +107,10 @@ def _rows(lines: Iterator[str], delimiter: str, first: int) -> Iterator[Row]:
     try:
         for cells in reader:
             if not _RULE.fullmatch("".join(cells).strip()):
-                yield Row(number, list(map(_text, cells)))
+                if any(cells[limits.CSV_COLUMNS :]):
+                    problem = f"is past the limit of {limits.CSV_COLUMNS:,} columns"
+                    raise ScenarioError(Fault(problem, f"row {number}", fix=_A_ROW_EACH))
+                yield Row(number, [cell and _text(cell) for cell in cells[: limits.CSV_COLUMNS]])
             number = first + reader.line_num
     except csv.Error as error:
         fix = 'Look for a quote (") left open.'

@@ -11,9 +11,11 @@ import tomli_w
 
 from geomove.core import limits
 from geomove.core.errors import Fault, ScenarioError
-from geomove.core.reading import TOO_DEEP, FilePath, read_text, shallow
+from geomove.core.reading import TOO_DEEP, FilePath, read_text, shallow, syntax_fix
 
 _LINE = 100
+# Counted in the text too, since tomllib would take most of a minute over the largest file.
+_MOST_ENTRIES = {"formation": (limits.FORMATIONS, "formations"), "eido": (limits.EIDOS, "Eidos")}
 # tomllib takes quadratic time over a key with thousands of dots.
 _DEEP_KEY = re.compile(
     rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{limits.NESTING},}}+"""
@@ -26,6 +28,10 @@ def read_toml(path: FilePath) -> Any:
     text = read_text(path)
     if _DEEP_KEY.search(text):
         raise ScenarioError(TOO_DEEP, path)
+    for key, (most, pieces) in _MOST_ENTRIES.items():
+        if (count := text.count(f"\n[[{key}]]")) > most:
+            fix = f"The limit is {most:,} {pieces}. Split the file."
+            raise ScenarioError(Fault(f"has {count:,} entries", field=key, fix=fix), path)
     try:
         return shallow(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -50,10 +56,7 @@ def toml_text(data: Mapping[str, Any]) -> str:
 def _syntax_fault(message: str, lines: list[str]) -> Fault:
     found = re.fullmatch(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", message, re.S)
     number = int(found[2]) if found and found[2] else len(lines)
-    line = lines[number - 1].strip()
-    fix = f"Mend it near: {line[:80]}" if line else "Look for a bracket or quote left open."
-    if re.search("[“”‘’]", line):
-        fix = 'Use straight quotes ("), not curly ones.'
+    fix = syntax_fix(lines[number - 1])
     return Fault(f"is not valid TOML ({found[1] if found else message})", f"line {number}", fix=fix)
 
 

@@ -20,7 +20,12 @@ TOO_MANY_BASES = f"The limit is {limits.BASES} bases. Split the formation."
 def read_layout(value: object) -> Layout:
     """Rows of equal length, from a list of rows or from lines of text."""
     fix = "Give rows of X for a base and . for a hole, front row first, such as ['XXX', 'X.X']."
-    rows = re.split(r"[\s/]+", value.strip()) if isinstance(value, str) else read_list(value, fix)
+    typed = (
+        re.split(r"[\s/]+", value.strip(), maxsplit=limits.BASES)
+        if isinstance(value, str)
+        else value
+    )
+    rows = read_list(typed, fix)
     if not rows or not all(isinstance(row, str) for row in rows):
         raise ValueError(fix)
     rows = [row.strip().upper() for row in rows]

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from geomove.core.checked import Checked, checked
+from geomove.core import limits
+from geomove.core.checked import Checked, checked, field_names, unknown_key
 from geomove.core.errors import BadSetup, Fault, UnknownName
 from geomove.core.fields import Name, one_of, read_list
 from geomove.core.text import brief
@@ -18,6 +19,7 @@ from geomove.formations.units import Units, read_length, read_point
 
 # The bearing out through each side of a formation, from its facing, in the order of ties.
 EDGES = {"front": 0, "rear": 180, "left": 270, "right": 90}
+_PLACINGS = ("front", "against")
 # How far a taped front may differ from the true one: in UD, or as a share if that is more.
 _TAPE_ERROR, _TAPE_SHARE = 0.25, 0.1
 
@@ -46,13 +48,13 @@ def placed(
     units: Units,
 ) -> Formation:
     """The formation that `build` makes of `fields`, which may hold `front` or `against`."""
-    key = next((key for key in ("front", "against") if key in fields), None)
+    key = next((key for key in _PLACINGS if key in fields), None)
     if key is None:
-        return build(**fields)
+        return _built(build, fields)
     rest = {name: value for name, value in fields.items() if name != key}
     clash = sorted({"at", "facing", "against"} & rest.keys())
     rest.pop("against", None)
-    formation = build(**rest | {"at": (0, 0), "facing": 0})
+    formation = _built(build, rest | {"at": (0, 0), "facing": 0})
     entry, value = f"formation {formation.name!r}", fields[key]
     if clash:
         fix = "Give 'at' and 'facing', or 'front', or 'against': only one of the three."
@@ -65,6 +67,18 @@ def placed(
     except (ValueError, UnknownName) as error:
         raise BadSetup(Fault(f"is {brief(value)}", entry, key, str(error))) from None
     return formation._placed(pose)
+
+
+def _built(build: Callable[..., Formation], fields: Mapping[str, Any]) -> Formation:
+    """A Formation knows nothing of `front` and `against`, but a mistyped key may be one."""
+    try:
+        return build(**fields)
+    except BadSetup as error:
+        known = [*field_names(Formation), *_PLACINGS]
+        raise BadSetup(
+            fault if fault.field in known else unknown_key(fault.field, known, fault.entry)
+            for fault in error.faults[: limits.FAULTS]
+        ) from None
 
 
 def _taped(formation: Formation, value: object, units: Units) -> Pose:

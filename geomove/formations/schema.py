@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from geomove.core.entries import Entries
-from geomove.core.errors import Fault, GeomoveWarning, refuse
-from geomove.core.fields import argument
-from geomove.core.names import find, folded, normal
-from geomove.core.text import listed
+from geomove.core.errors import Fault, GeomoveWarning, UnknownName, refuse
+from geomove.core.fields import argument, read_name
+from geomove.core.names import find, folded
+from geomove.core.text import brief, listed
 from geomove.formations import soundness
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation, Rules, Terrain
@@ -29,6 +30,7 @@ from geomove.formations.units import (
 )
 
 _KEYS = ("unit", "ud_mm", "table", "rules", "formation", "terrain")
+_SUGGESTIONS = 10  # each compares a name with all the others
 
 
 def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table:
@@ -36,8 +38,7 @@ def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table
     units = Units(
         entries.value("unit", read_unit, "UD"), entries.value("ud_mm", read_ud_mm, USUAL_UD_MM)
     )
-    listing = data.get("formation")
-    refuse(soundness.past_limits(len(listing) if isinstance(listing, list | tuple) else 0))
+    refuse(soundness.past_limits(len(_items(data.get("formation"))), _points(data.get("terrain"))))
     with units.reading():
         rules = entries.rules(Rules)
         most_shift = None if snap is None else argument("snap", snap, read_gap)
@@ -48,8 +49,22 @@ def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table
     typed = Ground(size, formations, terrain, rules, units)
     table = entries.finish(lambda: _table(typed, most_shift))
     warn_of_shifts(formations, table.formations, units)
+    _warn_of_like_sides(table.sides)
     _warn_of_stranded(table._ground)
     return table
+
+
+def _items(value: object) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else ()
+
+
+def _points(terrain: object) -> int:
+    """How many the entries hold, counted before any is read."""
+    pieces = (piece for piece in _items(terrain) if isinstance(piece, Mapping))
+    rings = (
+        ring for piece in pieces for ring in (piece.get("outline"), *_items(piece.get("holes")))
+    )
+    return sum(len(_items(ring)) for ring in rings)
 
 
 def _table(typed: Ground, most_shift: float | None) -> Table:
@@ -60,9 +75,10 @@ def _table(typed: Ground, most_shift: float | None) -> Table:
 def _formations(entries: Entries, units: Units) -> tuple[Formation, ...]:
     """The sound entries in the file's order, each built after the one that it stands against."""
     tables = list(entries.tables("formation"))
-    numbers = {normal(str(table.get("name"))): n for n, (_, table) in enumerate(tables)}
+    numbers = {_name(table.get("name")): n for n, (_, table) in enumerate(tables)}
+    numbers.pop("", None)
     anchors = {
-        n: numbers.get(normal(str(table["against"].get("formation"))))
+        n: numbers.get(_name(table["against"].get("formation")))
         for n, (_, table) in enumerate(tables)
         if isinstance(table.get("against"), Mapping)
     }
@@ -77,15 +93,26 @@ def _formations(entries: Entries, units: Units) -> tuple[Formation, ...]:
         )
         return ()
     built: dict[int, Formation] = {}
+
+    def anchor_called(name: str) -> Formation:
+        if name not in numbers and len(entries.faults) > _SUGGESTIONS:
+            raise UnknownName(f"No formation is called {brief(name)}.")
+        return built[find(name, numbers, "formation")]
+
     for n in order:
         entry, table = tables[n]
         if all(anchor in built for anchor in needs[n]):  # if not, the anchor's fault is reported
             with entries.gathering(entry):
                 fields = {str(key): value for key, value in table.items()}
-                built[n] = placed(
-                    Formation, fields, lambda name: built[find(name, numbers, "formation")], units
-                )
+                built[n] = placed(Formation, fields, anchor_called, units)
     return tuple(built[n] for n in sorted(built))
+
+
+def _name(value: object) -> str:
+    try:
+        return read_name(value)
+    except ValueError:
+        return ""  # the fault is reported as the entry is built
 
 
 def _one_spelling_a_side(formations: tuple[Formation, ...]) -> tuple[Formation, ...]:
@@ -94,6 +121,18 @@ def _one_spelling_a_side(formations: tuple[Formation, ...]) -> tuple[Formation, 
     sides = [spellings.setdefault(folded(f.side), f.side) for f in formations]
     pairs = zip(formations, sides, strict=True)
     return tuple(f if f.side == side else f._with_trusted(side=side) for f, side in pairs)
+
+
+def _warn_of_like_sides(sides: tuple[str, ...]) -> None:
+    """Sides that differ only in accents, spacing or punctuation were likely meant as one."""
+    firsts: dict[str, str] = {}
+    for side in sides:
+        letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", side.casefold())))
+        if letters and (first := firsts.setdefault(letters, side)) != side:
+            text = (
+                f"the sides {first!r} and {side!r} are enemies. If they are one, spell it one way"
+            )
+            warnings.warn(text, GeomoveWarning, stacklevel=2)
 
 
 def _warn_of_stranded(ground: Ground) -> None:

@@ -32,7 +32,6 @@ _MOST_NEIGHBOURS = 12  # on average; more than this is a heap, and no slip of th
 
 def snapped(ground: Ground, most_shift: float) -> tuple[Formation, ...]:
     """The formations, each shifted by `most_shift` at most. What that cannot mend is refused."""
-    refuse(soundness.past_limits(len(ground.formations), ground))
     if not any(soundness.misplaced(ground)):
         return ground.formations
     formations = tuple(

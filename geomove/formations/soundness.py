@@ -25,7 +25,7 @@ _SLIP = 0.5  # UD; more than this is no slip of the tape
 
 def faults(ground: Ground, snap: float | None = None) -> Iterator[Fault]:
     """All that is wrong with a table. `snap` is one that has been tried on it."""
-    if too_large := list(past_limits(len(ground.formations), ground)):
+    if too_large := list(past_limits(len(ground.formations), terrain_points(ground))):
         yield from too_large
         return
     formations = ground.formations
@@ -54,12 +54,16 @@ def misplaced(ground: Ground, snap: float | None = None) -> Iterator[Fault]:
         )
 
 
-def past_limits(formations: int, ground: Ground | None = None) -> Iterator[Fault]:
+def past_limits(formations: int, points: int) -> Iterator[Fault]:
     if formations > limits.FORMATIONS:
         fix = f"The limit is {limits.FORMATIONS:,} formations. Split the table."
         yield Fault(f"has {formations:,} entries", field="formation", fix=fix)
-    if ground and (points := sum(t._points for t in ground.terrain)) > limits.TERRAIN_POINTS:
+    if points > limits.TERRAIN_POINTS:
         yield Fault(f"has {points:,} points", field="terrain", fix=TOO_MANY_POINTS)
+
+
+def terrain_points(ground: Ground) -> int:
+    return sum(piece._points for piece in ground.terrain)
 
 
 def overlaps(ground: Ground) -> Iterator[tuple[Formation, Formation, float]]:
@@ -79,9 +83,11 @@ def pairs_within(ground: Ground, gap: float) -> Iterator[tuple[int, int]]:
         boxes = shapely.bounds(bodies[start : start + 32]) + np.array([-gap, -gap, gap, gap])
         pairs = ground.tree.query(shapely.box(*boxes.T)) + np.array([[start], [0]])
         pairs = pairs[:, pairs[0] < pairs[1]]
-        one, other = bodies[pairs]
-        near = shapely.dwithin(one, other, gap) if gap else shapely.intersects(one, other)
-        yield from sorted(map(tuple, pairs[:, near].T.tolist()))
+        pairs = pairs[:, np.lexsort(pairs[::-1])]
+        for some in np.array_split(pairs, pairs.shape[1] // 256 + 1, axis=1):
+            one, other = bodies[some]
+            near = shapely.dwithin(one, other, gap) if gap else shapely.intersects(one, other)
+            yield from map(tuple, some[:, near].T.tolist())
 
 
 def beyond_edges(ground: Ground) -> Floats:

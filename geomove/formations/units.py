@@ -178,7 +178,9 @@ def unit_of(text: str) -> str | None:
 
 def _split(text: str) -> tuple[float, str | None]:
     """The number in `text`, and its unit if it has one."""
-    text = " ".join(text[:100].split())
+    if len(text := text.strip()) > 100:
+        raise ValueError(_LENGTH_FIX)
+    text = " ".join(text.split())
     found = _UNIT.search(text)
     number = text[: found.start()].strip() if found else text
     for sign, fraction in (("¼", "1/4"), ("½", "1/2"), ("¾", "3/4")):
