@@ -1,5 +1,6 @@
 """The commands that draw, replay, edit and convert whole files."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,13 @@ import geomove
 from geomove.cli import terminal
 from geomove.cli.importing import Importing
 from geomove.cli.options import Output, Source, flag, operand, option, spelt
-from geomove.core.errors import BadArgument
+from geomove.core.errors import BadArgument, GeomoveWarning
 from geomove.core.names import find
 from geomove.core.reading import read_text
 from geomove.core.record import Record
 from geomove.core.writing import write_text
 from geomove.files.examples import example_files
-from geomove.files.loading import is_roster, suffix_of
+from geomove.files.loading import suffix_of
 from geomove.files.pictures import save_picture
 from geomove.files.saving import save
 from geomove.files.toml import read_toml
@@ -55,19 +56,18 @@ def replay(source: Source, output: Output) -> None:
 def edit(
     source: Source,
     destination: str | None = option(
-        "-o --output", "PATH", "Where to save: .toml or .json. If left out, beside FILE."
+        "-o --output", "PATH", "Where to save; if left out, a record's own file or a new one."
     ),
 ) -> None:
     """Move the pieces with the mouse, in a window."""
-    record, path = source.record(), source.path()
-    if destination is None:
-        # Saving rewrites a file without its comments, and a roster cannot hold plays.
-        own = bool(record.plays) and not is_roster(path)
-        folder = Path() if path in example_files().values() else path.parent
-        destination = str(path if own else _unused(folder, f"{path.stem}-played"))
-    elif suffix_of(destination) not in (".toml", ".json"):
-        raise BadArgument(f"{destination}: end the name in .toml or .json.")
-    geomove.edit(record, path=destination).show()
+    record = source.record()
+    # A record is carried on in its own file. A scenario is left as it was typed, comments and all.
+    if destination is None and record.plays:
+        destination = source.file
+    # The editor warns if it has no window to open, and `show` says the same as an error.
+    with warnings.catch_warnings(action="ignore", category=GeomoveWarning):
+        editor = geomove.edit(record, path=destination)
+    editor.show()
 
 
 def convert(
@@ -123,14 +123,6 @@ def _without(keywords: dict[str, Any], unfit: tuple[str, ...], suffix: str) -> d
     for key in keywords.keys() & unfit:
         raise BadArgument(f"{spelt(key)} has no use in a {suffix} file. Leave it out.")
     return keywords
-
-
-def _unused(folder: Path, stem: str) -> Path:
-    path, number = folder / f"{stem}.toml", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}.toml"
-    return path
 
 
 def _summary(path: Path) -> dict[str, str]:

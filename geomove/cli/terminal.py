@@ -32,7 +32,7 @@ _AS_OPTIONS = {
     r"\bwith snap=('[\d.]+ mm')": r"with --snap \1",
     r"\bas table=\(30, 20\)": "as --table 30x20",
     r"\bgive unit='(\w+)'": r"give --unit \1",
-    r"\b(as|with) (floor|terrain|name)=(?=\.)": r"\1 --\2",
+    r"\b(as|with) (floor|terrain|name|place)=(?=[. ])": r"\1 --\2",
 }
 
 
