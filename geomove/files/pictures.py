@@ -18,6 +18,7 @@ from geomove.files.loading import suffix_of
 # Without a date in it, the same picture is the same file.
 _METADATA = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 _MOST_PIXELS = 150_000_000
+_OF_PANELS = ("plays", "columns")
 
 
 def save_picture(
@@ -41,6 +42,7 @@ def save_picture(
     if (suffix := suffix_of(path)) not in _METADATA:
         raise BadArgument(f"{path}: end the name in .png, .pdf or .svg.")
     known = [field.name for field in dataclasses.fields(Options)]
+    known += _OF_PANELS if isinstance(thing, Record) else ()
     for keyword in keywords.keys() - known:
         raise BadArgument(f"A picture has no option {keyword!r}. {suggestion(keyword, known)}")
     dpi, true_size = argument("dpi", dpi, _read_dpi), argument("true_size", true_size, read_flag)
@@ -49,7 +51,8 @@ def save_picture(
     elif true_size:
         raise BadArgument("A record's panels have no true size. Draw one of its states.")
     else:
-        figure = thing._panels(Diagram(), Options(**keywords))
+        plays, columns = (keywords.pop(keyword, None) for keyword in _OF_PANELS)
+        figure = thing._panels(Diagram(), Options(**keywords), plays, columns)
     assert figure is not None
     if suffix == ".png" and figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
         fix = "Lower 'dpi', choose a part with 'crop', or save it as PDF."

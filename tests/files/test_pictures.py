@@ -1,3 +1,4 @@
+import io
 import re
 import subprocess
 import sys
@@ -46,6 +47,20 @@ def test_the_same_picture_is_the_same_file(tmp_path, name):
     assert (tmp_path / name).read_bytes() == first
 
 
+def test_a_record_is_saved_with_a_panel_for_each_play_asked_for(tmp_path):
+    record = gm.Record(CHAIN).play("move", "Spears", [90], note="wheel")
+    record = record.play("move", "Spears", [0], note="march")
+    gm.save_picture(record, tmp_path / "a.svg", plays=2, style="print")
+    words = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert ("wheel" in words, "march" in words) == (False, True)
+
+
+def test_a_notebook_picture_is_small_and_keeps_its_flat_colours():
+    picture = Image.open(io.BytesIO(CHAIN._repr_png_()))
+    colours = sorted(picture.convert("RGB").getcolors(256), reverse=True)
+    assert [colour for _, colour in colours[:2]] == [(250, 248, 241), (255, 255, 255)]
+
+
 @pytest.mark.parametrize("ud_mm", [40, 25])
 def test_at_true_size_three_bases_measure_three_ud(tmp_path, ud_mm):
     spears = gm.Formation("Spears", "blue", (3, 2), 0, 3, 2, move=3)
@@ -71,6 +86,7 @@ def test_at_true_size_three_bases_measure_three_ud(tmp_path, ud_mm):
         (CHAIN, "a.png", {"true_size": True, "dpi": 2400}, "pixels"),
         (gm.Table((300, 20)), "a.pdf", {"true_size": True}, "4.8 m"),
         (gm.example("crypt"), "a.pdf", {"true_size": True}, "Only formations"),
+        (gm.Record(CHAIN), "a.pdf", {"true_size": True}, "true.size"),
         (CHAIN, "no/a.png", {}, "cannot be written"),
     ],
 )

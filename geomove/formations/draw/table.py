@@ -81,6 +81,9 @@ def close_in(canvas: Canvas, ground: Ground, things: Iterable[BaseGeometry]) -> 
         high = [
             m if edge < m + 1e-6 else edge + _MARGIN for edge, m in ((right, width), (top, depth))
         ]
+        # A view that runs far off one edge would otherwise be a sliver.
+        spare = max(high[1] - low[1] - depth - (high[0] - low[0]), 0) / 4
+        low[0], high[0] = low[0] - spare, high[0] + spare
         canvas.frame((low[0], low[1], high[0], high[1]), _MARGIN, aspect=_ASPECT)
 
 
