@@ -36,7 +36,7 @@ def bases():
 
 def chain():
     verdict = gm.example("chain").remove("Rocks").remove("Wolves").check("Spears", [0, 45, -30])
-    return verdict.plot(show=["links", "pivots", "angles"], crop=(3.2, 0.8, 10.4, 6.5))
+    return verdict.plot(show=["links", "pivots", "angles"], crop=(3, 0.8, 10.6, 6.8))
 
 
 def illegal():
@@ -85,14 +85,14 @@ def zigzag():
 
 
 def battle_line():
-    places = (("Orcs", 7.9), ("Wolves", 10), ("Boars", 12.1))
-    line = [block(name, "red", (x, 8), 180, files=2) for name, x in places]
-    table = gm.Table((30, 20), [block("Spears", "blue", (10, 5), 0), *line])
+    places = {"Orcs": (7.9, 7.8), "Wolves": (10, 8.7), "Boars": (12.1, 7.8)}
+    line = [block(name, "red", at, 180, files=2) for name, at in places.items()]
+    table = gm.Table((30, 20), [block("Spears", "blue", (10, 5), 0, files=1), *line])
     first = table.with_rules(charge_zone="first")
     return side_by_side(
         ('charge_zone="target"', table.check("Spears", [0, 0, 0], target="Wolves")),
         ('charge_zone="first"', first.check("Spears", [0, 0, 0], target="Wolves")),
-        crop=(5.6, 3.3, 14.4, 10.4),
+        crop=(5.6, 3.3, 14.4, 10.6),
         size=(8, 4.6),
     )
 

@@ -1,6 +1,8 @@
 """Each example shows what its comments claim."""
 
 import itertools
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -65,3 +67,9 @@ def test_friends_stand_as_far_apart_as_legal_moves_would_leave_them(table):
     for one, other in itertools.combinations(table.formations, 2):
         if one.side == other.side:
             assert one.body.distance(other.body) >= table.rules.friend_gap, (one.name, other.name)
+
+
+def test_the_file_in_the_manual_loads():
+    manual = (Path(__file__).parents[2] / "docs" / "formations.md").read_text(encoding="utf-8")
+    table = gm.from_dict(tomllib.loads(manual.split("```toml")[1].split("```")[0]))
+    assert (table["Spears"].at, table.engaged("Spears")) == ((10, 5), ("Wolves",))
