@@ -195,6 +195,11 @@ class Formation(Measured):
         return np.array([self._pose.corners(rect) for rect in self._cover])
 
     @cached_property
+    def _boxes(self) -> list[BaseGeometry]:
+        """The rectangles of its cover, on the table."""
+        return list(shapely.polygons(self._corners))
+
+    @cached_property
     def _core(self) -> BaseGeometry:
         """The body less the tolerance: whatever meets this overlaps, and does not just touch."""
         return self._shrunk(TOLERANCE)

@@ -88,12 +88,14 @@ SCENE = _record(
 )
 # A lane's chain so far, then the box that is being tested, then scratch. The rows are a little
 # longer than a block, so that they do not all fall in one set of the cache.
-_BLOCK_OF_LANES = _record(
-    "x y heading sin cos links turning excess code drift spread waived mark_x mark_y"
-    " box_x box_y half_depth slack clear turn new_sin new_cos old_spread run run_doubt halt to_target",
+_ROWS = _record(
+    "x y heading sin cos links turning excess code waived mark_x mark_y run run_doubt"
+    " box_x box_y half_depth slack clear turn new_sin new_cos halt to_target",
     "row kept",
     shape=(_LANES + 8,),
 )
+# In a proof all lanes share the last link's `spread`, in radians, and its near edge's `drift`.
+_BLOCK_OF_LANES = np.dtype(_ROWS.descr + _record("drift spread").descr)
 
 
 def scratch() -> Any:
@@ -124,7 +126,8 @@ def judge(
 
     `results` takes x, y and facing, then length and excess if it has the rows. They are NaN for
     a chain whose excess passed `give_up`. Unless it `lands`, only a chain's links are tested,
-    and the result is the middle of the last one's far edge. `spreads` and `marks` may be empty.
+    and the result is the middle of the last one's far edge. `marks` may be empty, and so may
+    `spreads`, which has an angle for each link, and needs chains that are all of one length.
     """
     scene, proving = scenes[0], len(spreads) > 0
     most_links = turns.shape[1] if lands else scene.move
@@ -142,8 +145,10 @@ def judge(
                 _aim_at_link(lanes, count, scene)
                 _test_link(lanes, count, scene, blocks, rocks, laid)
             _swing(lanes, count, scene, laid)
-            _widen(lanes, count, scene, spreads, laid)
-            _test_turn(lanes, count, scene, laid)
+            spread = spreads[laid] * _RADIAN if proving else 0.0
+            _test_turn(lanes, count, scene, laid, (lanes.spread + spread) / _RADIAN)
+            # Each radian of a link's heading moves all that follows by its diagonal at most.
+            lanes.drift, lanes.spread = lanes.drift + scene.stride * lanes.spread, spread
             laid += 1
             if laid > 1:
                 if scene.charge:
@@ -172,13 +177,12 @@ def judge(
 
 
 @part
-def _test_turn(lanes: Any, count: int, scene: Any, laid: int) -> None:
-    max_turn, sharp = scene.max_turn, 0
+def _test_turn(lanes: Any, count: int, scene: Any, laid: int, slack: float) -> None:
+    max_turn, sharp = scene.max_turn + slack, 0
     for i in range(count):
         sharp += abs(lanes.turn[i]) > max_turn
     for i in range(count if sharp else 0):
-        slack = (lanes.old_spread[i] + lanes.spread[i]) * (1 / _RADIAN)
-        _blame(lanes, i, abs(lanes.turn[i]) - max_turn - slack, TOO_SHARP)
+        _blame(lanes, i, abs(lanes.turn[i]) - max_turn, TOO_SHARP)
     for i in range(count if laid >= scene.move else 0):
         _blame(lanes, i, FAR if lanes.turn[i] == lanes.turn[i] else 0.0, TOO_FAR)
 
@@ -313,9 +317,9 @@ def _test_range(
     _point_to_target(lanes, count, scene, blocks, slid)
     half, stride = scene.half_link, scene.stride
     last = half + scene.contact_lever + scene.engage_gap
+    slack = lanes.drift + (stride if slid else half) * lanes.spread
     for i in range(count):
         left = _most(most_links - lanes.links[i], 0.0) * stride + last
-        slack = lanes.drift[i] + (stride if slid else half) * lanes.spread[i]
         _blame(lanes, i, lanes.to_target[i] - left - slack, FALLS_SHORT)
 
 
@@ -338,9 +342,9 @@ def _begin(lanes: Any, count: int, first: int, scene: Any, marks: Any, afresh: b
     _fill(lanes.waived, count, float(scene.waive_first))
     for i in range(count):
         lanes.row[i] = first + i
+    lanes.drift = lanes.spread = 0.0
     for i in range(count if afresh else 0):
-        lanes.drift[i] = lanes.spread[i] = lanes.old_spread[i] = lanes.run_doubt[i] = 0.0
-        lanes.mark_x[i] = lanes.mark_y[i] = 0.0
+        lanes.run_doubt[i] = lanes.mark_x[i] = lanes.mark_y[i] = 0.0
     for i in range(count if len(marks) else 0):
         lanes.mark_x[i] = marks[first + i, 0] - scene.x
         lanes.mark_y[i] = marks[first + i, 1] - scene.y
@@ -395,34 +399,23 @@ def _swing(lanes: Any, count: int, scene: Any, laid: int) -> None:
 
 
 @part
-def _widen(lanes: Any, count: int, scene: Any, spreads: Any, laid: int) -> None:
-    """Take on the new link's spread. The one before moves all the rest by its diagonal a radian."""
-    for i in range(count if len(spreads) else 0):
-        if lanes.turn[i] == lanes.turn[i]:
-            lanes.old_spread[i] = lanes.spread[i]
-            lanes.drift[i] += scene.stride * lanes.spread[i]
-            lanes.spread[i] = spreads[np.uint64(lanes.row[i]), np.uint64(laid)] * _RADIAN
-
-
-@part
 def _aim_at_link(lanes: Any, count: int, scene: Any) -> None:
     """Test the link just laid, unless it is the last, which a charge may yet cut."""
-    stride = scene.stride
+    slack = lanes.drift + scene.stride * lanes.spread
     for i in range(count):
         lanes.box_x[i] = lanes.x[i] + 0.5 * lanes.sin[i]
         lanes.box_y[i] = lanes.y[i] + 0.5 * lanes.cos[i]
         lanes.half_depth[i] = 0.5
         going = lanes.turn[i] == lanes.turn[i]
-        lanes.slack[i] = lanes.drift[i] + stride * lanes.spread[i] + (0.0 if going else FAR)
+        lanes.slack[i] = slack + (0.0 if going else FAR)
 
 
 @part
 def _aim_at_last_link(lanes: Any, count: int, scene: Any) -> None:
     """Test the last link, cut to the least run that the lane may have."""
-    stride, nothing = scene.stride, 2 * scene.tolerance
+    slack, nothing = lanes.drift + scene.stride * lanes.spread, 2 * scene.tolerance
     for i in range(count):
         length = _least(lanes.run[i] - lanes.run_doubt[i], 1.0)
-        slack = lanes.drift[i] + stride * lanes.spread[i]
         lanes.box_x[i] = lanes.x[i] + 0.5 * length * lanes.sin[i]
         lanes.box_y[i] = lanes.y[i] + 0.5 * length * lanes.cos[i]
         lanes.half_depth[i] = 0.5 * length
@@ -436,13 +429,14 @@ def _aim_at_last_link(lanes: Any, count: int, scene: Any) -> None:
 @part
 def _aim_at_part(lanes: Any, count: int, piece: Any, slid: float) -> None:
     """Test one rectangle of the mover: as it is set down, or `slid` to the end of its run."""
-    across, along, half_depth, lever = piece.across, piece.along, piece.half_depth, piece.lever
+    across, along, half_depth = piece.across, piece.along, piece.half_depth
+    slack = lanes.drift + piece.lever * lanes.spread
     for i in range(count):
         forward = along + slid * lanes.run[i]
         lanes.box_x[i] = lanes.x[i] + forward * lanes.sin[i] + across * lanes.cos[i]
         lanes.box_y[i] = lanes.y[i] + forward * lanes.cos[i] - across * lanes.sin[i]
         lanes.half_depth[i] = half_depth
-        lanes.slack[i] = lanes.drift[i] + lever * lanes.spread[i] + slid * lanes.run_doubt[i]
+        lanes.slack[i] = slack + slid * lanes.run_doubt[i]
 
 
 # Keeping the score.
@@ -487,8 +481,6 @@ def _drop(lanes: Any, count: int, give_up: float, extras: Any, codes: Any, resul
     _close_up(lanes.run, lanes.kept, kept * measuring)
     _close_up(lanes.run_doubt, lanes.kept, kept * proving)
     _close_up(lanes.waived, lanes.kept, kept * waiving)
-    _close_up(lanes.drift, lanes.kept, kept * proving)
-    _close_up(lanes.spread, lanes.kept, kept * proving)
     _close_up(lanes.mark_x, lanes.kept, kept * marked)
     _close_up(lanes.mark_y, lanes.kept, kept * marked)
     return kept

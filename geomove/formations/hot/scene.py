@@ -18,7 +18,7 @@ from geomove.formations.hot import kernel
 from geomove.formations.hot.convex import quadrilaterals
 from geomove.formations.pieces import Formation, Terrain
 
-NOTHING = np.empty((0, 2))
+NO_SPREADS, NO_MARKS = np.empty(0), np.empty((0, 2))
 # Terrain with more points than this is cut down to the mover's range before it is cut up.
 _SMALL_TERRAIN = 100
 _threads = threading.local()
@@ -55,8 +55,8 @@ class Scene:
         turns: Floats,
         give_up: float = math.inf,
         lands: bool = True,
-        spreads: Floats = NOTHING,
-        marks: Floats = NOTHING,
+        spreads: Floats = NO_SPREADS,
+        marks: Floats = NO_MARKS,
     ) -> Outcome:
         """The kernel's results; see `kernel.judge`."""
         count = len(turns)

@@ -49,7 +49,7 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
         aims, slack = [shapely.Point(to.to)], to.within + mover.width / 2 * (len(mover._cover) > 1)
         finish = partial(plan_route, aim=to, budget=_TRIAL_BUDGET)
     else:
-        aims, slack = list(shapely.polygons(to._corners)), bounds.last_stretch(mover, ground.rules)  # type: ignore[arg-type]
+        aims, slack = to._boxes, bounds.last_stretch(mover, ground.rules)
         finish = partial(plan_charge, target=to)
     first = finish(table, mover)
     if first.found or not mover._may_move or ground.engaged(mover) or not mover.move:

@@ -27,13 +27,15 @@ from geomove.formations.planning.solving import (
     nearest_misses,
     solve,
 )
-from geomove.formations.planning.starts import Starts
+from geomove.formations.planning.starts import starting_chains
 from geomove.formations.referee import check_charge
 from geomove.formations.results.plan import ChainPlan
 from geomove.formations.results.verdict import ChainVerdict
 from geomove.formations.rules import Move
 
 _TIE = 1e-4
+# The parts of chains that the search follows, for each link of the move.
+_BREADTH = 36
 # What a chain may gain in length by being put in round figures.
 _ROUNDING = 5e-4
 
@@ -89,36 +91,34 @@ def _plan(
     crow = min(bounds.distance(mover, scout, target) for scout in mover._scouts)
     if crow > reach:
         reason = f"it is {said(crow, reach)} away, and {links} reach {said(reach, crow)} at most"
-        return plan(status="impossible", reason=reason, lower_bound=crow)
-    bound = max(bounds.lower_bound(ground, mover, target) - SAFE, 0)
+        return plan(status="impossible", reason=reason, lower_bound=math.inf)
 
     fewest = max(mover.move - math.floor((reach - crow) / stride(ground.rules)), 1)
-    goals = [
-        _Shortest(scene_for(ground, mover, scout, target), range(fewest, mover.move + 1))
-        for scout in mover._scouts
-    ]
-    walled = bound > reach
-    aims = list(shapely.polygons(target._corners))  # type: ignore[arg-type]
-    starts = None if walled else Starts(ground, mover, aims, reach, [target.name])
-    findings = solve(goals, 0 if walled else budget, starts, any_will_do=any_will_do)
-    if best := _best(table, target, findings):
-        return ChainPlan.of([best], lower_bound=min(bound, best.length or 0))
+    counts = range(fewest, mover.move + 1)
+    goals = [_Shortest(scene_for(ground, mover, scout, target), counts) for scout in mover._scouts]
 
-    misses = [check(turns, scout) for scout, turns in nearest_misses(findings)]
-    if legal := next((miss for miss in misses if miss.legal), None):  # by the tolerance alone
-        return ChainPlan.of([legal], lower_bound=min(bound, legal.length or 0))
-    failed = partial(plan, nearest=misses[0], lower_bound=bound)
+    def starts(goals: Sequence[Goal], shortest: float) -> list[Floats]:
+        return starting_chains(ground, target, goals, min(shortest, reach))
+
+    findings = solve(goals, budget, _BREADTH * mover.move, crow, starts, any_will_do)
+    best = _best(table, target, findings)
+    misses = [] if best else [check(turns, scout) for scout, turns in nearest_misses(findings)]
+    if best := best or next(filter(None, misses), None):  # a miss may pass by the tolerance alone
+        length = best.length or 0.0
+        bound = crow if any_will_do else bounds.lower_bounds(ground, goals, target, length)[1]
+        return ChainPlan.of([best], lower_bound=max(min(bound, length) - SAFE, 0))
+
     cause = f"most often in the way: {in_the_way(misses)}"
-    if walled:
-        way = (
-            "every way there is closed"
-            if bound == math.inf
-            else (f"the way round is {said(bound, reach)} or more, too far for {links}")
-        )
-        return failed(status="impossible", reason=f"{way}; {cause}")
+    failed = partial(plan, nearest=misses[0])
     if all(finding.proved for finding in findings):
-        return failed(status="impossible", reason=f"every chain breaks a rule; {cause}")
-    return failed(status="not-found", reason=f"every chain tried breaks a rule; {cause}")
+        reason = f"every chain breaks a rule; {cause}"
+        return failed(status="impossible", reason=reason, lower_bound=math.inf)
+    way_round, bound = bounds.lower_bounds(ground, goals, target, reach)
+    if way_round > reach:
+        reason = f"every way there is closed or too long; {cause}"
+        return failed(status="impossible", reason=reason, lower_bound=math.inf)
+    reason = f"every chain tried breaks a rule; {cause}"
+    return failed(status="not-found", reason=reason, lower_bound=bound)
 
 
 def _best(table: TableState, target: Formation, findings: Sequence[Finding]) -> ChainVerdict | None:

@@ -37,11 +37,11 @@ class Goal(ABC):
 
     @abstractmethod
     def promise(self, turns: Floats, outcome: Outcome) -> Floats:
-        """What each part of a chain may come to cost, roughly."""
+        """A cost that no chain can beat if it starts with each of these parts."""
 
     def misses(self, outcome: Outcome, spreads: Floats, whole: bool) -> Floats:
         """By how much every chain in each box must miss the goal, whatever the rules say."""
-        return np.zeros(len(spreads))
+        return np.zeros(len(outcome.x))
 
     def endings(self, turns: Floats) -> Floats:
         """These chains, with their last turns changed if the goal dictates them."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 
 import shapely
@@ -12,6 +13,15 @@ from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation
 
 _MOST_POINTS = 600
+_ELBOW_ROOM = 0.7
+
+
+def corridor(start: BaseGeometry, goal: BaseGeometry, longest: float) -> BaseGeometry:
+    """An area that holds every way from `start` to `goal` no longer than `longest`."""
+    crow = start.distance(goal)
+    sideways = math.sqrt(max(longest**2 - crow**2, 0)) / 2
+    hull = shapely.convex_hull(shapely.geometrycollections([start, goal]))
+    return hull.buffer(sideways + _ELBOW_ROOM, join_style="mitre", mitre_limit=1.5)  # type: ignore[no-any-return]
 
 
 def barriers(
@@ -23,7 +33,7 @@ def barriers(
     named in `no_gap` count as their bodies alone.
     """
     gap = ground.rules.enemy_gap
-    shapes = [rock.shape for rock in ground.rocks(window)]
+    shapes: list[BaseGeometry] = [rock.shape for rock in ground.rocks(window)]
     for other in ground.neighbours(mover, window, gap):
         zoned = other.side != mover.side and other.name not in no_gap and gap > TOLERANCE
         shapes.append(_zone(ground, other, gap) if zoned else other.body)

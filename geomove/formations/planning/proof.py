@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geomove.formations.geometry import TOLERANCE, Floats
+from geomove.formations.hot.scene import Outcome
 from geomove.formations.planning.goal import Goal, padded
 
 # The kernel's overlap can exceed the referee's by a factor of √2 at a corner; this covers it.
@@ -23,25 +24,21 @@ _SURE = 3 * TOLERANCE
 # The parts of chains that longer ones grow from are split down to this spread, in degrees.
 _STEM_SPREAD = 12.0
 _FEW_BOXES = 300
+_MOST_LEADS = 10_000
 
 
 class Attempt(NamedTuple):
     """Whether the proof is complete. If not, `leads` are the middles of the boxes left."""
 
     proved: bool
-    boxes: int
     leads: Floats
 
 
 class _Boxes(NamedTuple):
-    headings: Floats
-    spreads: Floats
+    """The turns of each box's middle chain, and how far each heading may differ in any box."""
 
-    @property
-    def turns(self) -> Floats:
-        turns = self.headings.copy()
-        turns[:, 1:] -= self.headings[:, :-1]
-        return turns
+    turns: Floats
+    spreads: Floats
 
 
 class _OutOfBudget(Exception):
@@ -51,68 +48,72 @@ class _OutOfBudget(Exception):
 
 def prove(goal: Goal, budget: int) -> Attempt:
     """Try to show that nothing meets `goal`, by testing no more than `budget` boxes."""
-    prover = _Prover(goal, budget)
-    stems = _Boxes(np.empty((1, 0)), np.empty((1, 0)))
+    prover, most = _Prover(goal, budget), goal.links[-1]
+    stems = _Boxes(np.empty((1, 0)), np.empty(0))
     try:
-        for links in range(1, goal.links[-1] + 1):
+        for links in range(1, most + 1):
             grown = prover.extended(stems)
             if links in goal.links:
                 prover.sift(grown, whole=True)
-            if links < goal.links[-1]:
+            if links < most:
                 stems = prover.sift(grown, whole=False)
     except _OutOfBudget as stopped:
         left = stopped.boxes.turns
-        leads = left[:: len(left) // 20_000 + 1] if left.shape[1] in goal.links else left[:0]
-        return Attempt(False, prover.tested, padded(leads, goal.links[-1]))
-    return Attempt(True, prover.tested, np.empty((0, goal.links[-1])))
+        leads = left[:: len(left) // _MOST_LEADS + 1] if left.shape[1] in goal.links else left[:0]
+        return Attempt(False, padded(leads, most))
+    return Attempt(True, np.empty((0, most)))
+
+
+def first_links(goal: Goal, spread: float, whole: bool) -> tuple[Floats, Outcome]:
+    """The middle turns of the boxes of one link, no wider than `spread`, that are not ruled out."""
+    most = goal.scene.max_turn + _SURE
+    count = math.ceil(most / spread)
+    turns = (np.arange(count)[:, None] + 0.5) * (2 * most / count) - most
+    outcome = goal.scene.judge(turns, _SURE, whole, np.array([spread]))
+    open_ = outcome.excess <= _SURE
+    return turns[open_, 0], Outcome(*(column[open_] for column in outcome))
 
 
 class _Prover:
     def __init__(self, goal: Goal, budget: int) -> None:
-        self.goal, self.budget, self.tested = goal, budget, 0
+        self.goal, self.left = goal, budget
 
     def extended(self, stems: _Boxes) -> _Boxes:
         """Each box with one more link, at any heading that it may take."""
-        middle, spread = (part[:, -1] if part.shape[1] else np.zeros(1) for part in stems)
-        most, arc = self.goal.scene.max_turn + _SURE, self.goal.arc + _SURE
-        low, high = (
-            np.maximum(middle - spread - most, -arc),
-            np.minimum(middle + spread + most, arc),
-        )
-        return _Boxes(
-            np.column_stack([stems.headings, (low + high) / 2]),
-            np.column_stack([stems.spreads, (high - low) / 2]),
-        )
+        turns, spreads = stems
+        spread = self.goal.scene.max_turn + _SURE + spreads[-1:].sum()
+        if spread <= self.goal.arc:
+            return _Boxes(
+                np.column_stack([turns, np.zeros(len(turns))]), np.append(spreads, spread)
+            )
+        ahead = np.column_stack([turns, -turns.sum(axis=1)])
+        return _Boxes(ahead, np.append(spreads, self.goal.arc + _SURE))
 
     def sift(self, boxes: _Boxes, whole: bool) -> _Boxes:
         """Discard and halve: whole chains until none is left, and stems until they are narrow."""
-        scene = self.goal.scene
-        levers = np.full(boxes.spreads.shape[1], scene.stride)
+        scene, (turns, spreads) = self.goal.scene, boxes
+        levers = np.full(len(spreads), scene.stride)
         levers[-1] = math.sqrt(scene.lever * scene.stride) if whole else scene.stride
-        while len(boxes.headings):
-            wide = boxes.spreads.max()
-            if not whole and wide <= _STEM_SPREAD:
-                break
-            if self.tested + 2 * len(boxes.headings) > self.budget or wide < TOLERANCE:
-                raise _OutOfBudget(boxes)
-            boxes = _halved(boxes, levers)
-            while len(boxes.headings) < _FEW_BOXES and boxes.spreads.max() > _STEM_SPREAD:
-                boxes = _halved(boxes, levers)
-            self.tested += len(boxes.headings)
-            outcome = scene.judge(boxes.turns, _SURE, whole, boxes.spreads)
-            open_ = (outcome.excess <= _SURE) & (
-                self.goal.misses(outcome, boxes.spreads, whole) <= _SURE
-            )
-            rows = np.flatnonzero(open_)
-            boxes = _Boxes(boxes.headings.take(rows, 0), boxes.spreads.take(rows, 0))
-        return boxes
+        rows = np.arange(len(turns))
+        while len(rows) and (whole or spreads.max() > _STEM_SPREAD):
+            if 2 * len(rows) > self.left or spreads.max() < TOLERANCE:
+                raise _OutOfBudget(_Boxes(turns[rows], spreads))
+            turns, spreads = _halved(turns, rows, spreads, levers)
+            while len(turns) < _FEW_BOXES and spreads.max() > _STEM_SPREAD:
+                turns, spreads = _halved(turns, np.arange(len(turns)), spreads, levers)
+            self.left -= len(turns)
+            outcome = scene.judge(turns, _SURE, whole, spreads)
+            excess = np.maximum(outcome.excess, self.goal.misses(outcome, spreads, whole))
+            rows = np.flatnonzero(excess <= _SURE)
+        return _Boxes(turns[rows], spreads)
 
 
-def _halved(boxes: _Boxes, levers: Floats) -> _Boxes:
-    """Each box as two, cut across the heading that moves the chain most."""
-    link = int((boxes.spreads.max(axis=0) * levers).argmax())
-    headings, spreads = (np.repeat(part, 2, axis=0) for part in boxes)
-    spreads[:, link] /= 2
-    headings[0::2, link] -= spreads[0::2, link]
-    headings[1::2, link] += spreads[1::2, link]
-    return _Boxes(headings, spreads)
+def _halved(turns: Floats, rows: np.ndarray, spreads: Floats, levers: Floats) -> _Boxes:
+    """Each of those boxes as two, cut across the heading that moves the chain most."""
+    link = int((spreads * levers).argmax())
+    spreads = spreads / np.where(np.arange(len(spreads)) == link, 2, 1)
+    halves = turns.take(np.repeat(rows, 2), axis=0)
+    for half, shift in enumerate((-spreads[link], spreads[link])):
+        halves[half::2, link] += shift
+        halves[half::2, link + 1 : link + 2] -= shift  # the next link keeps its heading
+    return _Boxes(halves, spreads)

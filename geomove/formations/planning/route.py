@@ -17,7 +17,7 @@ from geomove.formations.ground import TableState
 from geomove.formations.hot.scene import Outcome, scene_for
 from geomove.formations.pieces import Formation
 from geomove.formations.planning.charge import plan_charge
-from geomove.formations.planning.goal import Goal, link_counts, require_plannable, turning
+from geomove.formations.planning.goal import SAFE, Goal, link_counts, require_plannable, turning
 from geomove.formations.planning.search import tidied
 from geomove.formations.planning.solving import legal_chains, solve
 from geomove.formations.referee import check_charge, check_move
@@ -26,6 +26,7 @@ from geomove.formations.results.verdict import ChainVerdict
 
 # What a degree of facing counts for, against a UD of place.
 _DEGREE = 0.015
+_BREADTH = 300
 
 
 @dataclass(frozen=True)
@@ -66,25 +67,25 @@ class _Landing(Goal):
         beyond = np.maximum(off - self.aim.within, _DEGREE * (askew - self.aim.facing_within))
         # Of the chains that land there, the plainest.
         cost = np.hypot(off, _DEGREE * askew) + 2e-5 * turning(turns) + 2e-3 * link_counts(turns)
-        broken = np.maximum(outcome.excess, outcome.length - self.longest)
         if self.lenient:
-            return cost + 0.2 * np.minimum(broken, 3), 0 * cost
+            return cost + 0.2 * np.minimum(outcome.excess, 3) + 0.02 * (
+                outcome.excess > SAFE
+            ), 0 * cost
+        broken = np.maximum(outcome.excess, outcome.length - self.longest)
         return cost, np.maximum(beyond, 0) + broken
 
     def promise(self, turns: Floats, outcome: Outcome) -> Floats:
-        beyond = self.misses(outcome, 0 * turns, whole=False)
+        beyond = self.misses(outcome, np.zeros(turns.shape[1]), whole=False)
         # The more room to spare, the more ways there are to finish.
-        return np.where(beyond > 0.2, math.inf, 0.3 * np.maximum(beyond, -2))
+        return np.where(beyond > 0.2, math.inf, 0.3 * np.maximum(beyond - 0.2, -2))
 
     def misses(self, outcome: Outcome, spreads: Floats, whole: bool) -> Floats:
         off, askew = self.aim.errors(outcome.x, outcome.y, outcome.facing)
-        step, last = self.scene.stride, spreads[:, -1]
-        drift = np.radians(
-            spreads @ np.ones(spreads.shape[1]) * step + whole * last * max(self.tail - step, 0)
-        )
+        step, last = self.scene.stride, float(spreads[-1])
+        drift = math.radians(spreads.sum() * step + whole * last * max(self.tail - step, 0))
         if whole:
             return np.maximum(off - self.aim.within - drift, askew - self.aim.facing_within - last)
-        rest = self.half_link + (self.links[-1] - spreads.shape[1] - 1) * step + self.tail
+        rest = self.half_link + (self.links[-1] - len(spreads) - 1) * step + self.tail
         return off - self.aim.within - rest - drift
 
     def endings(self, turns: Floats) -> Floats:
@@ -127,14 +128,14 @@ def plan_route(
 
     goals = [_goal(table, mover, scout, aim, target, shortest) for scout in mover._scouts]
     in_range = [goal for goal in goals if _beyond_range(goal) <= 0]
-    findings = solve(in_range, budget, breadth=200)
+    findings = solve(in_range, budget, _BREADTH, floor=aim.within)
     for _, goal, chain in legal_chains(findings):
         for turns in tidied(goal, chain, min(0.005, aim.within / 10)):
             if (verdict := check(turns, goal.scene.scout)).legal and aim.met_by(verdict.end):
                 return ChainPlan.of([verdict], to=aim.to)
 
     lenient = [dataclasses.replace(goal, lenient=True, leeway=math.inf) for goal in goals]
-    _, goal, chain = legal_chains(solve(lenient, 0))[0]
+    _, goal, chain = legal_chains(solve(lenient, 0, _BREADTH))[0]
     nearest = check(next(tidied(goal, chain, 0.002)), goal.scene.scout)
     if nearest.legal and aim.met_by(nearest.end):
         return ChainPlan.of([nearest], to=aim.to)

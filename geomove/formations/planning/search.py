@@ -18,6 +18,8 @@ from geomove.formations.planning.goal import SAFE, Goal, link_counts, padded, un
 # What a unit of excess costs while chains are being chosen, and while one is being mended.
 _MILD, _STERN = 3.0, 30.0
 _ILLEGAL = 1e4
+# A chain that is dearer than the best by no more than this may yet tie with it.
+_RIVAL = 0.05
 _FINEST_STEP = 1e-7
 
 
@@ -43,6 +45,11 @@ class Pool(NamedTuple):
     @property
     def legal(self) -> bool:
         return bool((self.excess <= SAFE).any())
+
+    @property
+    def least(self) -> float:
+        """The cost of the best legal chain."""
+        return float(self.cost.min(where=self.excess <= SAFE, initial=np.inf))
 
     def take(self, rows: Sequence[int] | np.ndarray) -> Pool:
         return Pool(*(column[rows] for column in self))
@@ -89,8 +96,11 @@ def fanned(stems: Floats, count: int, most: float, arc: float) -> Floats:
     return grown.reshape(-1, grown.shape[2])
 
 
-def spread_out(goal: Goal, width: int, fan: int) -> Pool:
-    """Whole chains of every kind, laid link by link from at most `width` parts at each."""
+def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
+    """Whole chains of every kind, laid link by link from at most `width` parts at each.
+
+    Parts that must come to cost more than `ceiling` are not followed up.
+    """
     scene, stems, pools = goal.scene, np.empty((1, 0)), []
     for links in range(1, goal.links[-1] + 1):
         grown = fanned(
@@ -101,8 +111,12 @@ def spread_out(goal: Goal, width: int, fan: int) -> Pool:
         if links == goal.links[-1]:
             break
         outcome = scene.judge(grown, give_up=goal.leeway, lands=False)
-        score = goal.promise(grown, outcome) + _MILD * outcome.excess
+        promise = goal.promise(grown, outcome)
+        ceiling = min(ceiling, pools[-1].least + _RIVAL) if pools else ceiling
+        score = np.where(promise <= ceiling, promise + _MILD * outcome.excess, np.inf)
         rows = grids.best_in_cells(outcome.x, outcome.y, outcome.facing, score, 0.3, 20.0)
+        if not len(rows) and pools and ceiling < np.inf:
+            break
         if not len(rows):  # every way is blocked: go on through the least bad, to say what by
             rows = np.argsort(scene.judge(grown, lands=False).excess, kind="stable")[:4]
         elif len(rows) > width:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -12,14 +13,13 @@ from geomove.formations.planning.goal import SAFE, Goal
 from geomove.formations.planning.proof import prove
 from geomove.formations.planning.search import Pool, Stage, joined, polished, spread_out, tried
 
-_ROUGH = (Stage(48, 24, 3),)
-_MIDDLING = (Stage(20, 40, 5),)
-_FINE = (Stage(6, 64, 10),)
-_MENDING = (Stage(32, 48, 8), Stage(8, 96, 20))
-# A chain that fails by less than this after the rough polish may well be mended.
-_HOPEFUL = 0.08
+_ROUGH = (Stage(24, 24, 3),)
+_THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
+_FINE = (Stage(6, 64, 9),)
+_MENDING = (Stage(32, 48, 6), Stage(6, 96, 16))
+_NEAR_ENOUGH = 0.04
 # A scout whose best is dearer than the other's by this much will not catch up.
-_BEATEN = 0.2
+_BEATEN = 0.1
 
 
 @dataclass
@@ -39,27 +39,36 @@ class Finding:
 def solve(
     goals: Sequence[Goal],
     budget: int,
-    starts: Callable[[Goal], Floats] | None = None,
-    breadth: int = 100,
+    breadth: int,
+    floor: float = -math.inf,
+    starts: Callable[[Sequence[Goal], float], Sequence[Floats]] | None = None,
     any_will_do: bool = False,
 ) -> list[Finding]:
-    """A finding for each goal. `starts` gives chains to search from, besides the usual ones."""
-    findings = []
+    """A finding for each goal. No cost is below `floor`, so one near it needs little search.
+
+    `starts` gives each goal more chains to search from, given the cost that they must beat.
+    """
+    findings: list[Finding] = []
     for goal in goals:
-        finding = Finding(goal, spread_out(goal, breadth + 10 * goal.links[-1], fan=16))
+        finding = Finding(goal, spread_out(goal, breadth // 3, _least(findings) + _BEATEN))
         findings.append(finding)
-        if not (any_will_do and finding.pool.legal):
-            finding.polish(_ROUGH, starts(goal) if starts else None)
+        finding.polish(_ROUGH)
         if any_will_do and finding.pool.legal:
-            return [Finding(goal, finding.pool.take(finding.pool.order()))]
-    for finding in _contenders(findings):
-        if finding.pool.excess[0] < _HOPEFUL:
-            finding.polish(_MIDDLING)
-    if not any(finding.pool.legal for finding in findings):
-        for finding in findings:
-            _prove_or_mend(finding, budget)
-    for finding in _contenders(findings):
-        if finding.pool.legal and not any_will_do:
+            return [finding]
+    if _least(findings) > floor + _NEAR_ENOUGH:
+        if _least(findings) == math.inf and _all_proved(findings, budget // 10):
+            return findings
+        # A second look, which the best so far lets us spend on the chains that could beat it.
+        more = starts(goals, _least(findings)) if starts else [None] * len(goals)
+        for finding, turns in zip(findings, more, strict=True):
+            if not finding.proved:
+                wider = spread_out(finding.goal, breadth, _least(findings))
+                finding.pool = joined([finding.pool, wider])
+                finding.polish(_THOROUGH, turns)
+    if _least(findings) == math.inf:
+        _prove_or_mend(findings, budget)
+    for finding in findings:
+        if finding.pool.least < _least(findings) + _BEATEN and not any_will_do:
             finding.polish(_FINE)
     return findings
 
@@ -76,7 +85,7 @@ def legal_chains(findings: Iterable[Finding]) -> list[tuple[float, Goal, tuple[f
 
 
 def nearest_misses(
-    findings: Iterable[Finding], count: int = 5
+    findings: Iterable[Finding], count: int = 3
 ) -> list[tuple[str, tuple[float, ...]]]:
     """The scout and turns of the chains that fail by least."""
     misses = [
@@ -96,14 +105,23 @@ def in_the_way(verdicts: Iterable[Verdict]) -> str:
     return f"{unnamed.get(rule) or other or 'its own chain'} ({rule})"
 
 
-def _contenders(findings: list[Finding]) -> list[Finding]:
-    best = min((f.pool.cost[0] for f in findings if f.pool.legal), default=float("inf"))
-    return [f for f in findings if (f.pool.cost + f.pool.excess).min() < best + _BEATEN]
+def _least(findings: Iterable[Finding]) -> float:
+    return min((finding.pool.least for finding in findings), default=math.inf)
 
 
-def _prove_or_mend(finding: Finding, budget: int) -> None:
+def _all_proved(findings: Sequence[Finding], budget: int) -> bool:
+    for finding in findings:
+        finding.proved = prove(finding.goal, budget).proved
+        if not finding.proved:
+            return False
+    return True
+
+
+def _prove_or_mend(findings: Sequence[Finding], budget: int) -> None:
     """The boxes that a proof cannot discard are just where a legal chain would be."""
-    attempt = prove(finding.goal, budget)
-    finding.proved = attempt.proved
-    if budget and not attempt.proved:
-        finding.polish(_MENDING, attempt.leads, step=3)
+    for finding in findings:
+        if budget and not finding.proved:
+            finding.proved, leads = prove(finding.goal, budget)
+            if not finding.proved:
+                finding.polish(_MENDING, leads, step=3)
+                budget //= 4  # the whole can no longer be proved, so the rest is only for leads

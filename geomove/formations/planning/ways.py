@@ -25,6 +25,9 @@ class Ways:
         self._solid = obstacles.buffer(-TOLERANCE / 10, join_style="mitre")
         shapely.prepare(self._solid)
 
+    def inside(self, points: Floats) -> np.ndarray:
+        return shapely.intersects_xy(self._solid, points)  # type: ignore[return-value]
+
     def remaining(self, points: Floats) -> Floats:
         """The length of the shortest way from each point; infinite where there is none."""
         points = self._freed(points)
@@ -50,15 +53,21 @@ class Ways:
     def round(self, start: Point, longest: float) -> Iterator[Floats]:
         """The shortest way from `start` past each corner, as points, the shortest first."""
         here = self._freed(np.array([start]))
-        graph, corners = self._graph.copy(), self._corners
-        graph.remove_node(_GOAL)
-        seen = np.flatnonzero(self._clear(np.broadcast_to(here, corners.shape), corners))
+        onward, back = self._from_goal
+        graph, corners = self._graph, self._corners
+        seen = np.flatnonzero(self._grazing(here)[0])
+        seen = seen[self._clear(np.broadcast_to(here, (len(seen), 2)), corners[seen])]
         graph.add_node(_START)
         graph.add_weighted_edges_from(
             (_START, n, math.dist(here[0], corners[n])) for n in seen.tolist()
         )
-        lengths, paths = nx.single_source_dijkstra(graph, _START, cutoff=longest)
-        onward, back = self._from_goal
+        lengths, paths = nx.single_source_dijkstra(
+            graph,
+            _START,
+            cutoff=longest,
+            weight=lambda _, to, edge: None if to == _GOAL else edge["weight"],
+        )
+        graph.remove_node(_START)
         straight, feet, _ = self._straight(here)
         if straight[0] <= longest:
             yield np.array([start, feet[0]])
@@ -138,7 +147,7 @@ class Ways:
 
     def _freed(self, points: Floats) -> Floats:
         """The points, with any that is inside an obstacle moved to its edge."""
-        inside = shapely.intersects_xy(self._solid, points)
+        inside = self.inside(points)
         if inside.any():
             points = points.copy()
             ways_out = shapely.shortest_line(

@@ -1,0 +1,111 @@
+"""`check_many` against the referee, and at its door."""
+
+import math
+import multiprocessing
+
+import numpy as np
+import pytest
+import shapely
+
+import geomove as gm
+from benchmarks.accuracy import disagreements
+from benchmarks.baseline import Baseline
+from benchmarks.tables import crowded_table, odd_table, random_chains
+from geomove.formations.hot.convex import quadrilaterals
+from tests.formations.positions import enemy, table
+
+
+@pytest.mark.parametrize("seed", [*range(10), 20, 28])
+def test_the_hot_loop_agrees_with_the_referee(seed):
+    differ, legal = disagreements(seed, chains=30)
+    assert legal > 30, "the sample needs legal chains too"
+    assert differ == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_benchmarks_baseline_agrees_with_the_hot_loop(seed):
+    start, rng = odd_table(seed), np.random.default_rng(seed)
+    for name in start:
+        turns = random_chains(rng, 500, start[name].move)
+        assert (Baseline(start, name).legal(turns) == start.check_many(name, turns).legal).all()
+
+
+def test_terrain_of_thousands_of_points():
+    angles = np.linspace(0, 2 * math.pi, 3000, endpoint=False)
+    radii = 5 + 0.4 * np.sin(40 * angles)
+    shore = np.column_stack([10 + radii * np.cos(angles), 12 + radii * np.sin(angles)])
+    start = table(gm.Terrain("Lake", shore))
+    turns = np.random.default_rng(0).uniform(-70, 70, (300, 3))
+    expected = [start.check("Spears", row).legal for row in turns]
+    assert 0.1 < np.mean(expected) < 0.9
+    assert start.check_many("Spears", turns).legal.tolist() == expected
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_convex_pieces_make_up_the_terrain(seed):
+    for piece in odd_table(seed).terrain:
+        pieces = shapely.polygons(quadrilaterals(piece.shape))
+        assert shapely.area(pieces) == pytest.approx(shapely.area(shapely.convex_hull(pieces)))
+        assert shapely.area(pieces).sum() == pytest.approx(piece.shape.area)
+        assert shapely.union_all(pieces).symmetric_difference(piece.shape).area < 1e-9
+
+
+def test_threads_change_nothing():
+    start, turns = crowded_table(0), random_chains(np.random.default_rng(0), 70_001, 3)
+    one, three = (start.check_many("Blue 1", turns, threads=count) for count in (1, 3))
+    assert one.legal.any()
+    assert (one.legal == three.legal).all()
+    np.testing.assert_allclose(one.x, three.x, atol=1e-12)
+
+
+def test_only_legal_rows_have_a_landing():
+    turns = [[0, 0, 0], [90, np.nan, np.nan], [np.nan] * 3]
+    many = table(enemy((10, 9.4))).check_many("Spears", turns)
+    assert many.rule.tolist() == ["ends-near-enemy", "", ""]
+    np.testing.assert_allclose(many.x, [np.nan, 11.75, 10])
+    np.testing.assert_allclose(many.facing, [np.nan, 90, 0])
+    assert np.isnan(many.length).all()
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [[0, 30], [90]],
+        np.array([[0, 30], [90, 0]], dtype=np.int8),
+        np.asfortranarray([[0, 30], [90, 0]], dtype=np.float32),
+        np.broadcast_to([0.0, 30.0], (2, 2)),
+        np.empty((2, 0)),
+    ],
+)
+def test_any_array_of_numbers_will_do(turns):
+    assert table().check_many("Spears", turns).legal.tolist() == [True, True]
+
+
+def test_no_chains_give_no_verdicts():
+    assert len(table().check_many("Spears", np.empty((0, 3)))) == 0
+
+
+@pytest.mark.parametrize(
+    ("turns", "message"),
+    [
+        ([[0, 0], [np.nan, 5]], "Row 1"),
+        ([[0, 0]] * 999 + [[0, np.inf]], "Row 999"),
+        ([0, 30], "chains × links"),
+        ([["a"]], "chains × links"),
+    ],
+)
+def test_a_malformed_array_is_refused(turns, message):
+    with pytest.raises(gm.BadArgument, match=message):
+        table().check_many("Spears", turns)
+
+
+def legal_count(start):
+    return int(start.check_many("Spears", np.zeros((50_000, 3)), threads=2).legal.sum())
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_it_runs_in_workers_after_running_in_their_parent(method):
+    assert legal_count(table()) == 50_000
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        assert pool.apply_async(legal_count, [table()]).get(timeout=120) == 50_000
