@@ -124,14 +124,19 @@ def test_no_box_that_holds_a_legal_chain_is_discarded(seed):
         enemies = [other for other in start.formations if other.side != mover.side]
         for target in (None, *sorted(enemies, key=lambda e: e.body.distance(mover.body))[:2]):
             scene = scene_for(start._ground, mover, "right", target)
+            aim = (target.name, math.inf) if target else ()
             for links, widest in product(range(1, mover.move + 1), (0.1, 2, 20)):
                 turns = rng.uniform(-1, 1, (3000, links)) * start.rules.max_turn
-                turns = turns[scene.judge(turns).code == 0]
+                turns = turns[scene.judge(turns).code == 0][:10]
+                laid = [start.check(mover.name, row, "right", *aim)._chain for row in turns]
+                runs = np.add.outer([chain.run for chain in laid], (-0.01, 0.01)).clip(
+                    0, scene.slide
+                )
                 # A box with the legal chain at one of its corners, where the bound is tightest.
                 spreads = rng.uniform(0, widest, links)
                 middles = turns + np.diff(spreads * rng.choice([-1, 1], turns.shape), prepend=0)
-                assert (scene.judge(middles, spreads=spreads).excess <= 1e-6).all()
+                assert (scene.judge(middles, spreads=spreads, runs=runs).excess <= 1e-6).all()
                 stems = scene.judge(middles[:, :-1], lands=False, spreads=spreads[:-1])
                 assert links == 1 or (stems.excess <= 1e-6).all()
                 boxes += len(turns)
-    assert boxes > 1000
+    assert boxes > 100

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from geomove.core.errors import BadArgument
 from geomove.formations.geometry import TOLERANCE, Floats
-from geomove.formations.hot.scene import NO_MARKS, NO_SPREADS, Scene, judge_rows
+from geomove.formations.hot.scene import NO_PAIRS, NO_SPREADS, Scene, judge_rows
 
 # With fewer chains than this each, waking a thread costs more than it saves.
 _ROWS_A_THREAD = 16_384
@@ -24,7 +24,17 @@ def judge_all(
     """The code of each chain, and rows of x, y, facing and, for a charge, length."""
     count = len(turns)
     codes, results = np.empty(count, np.uint8), np.empty((3 + charge, count))
-    arguments = (turns, NO_SPREADS, NO_MARKS, *scene.arrays, True, TOLERANCE, codes, results)
+    arguments = (
+        turns,
+        NO_SPREADS,
+        NO_PAIRS,
+        NO_PAIRS,
+        *scene.arrays,
+        True,
+        TOLERANCE,
+        codes,
+        results,
+    )
     threads = max(1, min(threads or _cores(), count // _ROWS_A_THREAD))
     cuts = [count * share // threads for share in range(threads + 1)]
     helpers = [

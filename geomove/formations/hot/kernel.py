@@ -90,7 +90,7 @@ SCENE = _record(
 # longer than a block, so that they do not all fall in one set of the cache.
 _ROWS = _record(
     "x y heading sin cos links turning excess code waived mark_x mark_y run run_doubt"
-    " box_x box_y half_depth slack clear turn new_sin new_cos halt to_target",
+    " box_x box_y half_depth slack clear turn new_sin new_cos halt least_run to_target",
     "row kept",
     shape=(_LANES + 8,),
 )
@@ -109,6 +109,7 @@ def scratch() -> Any:
 def judge(
     turns: Any,
     spreads: Any,
+    runs: Any,
     marks: Any,
     scenes: Any,
     parts: Any,
@@ -126,8 +127,9 @@ def judge(
 
     `results` takes x, y and facing, then length and excess if it has the rows. They are NaN for
     a chain whose excess passed `give_up`. Unless it `lands`, only a chain's links are tested,
-    and the result is the middle of the last one's far edge. `marks` may be empty, and so may
-    `spreads`, which has an angle for each link, and needs chains that are all of one length.
+    and the result is the middle of the last one's far edge. The next three may be empty.
+    `spreads` has an angle for each link, and needs chains that are all of one length. `runs` has
+    the least and most run of each box, and `marks` a point for each chain.
     """
     scene, proving = scenes[0], len(spreads) > 0
     most_links = turns.shape[1] if lands else scene.move
@@ -156,7 +158,7 @@ def judge(
                 count = _drop(lanes, count, give_up, extras, codes, results)
         _fill(lanes.run, count, scene.full_run if lands else 1.0)
         if scene.charge and lands:
-            _slide(lanes, count, scene, parts, blocks, proving, laid)
+            _slide(lanes, count, scene, parts, blocks, runs, proving, laid)
         _aim_at_last_link(lanes, count, scene)
         _test_link(lanes, count, scene, blocks, rocks, laid)
         if lands:
@@ -261,11 +263,17 @@ def _test_ground(
 
 @part
 def _slide(
-    lanes: Any, count: int, scene: Any, parts: Any, blocks: Any, proving: bool, laid: int
+    lanes: Any, count: int, scene: Any, parts: Any, blocks: Any, runs: Any, proving: bool, laid: int
 ) -> None:
-    """Set the charger down on its last link, and find its run. A box has a range of runs."""
+    """Set the charger down on its last link, and find its run.
+
+    A box has a range of runs, which its row of `runs` may narrow.
+    """
     enemies, tolerance = scene.enemies, scene.tolerance
     _fill(lanes.halt, count, scene.full_run)
+    _fill(lanes.least_run, count, 0.0)
+    for i in range(count if len(runs) else 0):
+        lanes.least_run[i], lanes.run[i] = runs[lanes.row[i], 0], runs[lanes.row[i], 1]
     for index in range(scene.body):
         piece = parts[index]
         half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
@@ -281,7 +289,9 @@ def _slide(
                     _halt(lanes, count, block, piece, tolerance, -1.0, lanes.halt)
     if proving:
         for i in range(count):
-            lanes.run_doubt[i] = _most(lanes.run[i] - lanes.halt[i], 0.0) / 2
+            doubt = (lanes.run[i] - _most(lanes.halt[i], lanes.least_run[i])) / 2
+            _blame(lanes, i, -doubt, OVERLAPS_ENEMY)  # it cannot halt within that range
+            lanes.run_doubt[i] = _most(doubt, 0.0)
             lanes.run[i] -= lanes.run_doubt[i]
 
 
@@ -634,7 +644,9 @@ def _halt(
         in_lane = (lane > 0) & (abs(x) < lane + width * abs(cos) + depth * abs(sin))
         rear = tolerance + slack - deep
         run = _most(_most(enters, rear) - deep + slack, 0.0)
-        runs[i] = _least(runs[i], run if in_lane & (leaves > rear) else FAR)
+        # What the box has passed by its least run cannot be what halts it.
+        passed = rear if sign > 0 else _most(rear, lanes.least_run[i] + deep + slack - tolerance)
+        runs[i] = _least(runs[i], run if in_lane & (leaves > passed) else FAR)
 
 
 @part

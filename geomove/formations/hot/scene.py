@@ -18,7 +18,7 @@ from geomove.formations.hot import kernel
 from geomove.formations.hot.convex import quadrilaterals
 from geomove.formations.pieces import Formation, Terrain
 
-NO_SPREADS, NO_MARKS = np.empty(0), np.empty((0, 2))
+NO_SPREADS, NO_PAIRS = np.empty(0), np.empty((0, 2))
 # Terrain with more points than this is cut down to the mover's range before it is cut up.
 _SMALL_TERRAIN = 100
 _threads = threading.local()
@@ -39,7 +39,8 @@ class Outcome(NamedTuple):
 class Scene:
     """One `mover` with one `scout`, ready for the kernel.
 
-    `lever` is the most that a point of its landed body moves for each radian of the last heading.
+    `lever` is the most that a point of its landed body moves for each radian of the last heading,
+    and `slide` the longest run of a charge.
     """
 
     mover: Formation
@@ -48,6 +49,7 @@ class Scene:
     max_turn: float
     stride: float
     lever: float
+    slide: float
     arrays: tuple[NDArray[np.void], ...]
 
     def judge(
@@ -56,12 +58,15 @@ class Scene:
         give_up: float = math.inf,
         lands: bool = True,
         spreads: Floats = NO_SPREADS,
-        marks: Floats = NO_MARKS,
+        runs: Floats = NO_PAIRS,
+        marks: Floats = NO_PAIRS,
     ) -> Outcome:
         """The kernel's results; see `kernel.judge`."""
         count = len(turns)
         codes, results = np.empty(count, np.uint8), np.empty((5, count))
-        inputs = [np.ascontiguousarray(array, np.float64) for array in (turns, spreads, marks)]
+        inputs = [
+            np.ascontiguousarray(array, np.float64) for array in (turns, spreads, runs, marks)
+        ]
         arguments = (*inputs, *self.arrays, lands, float(give_up), codes, results)
         sound = judge_rows(arguments, 0, count)
         assert sound, "a planner made a chain with a gap in it"
@@ -148,8 +153,9 @@ def _prepare(
     }
     scene = np.array([tuple(fields[name] for name in kernel.SCENE.names or ())], kernel.SCENE)
     blocks = np.array([block for group in groups for block in group], kernel.BLOCK)
+    slide = full_run(mover, rules) if charge else 0.0
     arrays = scene, parts, blocks, _rocks(ground, start.point, furthest)
-    return Scene(mover, scout, start, rules.max_turn, stride(rules), lever, arrays)
+    return Scene(mover, scout, start, rules.max_turn, stride(rules), lever, slide, arrays)
 
 
 def _bars(ground: Ground, mover: Formation, target: Formation | None) -> tuple[str, str]:

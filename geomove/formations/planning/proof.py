@@ -24,6 +24,7 @@ _SURE = 3 * TOLERANCE
 # The parts of chains that longer ones grow from are split down to this spread, in degrees.
 _STEM_SPREAD = 12.0
 _FEW_BOXES = 300
+_RUN_A_DEGREE = 0.2
 _MOST_LEADS = 10_000
 
 
@@ -95,25 +96,35 @@ class _Prover:
         levers = np.full(len(spreads), scene.stride)
         levers[-1] = math.sqrt(scene.lever * scene.stride) if whole else scene.stride
         rows = np.arange(len(turns))
+        # Where a body only grazes an enemy, its run is in doubt however small the box. So the
+        # range of runs is halved too.
+        slide = scene.slide if whole else 0.0
+        runs = np.broadcast_to((0.0, slide), (len(turns) if slide else 0, 2))
         while len(rows) and (whole or spreads.max() > _STEM_SPREAD):
             if 2 * len(rows) > self.left or spreads.max() < TOLERANCE:
                 raise _OutOfBudget(_Boxes(turns[rows], spreads))
-            turns, spreads = _halved(turns, rows, spreads, levers)
-            while len(turns) < _FEW_BOXES and spreads.max() > _STEM_SPREAD:
-                turns, spreads = _halved(turns, np.arange(len(turns)), spreads, levers)
-            self.left -= len(turns)
-            outcome = scene.judge(turns, _SURE, whole, spreads)
-            excess = np.maximum(outcome.excess, self.goal.misses(outcome, spreads, whole))
-            rows = np.flatnonzero(excess <= _SURE)
+            rows = np.repeat(rows, 2)
+            turns, runs = turns.take(rows, axis=0), runs.take(rows, axis=0) if slide else runs
+            if slide > _RUN_A_DEGREE * (spreads * levers).max():
+                slide /= 2
+                runs[0::2, 1] -= slide
+                runs[1::2, 0] += slide
+            else:
+                spreads = _halve(turns, spreads, levers)
+            rows = np.arange(len(turns))
+            if len(turns) >= _FEW_BOXES or spreads.max() <= _STEM_SPREAD:
+                self.left -= len(turns)
+                outcome = scene.judge(turns, _SURE, whole, spreads, runs)
+                excess = np.maximum(outcome.excess, self.goal.misses(outcome, spreads, whole))
+                rows = np.flatnonzero(excess <= _SURE)
         return _Boxes(turns[rows], spreads)
 
 
-def _halved(turns: Floats, rows: np.ndarray, spreads: Floats, levers: Floats) -> _Boxes:
-    """Each of those boxes as two, cut across the heading that moves the chain most."""
+def _halve(twins: Floats, spreads: Floats, levers: Floats) -> Floats:
+    """Make each pair of like boxes the halves of one, cut across the heading that counts most."""
     link = int((spreads * levers).argmax())
     spreads = spreads / np.where(np.arange(len(spreads)) == link, 2, 1)
-    halves = turns.take(np.repeat(rows, 2), axis=0)
     for half, shift in enumerate((-spreads[link], spreads[link])):
-        halves[half::2, link] += shift
-        halves[half::2, link + 1 : link + 2] -= shift  # the next link keeps its heading
-    return _Boxes(halves, spreads)
+        twins[half::2, link] += shift
+        twins[half::2, link + 1 : link + 2] -= shift  # the next link keeps its heading
+    return spreads

@@ -21,14 +21,19 @@ _ILLEGAL = 1e4
 # A chain that is dearer than the best by no more than this may yet tie with it.
 _RIVAL = 0.05
 _FINEST_STEP = 1e-7
+_WORTH_A_ROUND = 5e-4
 
 
 class Stage(NamedTuple):
-    """Keep so many `parents`, and give each a `brood` of variations in each of so many `rounds`."""
+    """Keep so many `parents`, and give each a `brood` of variations in each of so many `rounds`.
+
+    Up to so many `more` rounds follow while the best keeps gaining.
+    """
 
     parents: int
     brood: int
     rounds: int
+    more: int = 0
 
 
 class Pool(NamedTuple):
@@ -134,10 +139,13 @@ def polished(goal: Goal, pool: Pool, stages: Sequence[Stage]) -> Pool:
     for stage in stages:
         pool = _chosen(pool, stage.parents)
         trends = np.zeros_like(pool.turns)
-        for _ in range(stage.rounds):
+        history: list[float] = []
+        for number in range(stage.rounds + stage.more):
             at += 7919
             _improve(goal, pool, trends, stage.brood, at)
-            if pool.step.max() <= _FINEST_STEP:
+            history.append(pool.least)
+            gaining = len(history) > 4 and history[-1] < history[-5] - _WORTH_A_ROUND
+            if pool.step.max() <= _FINEST_STEP or (number + 1 >= stage.rounds and not gaining):
                 break
     return pool.take(pool.order())
 
@@ -203,7 +211,7 @@ def _improve(goal: Goal, pool: Pool, trends: Floats, brood: int, at: int) -> Non
     change = young.turns[rows] - pool.turns[better]
     change[np.isnan(change)] = 0
     trends[better] = 0.5 * trends[better] + change
-    steps = pool.step * 0.3
+    steps = pool.step * 0.5
     steps[better] = np.clip(0.7 * np.abs(change).max(axis=1), steps[better] * 1.5, 20)
     for old, new in zip(pool[:-1], young, strict=False):
         old[better] = new[rows]

@@ -15,7 +15,7 @@ from geomove.formations.planning.search import Pool, Stage, joined, polished, sp
 
 _ROUGH = (Stage(24, 24, 3),)
 _THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
-_FINE = (Stage(6, 64, 9),)
+_FINE = (Stage(6, 96, 4), Stage(3, 256, 5, more=25))
 _MENDING = (Stage(32, 48, 6), Stage(6, 96, 16))
 _NEAR_ENOUGH = 0.04
 # A scout whose best is dearer than the other's by this much will not catch up.
