@@ -26,7 +26,9 @@ _DEMAND = np.dtype([("first", int), ("second", int), ("way", float, 2), ("depth"
 _EDGE = -1
 _INWARDS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _EXACT = 1e-10
-_MOST_STEPS = 20_000
+# Work is steps × demands. Past the first figure, a vast huddle settles for within the slack.
+_WORK_FOR_EXACT, _MOST_WORK = 5_000_000, 50_000_000
+_STEP_WORK = 500  # what a step costs before it meets any demand
 _MOST_NEIGHBOURS = 12  # on average; more than this is a heap, and no slip of the tape
 
 
@@ -63,14 +65,14 @@ def warn_of_shifts(
 
 def _shifts(ground: Ground, most_shift: float) -> Floats:
     """The horizon grows only as far as the shifts do, so that a generous snap is no dearer."""
-    shifts, horizon = np.zeros((len(ground.formations), 2)), min(most_shift, 0.1)
+    shifts, horizon = np.zeros((len(ground.formations), 2)), min(most_shift, 0.2)
     while (demands := _demands(ground, horizon, most_shift)) is not None:
         shifts[:] = 0
         for group in _groups(demands, ground.rules.contact_slack):
             _shift_group(shifts, group, ground.rules.contact_slack, most_shift)
         if horizon >= most_shift or (furthest := np.hypot(*shifts.T).max()) <= horizon:
             break
-        horizon = min(most_shift, 1.5 * furthest)
+        horizon = min(most_shift, 2 * furthest)
     return shifts
 
 
@@ -124,12 +126,16 @@ def _shift_group(shifts: Floats, demands: np.ndarray, slack: float, most_shift: 
     members, ends = np.unique([demands["first"], demands["second"]], return_inverse=True)
     radii = np.where(members == _EDGE, 0.0, most_shift)
     for gains in (fully, barely):
-        if (found := _least_shifts(ends.reshape(2, -1), demands["way"], gains, radii)) is not None:
+        leeway = gains - barely + soundness.ALLOWED / 4
+        found = _least_shifts(ends.reshape(2, -1), demands["way"], gains, leeway, radii)
+        if found is not None:
             shifts[members[members != _EDGE]] = found[members != _EDGE]
             return
 
 
-def _least_shifts(ends: np.ndarray, ways: Floats, gains: Floats, radii: Floats) -> Floats | None:
+def _least_shifts(
+    ends: np.ndarray, ways: Floats, gains: Floats, leeway: Floats, radii: Floats
+) -> Floats | None:
     """The least shifts within `radii` by which each pair of `ends` gains that much on its way.
 
     Each demand pushes with a force that grows while it is unmet: accelerated ascent of the dual.
@@ -138,7 +144,7 @@ def _least_shifts(ends: np.ndarray, ways: Floats, gains: Floats, radii: Floats) 
     signed = np.vstack([ways, -ways])
     step = 1 / (np.bincount(sides, minlength=count) * (radii > 0))[ends].sum(axis=0).clip(1)
     forces, ahead, run = np.zeros(len(gains)), np.zeros(len(gains)), 0
-    for _ in range(_MOST_STEPS):
+    for work in range(0, _MOST_WORK, len(gains) + _STEP_WORK):
         pushes = signed * np.tile(ahead, 2)[:, None]
         pulled = np.column_stack([np.bincount(sides, push, count) for push in pushes.T])
         lengths = np.hypot(*pulled.T)
@@ -146,6 +152,8 @@ def _least_shifts(ends: np.ndarray, ways: Floats, gains: Floats, radii: Floats) 
         unmet = gains - ((shifts[ends[0]] - shifts[ends[1]]) * ways).sum(axis=1)
         grown = np.maximum(0, ahead + step * unmet)
         if unmet.max() <= _EXACT and np.abs(grown - ahead).max() <= _EXACT:
+            return shifts
+        if work > _WORK_FOR_EXACT and (unmet <= leeway).all():
             return shifts
         if ahead.min() >= 0 and ahead @ gains > radii @ lengths + _EXACT:
             return None  # these forces prove that no shifts within the radii will do

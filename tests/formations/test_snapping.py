@@ -174,3 +174,14 @@ def test_lines_in_contact_taped_a_few_mm_out_are_always_parted(seed, length):
     assert len(said) == np.count_nonzero(shifts)
     cores = [f.body.buffer(-0.0251, join_style="mitre") for f in table.formations]
     assert shapely.union_all(cores).area == pytest.approx(sum(core.area for core in cores))
+
+
+def test_a_solid_mass_settles_within_the_slack():
+    rng = np.random.default_rng(0)
+    places = [(5 + 2 * column, 5 + row) for column in range(25) for row in range(25)]
+    typed = [block(n, *(at + rng.uniform(-3, 3, 2) * MM)) for n, at in enumerate(places)]
+
+    table, _ = snap(scenario(*typed, table=[60, 40]))
+
+    shifts = [math.dist(a["at"], b.at) for a, b in zip(typed, table.formations, strict=True)]
+    assert 0 < max(shifts) <= 5 * MM + 1e-12
