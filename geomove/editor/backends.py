@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeVar
+from unittest import mock
 
 import matplotlib as mpl
 from matplotlib.backends.registry import BackendFilter, backend_registry
@@ -84,10 +85,9 @@ def _has_toolkit() -> bool:
 
 def _put_on_widget(figure: Figure) -> None:
     """The widget is kept out of pyplot, so the notebook's other plots stay as they are."""
-    backend = mpl.get_backend()
-    ipympl = import_module("ipympl.backend_nbagg")
-    if mpl.get_backend() != backend:  # importing ipympl switches to it
-        mpl.use(backend)
+    # Importing ipympl makes it the backend, and switching back does not restore inline plots.
+    with mock.patch.object(mpl, "use"):
+        ipympl = import_module("ipympl.backend_nbagg")
     canvas = ipympl.Canvas(figure)
     ipympl.FigureManager(canvas, 0)
     canvas.header_visible = canvas.footer_visible = False

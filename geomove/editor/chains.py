@@ -19,7 +19,7 @@ from geomove.editor import marks
 from geomove.editor.history import History
 from geomove.editor.tool import Key, Point, Sketch, Tool, ruling
 from geomove.formations import Formation, Table
-from geomove.formations.chain import lay
+from geomove.formations.chain import full_run, lay
 from geomove.formations.geometry import Pose
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import ChainPlan
@@ -230,8 +230,13 @@ class ChainTool(Tool):
         return f"It is to land facing {trimmed(self._facing)}°."
 
     def _route(self, grip: Point, point: Point) -> ChainPlan:
-        to = np.add(self._mover.at, point) - grip
-        return self.state.route(self._mover.name, to.tolist(), self._facing, _DROP_WITHIN, budget=0)
+        mover = self._mover
+        to = (np.add(mover.at, point) - grip).tolist()
+        # A pixel off straight ahead would take a zigzag to hit, which nobody means.
+        run = full_run(mover, self.state.rules)
+        straight = (mover._pose.moved(forward=links + run).point for links in range(mover.move))
+        to = next((at for at in straight if math.dist(at, to) < _DROP_WITHIN), to)
+        return self.state.route(mover.name, to, self._facing, _DROP_WITHIN, budget=0)
 
     def _ghost(self, grip: Point, point: Point) -> Sketch:
         plan = self._route(grip, point)

@@ -179,7 +179,7 @@ class Editor:
             Key(("escape",), "esc: let go", lambda _: self._restart()),
             Key(("u", "ctrl+z"), "u: undo", lambda _: history.undo()),
             Key(("r", "ctrl+y", "ctrl+Z"), "r: redo", lambda _: history.redo()),
-            Key(_SAVE, "s: save", lambda _: history.save()),
+            Key(_SAVE, "s: save" + " (not saved yet)" * history.unsaved, lambda _: history.save()),
             Key(("e",), f"e: {mode}", lambda _: self._restart(switch=True)),
         ]
 

@@ -31,6 +31,10 @@ class History:
     def now(self) -> Any:
         return self.record.now
 
+    @property
+    def unsaved(self) -> bool:
+        return self.record is not self._saved and self.record.plays != self._saved.plays
+
     def play(self, action: Any, /, *args: Any, **kwargs: Any) -> str:
         self.go_on_from(self.record.play(action, *args, **kwargs))
         return self._last()

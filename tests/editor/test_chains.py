@@ -92,6 +92,12 @@ def test_a_dragged_ghost_finds_its_chain(edit, table):
     assert hand.editor.record.verdicts[0].legal
 
 
+def test_a_ghost_dragged_about_straight_ahead_goes_straight(edit, table):
+    hand = edit(table.remove("Wolves"))
+    hand.drag(BOWS, (16.1, 7.35))
+    assert hand.plays == [("move", {"name": "Bows", "turns": [0, 0], "scout": "left"})]
+
+
 def test_a_dragged_ghost_can_be_turned(edit, table):
     hand = edit(table)
     hand.press(SPEARS)

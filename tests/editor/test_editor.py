@@ -49,7 +49,9 @@ def test_the_save_key_writes_the_record(edit, table):
     hand = edit(table, "game.toml")
     for _ in range(2):
         _move_spears(hand)
+        assert "not saved yet" in hand.reads("keys")
         hand.type("s")
+        assert "not saved yet" not in hand.reads("keys")
         assert gm.load_record("game.toml") == hand.editor.record
         hand.type("u", "s")
     assert hand.reads("notice").startswith("Saved to")

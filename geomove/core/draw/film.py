@@ -13,10 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import GifImagePlugin, Image, ImageChops
 
 from geomove.core.draw.canvas import Canvas, Options
-from geomove.core.draw.figures import off_screen
+from geomove.core.draw.figures import Painter, off_screen
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.draw.motion import Motion
-from geomove.core.draw.panels import paint_state
+from geomove.core.draw.panels import forgiving, paint_state
 from geomove.core.telling import Step
 
 Frame = tuple[Image.Image, float]  # a picture, and the milliseconds that it stays
@@ -29,10 +29,12 @@ _FRAME, _PAUSE, _LAST_PAUSE = 60, 1000, 2500
 
 def frames(start: Any, steps: Mapping[int, Step], options: Options) -> Iterator[Frame]:
     """The start; then for each play, its piece on the way and the position that it leaves."""
-    stage = _Stage(start, options)
     first = min(steps, default=1)
-    opening = (steps[first].before, f"Before play {first}") if first > 1 else (start, "The start")
-    yield stage.still(*opening), _PAUSE
+    opening, words = (
+        (steps[first].before, f"Before play {first}") if first > 1 else (start, "The start")
+    )
+    stage = _Stage(forgiving(partial(paint_state, opening, ""), steps, start), options)
+    yield stage.still(opening, words), _PAUSE
     for number, step in steps.items():
         caption = step.text(number)
         yield from ((picture, _FRAME) for picture in stage.travel(step, caption))
@@ -63,8 +65,8 @@ def write_gif(file: IO[bytes], frames: Iterable[Frame], speed: float) -> None:
 class _Stage:
     """One figure, with the same view, legend and room for words in every frame."""
 
-    def __init__(self, start: Any, options: Options) -> None:
-        first = off_screen(partial(paint_state, start, ""), dataclasses.replace(options, title=""))
+    def __init__(self, opening: Painter, options: Options) -> None:
+        first = off_screen(opening, dataclasses.replace(options, title=""))
         self._ax, self._keys = first.ax, first.keys
         self._options = dataclasses.replace(options, crop=first.view, title="")
         figure: Any = first.ax.figure

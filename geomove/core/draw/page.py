@@ -11,7 +11,7 @@ from typing import Any
 
 from geomove.core.draw.canvas import Options
 from geomove.core.draw.figures import Painter, png
-from geomove.core.draw.panels import paint_state, paint_step
+from geomove.core.draw.panels import forgiving, paint_state, paint_step
 from geomove.core.telling import Step
 from geomove.core.text import counted
 
@@ -43,7 +43,7 @@ def page(start: Any, steps: Mapping[int, Step], title: str, options: Options) ->
 
 def _sections(start: Any, steps: Mapping[int, Step], options: Options) -> Iterator[str]:
     def section(heading: str, painter: Painter, words: str = "", marks: str = "") -> str:
-        picture = b64encode(png(painter, options)).decode()
+        picture = b64encode(png(forgiving(painter, steps, start), options)).decode()
         return (
             f"<section{marks}>\n<h2>{escape(heading)}</h2>\n{words}"
             f'<img alt="{escape(heading)}" src="data:image/png;base64,{picture}">\n</section>'

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -26,14 +26,15 @@ def paint_state(state: Any, headline: str, canvas: Canvas) -> None:
 
 
 def paint_step(step: Step, number: int, canvas: Canvas) -> None:
-    """The verdict's own diagram; or else the position, with a box round each piece concerned."""
+    """The verdict's own diagram; or else the position, with a box round the pieces concerned."""
     if step.verdict is not None:
         step.verdict._paint(canvas)
     else:
         names = step.names
         gone = step.play.action != "replace" and any(name not in step.after for name in names)
         (step.before if gone else step.after)._paint(canvas)
-        for left, bottom, right, top in filter(None, map(canvas.bounds_of, names)):
+        if boxes := list(filter(None, map(canvas.bounds_of, names))):
+            (left, bottom), (right, top) = np.min(boxes, axis=0)[:2], np.max(boxes, axis=0)[2:]
             pad = 0.12 * min(right - left, top - bottom)
             box = Rectangle(
                 (left - pad, bottom - pad), right - left + 2 * pad, top - bottom + 2 * pad,
@@ -41,6 +42,22 @@ def paint_step(step: Step, number: int, canvas: Canvas) -> None:
             )  # fmt: skip
             canvas.ax.add_artist(box).set_in_layout(False)
     canvas.headline(step.text(number))
+
+
+def forgiving(painter: Painter, steps: Mapping[int, Step], start: Any) -> Painter:
+    """`painter`, under a `crop` that may name a piece which comes later or has gone."""
+
+    def paint(canvas: Canvas) -> None:
+        painter(canvas)
+        crop = canvas.options.crop
+        items = [crop] if isinstance(crop, str) else crop
+        if isinstance(items, Collection) and (names := [n for n in items if isinstance(n, str)]):
+            states = [start, *(step.after for step in steps.values())]
+            away = {n for n in names if not canvas.bounds_of(n) and any(n in s for s in states)}
+            present: Any = [item for item in items if not (isinstance(item, str) and item in away)]
+            canvas.options = dataclasses.replace(canvas.options, crop=present or None)
+
+    return paint
 
 
 def lay_out(
@@ -56,7 +73,7 @@ def lay_out(
     own = dataclasses.replace(options, legend=False, title="" if options.title == "" else None)
     painters = [partial(paint_step, step, number) for number, step in steps.items()]
     painters = painters or [partial(paint_state, start, "The start")]
-    canvases = [_panel(figure, painter, own) for painter in painters]
+    canvases = [_panel(figure, forgiving(painter, steps, start), own) for painter in painters]
     count = len(canvases)
     columns = min(columns or (2 if count <= 4 else 3), count)
     # For each panel: its drawing's size, then the room for words to its left, below, right, above.

@@ -31,7 +31,8 @@ DASHED, DOTTED = (0, (4, 2)), (0, (1, 1.6))
 
 def side_looks(ground: Ground) -> dict[str, int]:
     """The index of each side's colour and hatch."""
-    return side_indices([formation.side for formation in ground.formations])
+    # Sorted, so that two sides do not swap colours when a formation is destroyed.
+    return side_indices(sorted(formation.side for formation in ground.formations))
 
 
 def body_style(look: Look, side: int) -> dict[str, Any]:
