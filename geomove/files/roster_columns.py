@@ -44,9 +44,9 @@ class Column(NamedTuple):
 
 
 def likeness(cells: list[str]) -> int:
-    """How like a roster's header a row is."""
+    """How like a roster's header a row is. Six will do, or a fuller one below would hide rows."""
     count = len({column.key for column in _known(cells)})
-    return count if count > 1 else 0
+    return min(count, 6) if count > 1 else 0
 
 
 def read_header(header: Row) -> dict[str, Column]:

@@ -67,7 +67,8 @@ class RowReader:
 
     def _is_formation(self, row: Row) -> bool:
         """Not the header again, nor a comment, a subtitle or a total."""
-        if row.cells == self.sheet.header.cells:
+        comment = row.cells[0].startswith("#") and not re.search(r"\d", self._cell(row, "x"))
+        if comment or row.cells == self.sheet.header.cells:
             return False
         filled = [cell for cell in row.cells if cell]
         run_together = any(sum(map(cell.count, DELIMITERS)) > 5 for cell in filled)
@@ -75,8 +76,7 @@ class RowReader:
         total = not self._cell(row, "side") and _TOTAL.fullmatch(filled[0] if filled else "")
         if run_together or (placed and not total):
             return True
-        if not "".join(filled).startswith("#"):
-            self.notices.append(f"row {row.number}, {brief(' '.join(filled))}, places no formation")
+        self.notices.append(f"row {row.number}, {brief(' '.join(filled))}, places no formation")
         return False
 
     def _read(self, row: Row) -> None:

@@ -38,7 +38,7 @@ class Spreadsheet:
 def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreadsheet | None:
     """The rows under the header: the first of those near the top with the greatest `likeness`."""
     named = re.match(r"""\s*"?sep=([^"\n])""", text, re.IGNORECASE)
-    best, found = 0, None
+    best, found = (0, 0), None
     for delimiter in dict.fromkeys((named[1] if named else "") + DELIMITERS):
         # Line by line, so that a stray quote in a title cannot swallow the header.
         lines = (
@@ -46,7 +46,7 @@ def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreads
         )
         for number, line in islice(lines, _HEADER_WITHIN):
             cells = next(_rows(iter([line]), delimiter, number), Row(number, [])).cells
-            if (score := likeness(cells)) > best:
+            if (score := (likeness(cells), -number)) > best:
                 best, found = score, (number, delimiter)
     if found is None:
         return None

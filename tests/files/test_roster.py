@@ -53,7 +53,7 @@ AS_SAVED = {
     "CR": CLEAN.replace("\n", "\r"),
     "title": 'Sunday; the "big" one, side by side\n"6 wide,,,\n\n' + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,,,,,,,\n"),
-    "comment": CLEAN + "# as taped\n",
+    "comment": CLEAN + "# as taped, on Sunday\n",
     "header again": CLEAN.replace("Wolves", f"{HEADER}\nWolves"),
     "header in capitals": CLEAN.replace(HEADER, HEADER.upper().replace(",", " , ")),
     "header with notes": CLEAN.replace("facing", "Facing (°)").replace(
@@ -142,6 +142,11 @@ REFUSED = {
         "'x' and 'y' make it overlap 'Épéistes'",
     ),
     "off the table": (CLEAN.replace("12.5", "50"), "row 3", "off the table"),
+    "a fuller header further down": (
+        CLEAN + f"{HEADER},panic\nOrcs,red,20,12,180,1,1,3,,2",
+        "row 4",
+        "10 cells under 9 headings",
+    ),
     "no header": (CLEAN.replace(HEADER, ""), "", "has no header"),
     "empty": ("", "", "has no header"),
 }
