@@ -263,7 +263,11 @@ def _named(
     for key, value in bound.arguments.items():
         parameter = signature.parameters[key]
         if parameter.kind is parameter.VAR_KEYWORD:
+            if "self" in value:  # Python would take it for the state
+                raise BadArgument(f"{action!r} takes no argument 'self'.")
             named |= value
+        elif value is None and parameter.default is parameter.empty:
+            raise BadArgument(f"{action!r} needs a value for {key!r}.")
         elif value is not None or parameter.default is not None:
             named[key] = value
     return named
