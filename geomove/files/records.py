@@ -15,13 +15,14 @@ from geomove.files.games import read_state
 def read_record(data: Any, snap: float | str | None = None) -> Record:
     if not isinstance(data, Mapping) or "play" not in data:
         return Record(read_state(data, snap))
-    record = Record(read_state({key: data[key] for key in data if key != "play"}, snap))
+    now = start = read_state({key: data[key] for key in data if key != "play"}, snap)
     entries = Entries({"play": data["play"]}, ["play"])
     plays = [table for _, table in entries.tables("play")]
     entries.refuse()
+    steps = []  # gathered here, since a record copies all of its steps at each play
     for number, play in enumerate(plays, 1):
         try:
-            record = _replay(record, {str(key): value for key, value in play.items()})
+            played = _replay(Record(now), {str(key): value for key, value in play.items()})
         except IllegalMove as error:
             reasons = "; ".join(map(str, error.verdict.violations))
             problem = f"{play['action']} by {error.verdict.name} is illegal: {reasons}"
@@ -29,7 +30,9 @@ def read_record(data: Any, snap: float | str | None = None) -> Record:
             raise ScenarioError(Fault(problem, f"play {number}", fix=fix)) from None
         except GeomoveError as error:
             raise ScenarioError(Fault(str(error).rstrip("."), f"play {number}")) from None
-    return record
+        steps.append(played._steps[0])
+        now = played.now
+    return Record(start, _steps=tuple(steps))
 
 
 def _replay(record: Record, play: dict[str, Any]) -> Record:
