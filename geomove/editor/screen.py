@@ -14,6 +14,7 @@ from geomove.core.draw.canvas import Canvas, Options, legend_of
 from geomove.core.draw.look import COLOUR, FONT_SIZE
 from geomove.core.drawable import Drawable
 from geomove.editor import backends
+from geomove.editor.quick_text import QuickText
 from geomove.editor.tool import Sketch
 
 _INCHES = (9.0, 7.4)
@@ -45,7 +46,7 @@ class Screen:
         self._canvas = Canvas(self.ax, _OPTIONS)
         self._scene: Drawable | None = None
         self._limits: tuple[Any, ...] = ()
-        self._notice, self._verdict = self._text("notice"), self._text("verdict")
+        self._notice, self._verdict = self._text("notice"), self._text("verdict", QuickText)
         self._keys = self._text("keys", va="bottom", fontsize=FONT_SIZE, color="#444444")
         self._verdict.set_animated(True)
         self._overlay: list[Artist] = []
@@ -156,9 +157,11 @@ class Screen:
     def _has_background(self) -> bool:
         return self._background is not None and self._background_view == self._view()
 
-    def _text(self, name: str, **style: Any) -> Text:
+    def _text(self, name: str, kind: type[Text] = Text, **style: Any) -> Text:
         style = {"va": "top", "fontsize": FONT_SIZE + 1, **style}
-        return self.figure.text(0, 0, "", gid=name, parse_math=False, usetex=False, **style)
+        text = kind(gid=name, parse_math=False, usetex=False, **style)
+        self.figure.add_artist(text)
+        return text
 
     def _wrapped(self, words: str, most: int, size: float = FONT_SIZE + 1) -> str:
         letters = max(int((self.figure.get_figwidth() - 2 * _EDGE) * 72 / (0.54 * size)), 20)

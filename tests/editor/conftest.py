@@ -47,7 +47,7 @@ class Hand:
             self.canvas.callbacks.process("key_press_event", event)
 
     def _text(self, gid):
-        return next(text for text in self.editor.figure.texts if text.get_gid() == gid)
+        return next(text for text in self.editor.figure.artists if text.get_gid() == gid)
 
     def reads(self, gid):
         """The words of the "verdict", the "notice" or the "keys"."""

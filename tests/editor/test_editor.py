@@ -169,6 +169,15 @@ def test_an_editor_that_nobody_holds_still_answers(edit, table):
     assert hand.reads("notice").startswith("1. Spears lands")
 
 
+@pytest.mark.parametrize("name", ["Zoë", "Σπάρτη"])
+def test_the_verdict_is_drawn_in_its_colour_in_any_script(edit, table, name):
+    hand = edit(table.replace("Spears", name=name))
+    hand.click(SPEARS)
+    hand.point(WEST)
+    red, green, *_ = hand.pixels[:90].astype(int).transpose(2, 0, 1)
+    assert np.count_nonzero(green > red + 60) > 500
+
+
 def test_names_are_text(edit, table):
     hand = edit(table.replace("Spears", name=r"$\bad{$ <b>"))
     _move_spears(hand)
