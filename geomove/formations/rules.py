@@ -108,8 +108,8 @@ def engaged(move: Move) -> Iterator[Violation]:
     ground = move.ground
     for enemy, gap in ground.engaged(move.chain.mover):
         limit = ground.rules.engage_gap
-        text = f"it is engaged with {enemy.name}, {ground.units.said(gap, limit)} away"
-        text += "; it may only fight or flee"
+        away = "in contact" if gap <= TOLERANCE else f"{ground.units.said(gap, limit)} away"
+        text = f"it is engaged with {enemy.name}, {away}; it may only fight or flee"
         yield Violation(rule="engaged", text=text, other=enemy.name, measured=gap, limit=limit)
 
 
@@ -143,7 +143,7 @@ def near_enemy(move: Move) -> Iterator[Violation]:
         least = min((gaps[link] for link in bound), default=limit)
         if least < limit - TOLERANCE:
             step = next(link + 1 for link in bound if gaps[link] < least + 1e-9)
-            yield _too_near("near-enemy", f"link {step} passes", move, enemy, least, limit, step)
+            yield _too_near("near-enemy", f"link {step}", move, enemy, least, limit, step)
         elif over := move.link_over(enemy, gaps, bound):  # where the gap is set to nothing
             text = f"link {over} crosses {enemy.name}, an enemy"
             yield Violation(rule="near-enemy", text=text, other=enemy.name, step=over)
@@ -275,7 +275,7 @@ def _ends_near(
 ) -> Iterator[Violation]:
     for other, _, gap in others:
         if gap < limit - TOLERANCE:
-            yield _too_near(rule, "it ends", move, other, gap, limit)
+            yield _too_near(rule, "it", move, other, gap, limit)
         elif gap == 0 and move.chain.end._core.intersects(other.body):  # the gap is set to nothing
             text = f"it ends on top of {other.name}"
             yield Violation(rule=rule, text=text, other=other.name, measured=0.0, limit=limit)
@@ -291,7 +291,11 @@ def _too_near(
     step: int | None = None,
 ) -> Violation:
     units = move.ground.units
-    text = f"{what} {units.said(gap, limit)} from {other.name}; it must keep {units.said(limit)}"
+    if gap <= TOLERANCE:
+        deed = "runs into" if step else "lands on"
+    else:
+        deed = f"{'passes' if step else 'ends'} {units.said(gap, limit)} from"
+    text = f"{what} {deed} {other.name}; it must keep {units.said(limit)}"
     return Violation(rule=rule, text=text, other=other.name, step=step, measured=gap, limit=limit)
 
 

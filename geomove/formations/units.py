@@ -87,6 +87,9 @@ class Units:
 
         return figure(self) if self.unit == "UD" else f"{figure(Units())} ({figure(self)})"
 
+    def landing(self, point: tuple[float, float], facing: float) -> str:
+        return f"{self.place(point)} facing {trimmed(round(facing, 2) % 360)}°"
+
     def place(self, point: tuple[float, float]) -> str:
         """
         >>> Units("cm").place((10, 8.5))

@@ -119,6 +119,7 @@ def played(start, plan):
 def test_an_approach_over_open_ground_takes_the_fewest_moves():
     plan = table().approach("Spears", (10, 15.5))
     assert len(plan.actions) == 3
+    assert all(abs(turn) < 20 for verdict in plan.verdicts for turn in verdict.turns)
     assert played(table(), plan)["Spears"].at == pytest.approx((10, 15.5), abs=0.1)
 
 
@@ -139,6 +140,11 @@ def test_an_approach_does_not_slip_between_obstacles_that_touch(east):
 def test_an_approach_threads_a_gap_that_only_the_chain_fits():
     start = table(rock(0, 8, 20, 9), rock(20.7, 8, 30, 9, "East"))
     assert played(start, start.approach("Spears", (10, 15)))["Spears"].at[1] > 14
+
+
+def test_an_approach_goes_round_a_defile_that_its_body_cannot_stop_in():
+    start = table(rock(0, 7, 9.6, 14), rock(10.4, 7, 22, 14, "East"))
+    assert played(start, start.approach("Spears", (10, 17)))["Spears"].at[1] > 16
 
 
 def test_an_approach_to_where_the_body_cannot_land_says_so():

@@ -85,7 +85,11 @@ def test_only_the_first_link_may_be_near_the_enemy_that_it_fled():
     #  The Wolves overlap by a hair, which leaves the first link 0.97 from them.
     assert table(enemy((10, 4.97))).plan_flight("Spears").turns == (0, 0, 0)
     boars = enemy((11.1, 3.1), 270, "Boars", files=1)
-    assert table(enemy((10, 5)), boars, mover=spears(files=1)).plan_flight("Spears").turns != (0, 0, 0)
+    assert table(enemy((10, 5)), boars, mover=spears(files=1)).plan_flight("Spears").turns != (
+        0,
+        0,
+        0,
+    )
 
 
 def test_a_tie_goes_to_the_left_turn():

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -11,14 +12,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.chain import stride
 from geomove.formations.geometry import TOLERANCE, Pose
 from geomove.formations.ground import Ground, TableState
 from geomove.formations.hot import grids
 from geomove.formations.pieces import Formation
 from geomove.formations.planning import bounds
 from geomove.formations.planning.charge import plan_charge
-from geomove.formations.planning.goal import require_plannable
+from geomove.formations.planning.goal import require_plannable, turning
 from geomove.formations.planning.obstacles import barriers, widened
 from geomove.formations.planning.reach import legal_ends
 from geomove.formations.planning.route import Aim, plan_route
@@ -28,11 +28,27 @@ from geomove.formations.results.plan import ChainPlan
 from geomove.formations.results.reach import End
 from geomove.formations.results.verdict import ChainVerdict
 
-# How many ways are followed at once, and for how many moves without getting nearer.
+# How many ways are followed at once.
 _BEAM = 6
-_PATIENCE = 4
-_PLACE_CELL, _FACING_CELL = 0.5, 90.0
-_TRIAL_BUDGET = 20_000
+_TRIAL_BUDGET = 5_000
+
+
+class _Style(NamedTuple):
+    """How a walk goes: the cell of place and facing that it visits once, what a degree of turning
+    counts for, for how many moves it may get no nearer, and whether it goes back to earlier ways.
+    """
+
+    cell: float
+    angle: float
+    degree: float
+    patience: int
+    backtracks: bool = False
+
+
+_QUICKEST = _Style(0.5, 90, 0, 3)
+_PLAINEST = _Style(0.5, 90, 0.005, 3)
+# For when the body does not fit along the way that the links do.
+_DOGGED = _Style(1.5, 360, 0.001, 40, backtracks=True)
 
 
 class _Way(NamedTuple):
@@ -44,17 +60,20 @@ class _Way(NamedTuple):
 def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> ChainPlan:
     require_plannable(mover)
     ground = table._ground
-    finish: Callable[[TableState, Formation], ChainPlan]
+    aims: Sequence[BaseGeometry]
     if isinstance(to, Aim):
-        aims, slack = [shapely.Point(to.to)], to.within + mover.width / 2 * (len(mover._cover) > 1)
+        # `at` is on the scout, unless the front row has holes.
+        aims, slack = [shapely.Point(to.to)], to.within + mover.width * ("." in mover.layout[0])
         finish = partial(plan_route, aim=to, budget=_TRIAL_BUDGET)
     else:
         aims, slack = to._boxes, bounds.last_stretch(mover, ground.rules)
-        finish = partial(plan_charge, target=to)
+        finish = partial(plan_charge, target=to, budget=_TRIAL_BUDGET)
     first = finish(table, mover)
     if first.found or not mover._may_move or ground.engaged(mover) or not mover.move:
         return first
     failed = partial(ChainPlan, before=table, name=mover.name, target=first.target, to=first.to)
+    if isinstance(to, Aim) and (crowding := _crowding(ground, mover, aims[0], slack)):
+        return failed(status="impossible", reason=crowding)
     world = shapely.box(-1, -1, ground.size[0] + 1, ground.size[1] + 1)
     near_aims = shapely.union_all(aims).buffer(1.03 * slack + TOLERANCE)
     solid = barriers(ground, mover, world, _ungapped(ground, mover, first.target))
@@ -62,27 +81,85 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
         reason = "it is sealed off by terrain, friends, enemies' zones or the table's edge"
         return failed(status="impossible", reason=reason)
 
-    ways = _guide(ground, mover, solid, aims, near_aims)
-    last_move = bounds.charge_range(mover, ground.rules) + mover.width / 2
-    beam, seen = [_Way(math.inf, mover, ())], {_cell(mover._pose)}
-    nearest, stalled = beam[0], 0
-    while beam and stalled < _PATIENCE:
-        beam = _onward(ground, beam, ways, seen)
-        for way in beam:
-            if way.remaining <= last_move and finish(_with(table, way.mover), way.mover):
-                verdicts = _played(table, mover, way.moves)
-                last = finish(verdicts[-1].after, verdicts[-1].end)
-                if all(verdicts) and last.found:
-                    return ChainPlan.of(
-                        [*verdicts, *(v for v in last.verdicts if v.turns or v.target)], to=first.to
-                    )
-        nearer = beam and beam[0].remaining < nearest.remaining - stride(ground.rules) / 10
-        nearest, stalled = (beam[0], 0) if nearer else (nearest, stalled + 1)
-    stuck = finish(_with(table, nearest.mover), nearest.mover)
-    reason = (
-        f"it gets no nearer than {ground.units.place(nearest.mover.at)}; from there, {stuck.reason}"
-    )
+    walker = _Walker(table, mover, _guide(ground, mover, solid, aims, near_aims), finish)
+    if moves := walker.walk(_QUICKEST) or walker.walk(_DOGGED):
+        return ChainPlan.of(walker.walk(_PLAINEST, most_moves=len(moves)) or moves, to=first.to)
+    nearest = min(walker.leaders, key=lambda way: way.remaining, default=None)
+    stuck = first if nearest is None else finish(_with(table, nearest.mover), nearest.mover)
+    place = ground.units.place(stuck.before[mover.name].at)
+    reason = f"it gets no nearer than {place}; from there, {stuck.reason}"
     return failed(status="not-found", reason=reason, nearest=stuck.nearest)
+
+
+@dataclass
+class _Walker:
+    """Follows a few ways at once, a move at a time, until `finish` finds the last move."""
+
+    table: TableState
+    mover: Formation
+    ways: Ways
+    finish: Callable[[TableState, Formation], ChainPlan]
+    leaders: list[_Way] = field(default_factory=list)
+
+    def walk(self, style: _Style, most_moves: float = math.inf) -> list[ChainVerdict] | None:
+        last_move = bounds.charge_range(self.mover, self.table._ground.rules) + self.mover.width / 2
+        beam, reserve = [_Way(math.inf, self.mover, ())], []
+        seen, nearest, stalled = {_cell(self.mover, style)}, math.inf, 0
+        while beam and stalled < style.patience and len(beam[0].moves) + 2 <= most_moves:
+            reserve += [onward for way in beam for onward in self._onward(way, style)]
+            waiting, beam, reserve = sorted(reserve, key=lambda way: way.remaining), [], []
+            for way in (way for way in waiting if _cell(way.mover, style) not in seen):
+                if len(beam) < _BEAM:
+                    seen.add(_cell(way.mover, style))
+                    beam.append(way)
+                elif style.backtracks:
+                    reserve.append(way)
+            for way in beam:
+                if way.remaining <= last_move and (moves := self._finished(way)):
+                    return moves
+            self.leaders += beam[:1]
+            nearer = beam and beam[0].remaining < nearest - 0.1
+            nearest, stalled = (beam[0].remaining, 0) if nearer else (nearest, stalled + 1)
+        return None
+
+    def _onward(self, way: _Way, style: _Style) -> list[_Way]:
+        """The most promising places that one more move reaches."""
+        ends = legal_ends(self.table._ground, way.mover, stems=400, rounds=1)
+        effort = style.degree * turning(ends.turns)
+        gain = np.hypot(ends.x - way.mover.at[0], ends.y - way.mover.at[1]) - effort
+        rows = grids.best_in_cells(ends.x, ends.y, ends.facing, -gain, style.cell / 2, 90.0)
+        angles = np.radians(ends.facing[rows])
+        # Measured from a little ahead, a landing that faces the right way counts for more.
+        ahead = np.column_stack([ends.x[rows], ends.y[rows]])
+        ahead += 0.2 * np.column_stack([np.sin(angles), np.cos(angles)])
+        lengths = self.ways.remaining(ahead) + effort[rows]
+        best = np.argsort(lengths, kind="stable")[: None if style.backtracks else 12 * _BEAM]
+        reached = ((lengths[i], ends[int(rows[i])]) for i in best if lengths[i] < math.inf)
+        return [
+            _Way(length, way.mover._placed(Pose(*end.at, end.facing)), (*way.moves, end))
+            for length, end in reached
+        ]
+
+    def _finished(self, way: _Way) -> list[ChainVerdict] | None:
+        """The referee's verdicts on the moves of `way` and on a last one, if all are legal."""
+        table, mover, verdicts = self.table, self.mover, []
+        for move in way.moves:
+            verdicts.append(check_move(table, mover, move.turns, move.scout))
+            if not verdicts[-1].legal:
+                return None
+            table, mover = verdicts[-1].after, verdicts[-1].end
+        last = self.finish(table, mover)
+        return verdicts + [v for v in last.verdicts if v.turns or v.target] if last else None
+
+
+def _crowding(ground: Ground, mover: Formation, point: BaseGeometry, slack: float) -> str:
+    """Why the body cannot be anywhere near that point, if a formation there rules it out."""
+    rules = ground.rules
+    for other in ground.neighbours(mover, point, max(rules.enemy_gap, rules.friend_gap)):
+        kind = "friend" if other.side == mover.side else "enemy"
+        if other.body.distance(point) + slack < getattr(rules, f"{kind}_gap") - TOLERANCE:
+            return f"that is too near {other.name} (ends-near-{kind})"
+    return ""
 
 
 def _ungapped(ground: Ground, mover: Formation, target: str | None) -> list[str]:
@@ -106,7 +183,7 @@ def _guide(
     ground: Ground,
     mover: Formation,
     solid: BaseGeometry,
-    aims: list[BaseGeometry],
+    aims: Sequence[BaseGeometry],
     near_aims: BaseGeometry,
 ) -> Ways:
     """The ways that a link fits through or, failing those, any way at all."""
@@ -117,43 +194,9 @@ def _guide(
     return ways
 
 
-def _onward(ground: Ground, beam: list[_Way], ways: Ways, seen: set[tuple[int, ...]]) -> list[_Way]:
-    """The most promising places, not yet visited, that one more move reaches."""
-    found: list[tuple[float, _Way, End]] = []
-    for way in beam:
-        ends = legal_ends(ground, way.mover, stems=400, rounds=1)
-        furthest = -np.hypot(ends.x - way.mover.at[0], ends.y - way.mover.at[1])
-        rows = grids.best_in_cells(ends.x, ends.y, ends.facing, furthest, _PLACE_CELL, _FACING_CELL)
-        angles = np.radians(ends.facing[rows])
-        # Measured from a little ahead, a landing that faces the right way counts for more.
-        ahead = 0.2 * np.column_stack([np.sin(angles), np.cos(angles)])
-        lengths = ways.remaining(np.column_stack([ends.x[rows], ends.y[rows]]) + ahead)
-        found += [(lengths[i], way, ends[int(rows[i])]) for i in np.argsort(lengths)[: 8 * _BEAM]]
-    onward = []
-    for remaining, way, end in sorted(found, key=lambda entry: entry[0]):
-        pose = Pose(*end.at, end.facing)
-        if len(onward) < _BEAM and remaining < math.inf and _cell(pose) not in seen:
-            seen.add(_cell(pose))
-            onward.append(_Way(remaining, way.mover._placed(pose), (*way.moves, end)))
-    return onward
-
-
-def _cell(pose: Pose) -> tuple[int, ...]:
-    return (
-        round(pose.x / _PLACE_CELL),
-        round(pose.y / _PLACE_CELL),
-        round(pose.facing / _FACING_CELL),
-    )
+def _cell(mover: Formation, style: _Style) -> tuple[float, ...]:
+    return mover.at[0] // style.cell, mover.at[1] // style.cell, mover.facing // style.angle
 
 
 def _with(table: TableState, mover: Formation) -> TableState:
     return table.replace(mover.name, at=mover.at, facing=mover.facing)
-
-
-def _played(table: TableState, mover: Formation, moves: tuple[End, ...]) -> list[ChainVerdict]:
-    verdicts = []
-    for move in moves:
-        verdicts.append(check_move(table, mover, move.turns, move.scout))
-        mover = verdicts[-1].end
-        table = _with(table, mover)
-    return verdicts

@@ -14,7 +14,8 @@ from geomove.formations.hot import grids
 from geomove.formations.pieces import Formation
 
 # Points are joined if they are within twice this of each other.
-_JOINED = 0.18
+_JOINED = 0.165
+_IRON = 0.5
 _PIXEL = 0.05
 _MOST_PIXELS = 2e7
 
@@ -22,7 +23,7 @@ _MOST_PIXELS = 2e7
 def around(x: Floats, y: Floats, margin: float) -> BaseGeometry:
     """The area within `margin` of the points, with the chinks between close ones filled.
 
-    None of it is further than 0.19 UD from one of them.
+    None of it is further than 0.2 UD from one of them, allowing for the raster.
     """
     if not len(x):
         return shapely.Polygon()
@@ -32,7 +33,10 @@ def around(x: Floats, y: Floats, margin: float) -> BaseGeometry:
         joined = shapely.union_all(shapely.buffer(shapely.points(x, y), _JOINED, quad_segs=4))
     else:
         joined = _within(_JOINED, _PIXEL, [(x, y, 0 * x, 0.0, 0.0)])
-    return joined.simplify(0.004).buffer(margin - _JOINED, quad_segs=3).simplify(0.004)
+    joined = joined.simplify(0.004)
+    # Growing and then shrinking irons out the scallops between one point and the next.
+    ironed = joined.buffer(_IRON, quad_segs=3).buffer(margin - _JOINED - _IRON, quad_segs=3)
+    return ironed.intersection(joined).simplify(0.004)
 
 
 def covered(mover: Formation, x: Floats, y: Floats, facing: Floats) -> BaseGeometry:

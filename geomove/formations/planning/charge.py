@@ -108,7 +108,7 @@ def _plan(
         bound = crow if any_will_do else bounds.lower_bounds(ground, goals, target, length)[1]
         return ChainPlan.of([best], lower_bound=max(min(bound, length) - SAFE, 0))
 
-    cause = f"most often in the way: {in_the_way(misses)}"
+    cause = in_the_way(misses)
     failed = partial(plan, nearest=misses[0])
     if all(finding.proved for finding in findings):
         reason = f"every chain breaks a rule; {cause}"

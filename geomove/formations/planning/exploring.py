@@ -43,6 +43,7 @@ def landings(scene: Scene, stems: int = 2500, rounds: int = 12) -> Spots:
     """Legal simple moves that land all over the mover's reach."""
 
     def judged(turns: Floats, parents: Spots | None = None) -> Spots:
+        turns = np.round(turns, 1)  # figures that a player can use
         outcome = scene.judge(turns, give_up=_LEEWAY)
         return Spots(turns, outcome.x, outcome.y, outcome.facing, outcome.excess)
 

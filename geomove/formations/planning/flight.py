@@ -28,7 +28,9 @@ from geomove.formations.rules import FLIGHT_ARC
 # Costs are in hundreds of degrees, which puts them on the scale of a charge's.
 _DEGREE = 0.01
 _TIE = 0.01 * _DEGREE
-_EXACT = (Stage(4, 128, 30),)
+_BREADTH = 1500
+_DESCENT = Stage(16, 96, 50, step=3)
+_EXACT = (Stage(4, 256, 16, step=0.3),)
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,17 @@ def plan_flight(table: TableState, losses: Losses, budget: int = PROOF_BUDGET) -
     require_plannable(runner)
     links = range(runner.move, runner.move + 1)
     scenes = [scene_for(table._ground, runner, s, fled=losses.engaged) for s in runner._scouts]
-    findings = solve(
-        [_Straightest(scene, links, FLIGHT_ARC) for scene in scenes], budget, breadth=300
-    )
+    goals = [_Straightest(scene, links, FLIGHT_ARC) for scene in scenes]
+    findings = solve(goals, budget, _BREADTH)
+    if not any(f.pool.legal for f in findings) and not all(f.proved for f in findings):
+        findings = solve(goals, 4 * budget, 8 * _BREADTH)  # a whole formation is at stake
     for finding in findings:
         if finding.pool.legal:
+            finding.descend(_DESCENT)
             finding.polish(_EXACT)
     if best := _best(findings):
         goal, chain = best
-        for turns in tidied(goal, chain, _TIE):
+        for turns in tidied(goal, chain, 3 * _TIE):
             if (flight := check_flight(table, losses, turns, goal.scene.scout)).legal:
                 return flight
     scout, turns = nearest_misses(findings)[0]

@@ -48,6 +48,7 @@ class _Survey:
         parts, taken = {}, region
         for number in sorted(set(code.tolist()) - {0}, key=lambda n: -(code == n).sum()):
             part = areas.around(x[code == number], y[code == number], 0.09).difference(taken)
+            part = part.buffer(-0.06, quad_segs=2).buffer(0.08, quad_segs=2).difference(taken)
             taken = taken.union(part)
             if part.area > 4 * exploring.CELL**2:
                 parts[kernel.RULES[number]] = part
@@ -86,7 +87,9 @@ def _chargeable(ground: Ground, mover: Formation) -> BaseGeometry:
     rules = ground.rules
     if not mover._may_move:
         return shapely.Polygon()
-    parts = [mover.body.buffer(rules.engage_gap)]  # engaged already, and so needs no chain
+    parts: list[BaseGeometry] = [
+        mover.body.buffer(rules.engage_gap)
+    ]  # engaged already, and so needs no chain
     for scout in mover._scouts if _free(ground, mover) else ():
         left, rear, right, _ = (
             mover._frame if rules.charge_contact == "any" else mover._scout(scout)
@@ -96,8 +99,8 @@ def _chargeable(ground: Ground, mover: Formation) -> BaseGeometry:
         window = np.array(
             [left - offset - gap, min(rear + ahead - gap, -1), right - offset + gap, ahead + gap]
         )
-        scenes = (scene_for(ground, mover, scout, marked=marked) for marked in (False, True))
-        spots = exploring.marks(*scenes, window=window)  # type: ignore[misc]
+        walking, charging = (scene_for(ground, mover, scout, marked=m) for m in (False, True))
+        spots = exploring.marks(walking, charging, window)
         parts.append(areas.around(spots.x, spots.y, _THREAT_MARGIN))
     area = shapely.union_all(parts).intersection(shapely.box(0, 0, *ground.size))
     bodies = [mover.body, *(other.body for other in ground.neighbours(mover, area, 0))]

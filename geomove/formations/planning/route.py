@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +14,7 @@ from geomove.core.text import counted, trimmed
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.chain import full_run
 from geomove.formations.geometry import TOLERANCE, Floats, Point, shortest_turn
-from geomove.formations.ground import TableState
+from geomove.formations.ground import Ground, TableState
 from geomove.formations.hot.scene import Outcome, scene_for
 from geomove.formations.pieces import Formation
 from geomove.formations.planning.charge import plan_charge
@@ -27,6 +28,11 @@ from geomove.formations.results.verdict import ChainVerdict
 # What a degree of facing counts for, against a UD of place.
 _DEGREE = 0.015
 _BREADTH = 300
+_GAPS = {
+    "near-enemy": "enemy_gap",
+    "ends-near-enemy": "enemy_gap",
+    "ends-near-friend": "friend_gap",
+}
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ class _Landing(Goal):
     def promise(self, turns: Floats, outcome: Outcome) -> Floats:
         beyond = self.misses(outcome, np.zeros(turns.shape[1]), whole=False)
         # The more room to spare, the more ways there are to finish.
-        return np.where(beyond > 0.2, math.inf, 0.3 * np.maximum(beyond - 0.2, -2))
+        hopeless = (beyond > 0.2) & (not self.lenient)
+        return np.where(hopeless, math.inf, 0.3 * np.maximum(beyond - 0.2, -2))
 
     def misses(self, outcome: Outcome, spreads: Floats, whole: bool) -> Floats:
         off, askew = self.aim.errors(outcome.x, outcome.y, outcome.facing)
@@ -111,7 +118,7 @@ def plan_route(
     require_plannable(mover)
     ground = table._ground
     failed = partial(
-        ChainPlan, before=table, name=mover.name, to=aim.to, target=target and target.name
+        ChainPlan, before=table, name=mover.name, to=aim.to, target=target.name if target else None
     )
     shortest = (plan_charge(table, mover, target).length or math.inf) if target else math.inf
 
@@ -126,7 +133,7 @@ def plan_route(
         barred = check((0.0,), "left")
         return failed(status="impossible", reason=str(barred.violations[0]), nearest=barred)
 
-    goals = [_goal(table, mover, scout, aim, target, shortest) for scout in mover._scouts]
+    goals = [_goal(ground, mover, scout, aim, target, shortest) for scout in mover._scouts]
     in_range = [goal for goal in goals if _beyond_range(goal) <= 0]
     findings = solve(in_range, budget, _BREADTH, floor=aim.within)
     for _, goal, chain in legal_chains(findings):
@@ -139,23 +146,45 @@ def plan_route(
     nearest = check(next(tidied(goal, chain, 0.002)), goal.scene.scout)
     if nearest.legal and aim.met_by(nearest.end):
         return ChainPlan.of([nearest], to=aim.to)
+    if budget and len(nearest.broken) > 1 and aim.met_by(nearest.end):
+        simpler = (check(*way) for way in _with_one_gap_eased(table, nearest, aim, target))
+        nearest = min([nearest, *simpler], key=lambda verdict: len(verdict.broken))
     proved = all(finding.proved for finding in findings)
     reason = _reason(table, mover, aim, nearest, proved)
     return failed(status="impossible" if proved else "not-found", reason=reason, nearest=nearest)
 
 
+def _with_one_gap_eased(
+    table: TableState, nearest: ChainVerdict, aim: Aim, target: Formation | None
+) -> Iterator[tuple[tuple[float, ...], str]]:
+    """For each gap that `nearest` fails to keep, a chain that is legal once it is narrow enough.
+
+    The least bad chain shares its fault among several rules, which hides the one to blame.
+    """
+    ground, mover = table._ground, table[nearest.name]
+    for key in sorted({_GAPS[rule] for rule in nearest.broken & _GAPS.keys()}):
+        for share in (0.95, 0.9, 0.8, 0.7, 0.5):
+            rules = ground.rules._with(**{key: share * getattr(ground.rules, key)})
+            eased = Ground(ground.size, ground.formations, ground.terrain, rules, ground.units)
+            goals = [_goal(eased, mover, scout, aim, target, math.inf) for scout in mover._scouts]
+            if found := legal_chains(solve(goals, 0, _BREADTH, floor=aim.within)):
+                _, goal, chain = found[0]
+                yield next(tidied(goal, chain, 0.002)), goal.scene.scout
+                break
+
+
 def _goal(
-    table: TableState,
+    ground: Ground,
     mover: Formation,
     scout: str,
     aim: Aim,
     target: Formation | None,
     shortest: float,
 ) -> _Landing:
-    rules = table._ground.rules
+    rules = ground.rules
     half = rules.link_width / 2
     return _Landing(
-        scene_for(table._ground, mover, scout, target),
+        scene_for(ground, mover, scout, target),
         range(1, mover.move + 1),
         aim=aim,
         half_link=half,

@@ -16,10 +16,12 @@ from geomove.formations.hot import grids
 from geomove.formations.planning.goal import SAFE, Goal, link_counts, padded, unpadded
 
 # What a unit of excess costs while chains are being chosen, and while one is being mended.
-_MILD, _STERN = 3.0, 30.0
+_MILD, _FIRM, _STERN = 3.0, 12.0, 30.0
 _ILLEGAL = 1e4
 # A chain that is dearer than the best by no more than this may yet tie with it.
 _RIVAL = 0.05
+# What any turn at all costs while polishing, so that a hair of a turn gives way to none.
+_BEND = 1e-4
 _FINEST_STEP = 1e-7
 _WORTH_A_ROUND = 5e-4
 
@@ -27,13 +29,15 @@ _WORTH_A_ROUND = 5e-4
 class Stage(NamedTuple):
     """Keep so many `parents`, and give each a `brood` of variations in each of so many `rounds`.
 
-    Up to so many `more` rounds follow while the best keeps gaining.
+    Up to so many `more` rounds follow while the best keeps gaining. A change is usually of
+    `step` degrees at first, if the stage before had not settled on more.
     """
 
     parents: int
     brood: int
     rounds: int
     more: int = 0
+    step: float = 0
 
 
 class Pool(NamedTuple):
@@ -138,6 +142,7 @@ def polished(goal: Goal, pool: Pool, stages: Sequence[Stage]) -> Pool:
     at = len(pool.cost)
     for stage in stages:
         pool = _chosen(pool, stage.parents)
+        pool.step[:] = np.maximum(pool.step, stage.step)
         trends = np.zeros_like(pool.turns)
         history: list[float] = []
         for number in range(stage.rounds + stage.more):
@@ -148,6 +153,32 @@ def polished(goal: Goal, pool: Pool, stages: Sequence[Stage]) -> Pool:
             if pool.step.max() <= _FINEST_STEP or (number + 1 >= stage.rounds and not gaining):
                 break
     return pool.take(pool.order())
+
+
+def descended(goal: Goal, pool: Pool, stage: Stage) -> Pool:
+    """`pool`, and what its best chains lead to down valleys too narrow for blind variation.
+
+    Each is the middle of a cloud of chains, which moves to its best members and takes their
+    shape, as in CMA-ES. So it learns to slide along two or three limits at once.
+    """
+    best = _chosen(pool, stage.parents)
+    (count, width), elite = best.turns.shape, stage.brood // 4
+    weights = np.log(elite + 0.5) - np.log(np.arange(1, elite + 1))
+    weights = (weights / weights.sum())[:, None]
+    middles, firsts = best.turns.copy(), stage.brood * np.arange(count)[:, None]
+    shapes = np.tile(stage.step**2 * np.eye(width), (count, 1, 1))
+    for number in range(stage.rounds):
+        at = 7919 * number % (len(noise()) - stage.brood * width)
+        draws = noise()[at : at + stage.brood * width].reshape(-1, width)
+        steps = draws @ np.linalg.cholesky(shapes + 1e-12 * np.eye(width)).mT
+        cloud = np.clip(middles[:, None] + steps, -goal.scene.max_turn, goal.scene.max_turn)
+        young = tried(goal, cloud.reshape(-1, width), stage.step / 10)
+        scores = (young.cost + _FIRM * young.excess).reshape(count, -1)
+        moves = steps.reshape(-1, width)[scores.argsort(axis=1)[:, :elite] + firsts]
+        middles += (weights * moves).sum(axis=1)
+        shapes = 0.4 * shapes + 0.6 * (weights * moves).mT @ moves
+        _keep_better(best, young, stage.brood)
+    return joined([pool, best])
 
 
 def tidied(goal: Goal, turns: Sequence[float], dearer_by: float) -> Iterator[tuple[float, ...]]:
@@ -196,23 +227,29 @@ def _chosen(pool: Pool, count: int) -> Pool:
 
 def _improve(goal: Goal, pool: Pool, trends: Floats, brood: int, at: int) -> None:
     """Replace each chain by the best of its variations, if that is better."""
-
-    def score(chains: Pool) -> Floats:
-        return np.where(chains.excess > SAFE, _ILLEGAL + _STERN * chains.excess, 0) + chains.cost
-
     count, width = pool.turns.shape
-    children = np.empty((count, brood, width))
+    children, before, steps = np.empty((count, brood, width)), pool.turns.copy(), pool.step * 0.5
     grids.breed(pool.turns, pool.step, trends, noise(), at, goal.scene.max_turn, children)
-    young = tried(goal, children.reshape(-1, width))
-    scores = score(young)
-    best = scores.reshape(count, brood).argmin(axis=1) + brood * np.arange(count)
-    better = scores[best] < score(pool) - 1e-12
-    rows = best[better]
-    change = young.turns[rows] - pool.turns[better]
+    better = _keep_better(pool, tried(goal, children.reshape(-1, width)), brood)
+    change = (pool.turns - before)[better]
     change[np.isnan(change)] = 0
     trends[better] = 0.5 * trends[better] + change
-    steps = pool.step * 0.5
     steps[better] = np.clip(0.7 * np.abs(change).max(axis=1), steps[better] * 1.5, 20)
-    for old, new in zip(pool[:-1], young, strict=False):
-        old[better] = new[rows]
     pool.step[:] = steps
+
+
+def _keep_better(pool: Pool, young: Pool, brood: int) -> np.ndarray:
+    """Replace each chain by the best of its `brood` in `young`, and say which were replaced."""
+
+    def score(chains: Pool) -> Floats:
+        bends = (np.abs(chains.turns) > 0) @ np.full(chains.turns.shape[1], _BEND)
+        penalty = np.where(chains.excess > SAFE, _ILLEGAL + _STERN * chains.excess, 0)
+        return chains.cost + bends + penalty  # type: ignore[no-any-return]
+
+    scores = score(young)
+    best = scores.reshape(-1, brood).argmin(axis=1) + np.arange(0, len(scores), brood)
+    better = scores[best] < score(pool) - 1e-12
+    rows = best[better]
+    for old, new in zip(pool, young, strict=True):
+        old[better] = new[rows]
+    return better

@@ -11,13 +11,26 @@ from geomove.core.verdict import Verdict
 from geomove.formations.geometry import Floats
 from geomove.formations.planning.goal import SAFE, Goal
 from geomove.formations.planning.proof import prove
-from geomove.formations.planning.search import Pool, Stage, joined, polished, spread_out, tried
+from geomove.formations.planning.search import (
+    Pool,
+    Stage,
+    descended,
+    joined,
+    polished,
+    spread_out,
+    tried,
+)
 
 _ROUGH = (Stage(24, 24, 3),)
 _THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
-_FINE = (Stage(6, 96, 4), Stage(3, 256, 5, more=25))
-_MENDING = (Stage(32, 48, 6), Stage(6, 96, 16))
+_WIDE = (Stage(128, 24, 3), Stage(48, 32, 4), Stage(16, 64, 4))
+_DESCENT = Stage(10, 48, 16, step=5)
+_FINE = (Stage(4, 128, 6, more=20),)
+_MENDING = (Stage(48, 32, 5),)
+_LAST_RESORT = Stage(16, 48, 25, step=5)
 _NEAR_ENOUGH = 0.04
+# A chain this far above the floor has had to squirm, and a better may hide in a narrow gap.
+_AWKWARD = 1.0
 # A scout whose best is dearer than the other's by this much will not catch up.
 _BEATEN = 0.1
 
@@ -34,6 +47,10 @@ class Finding:
         if more is not None and len(more):
             self.pool = joined([self.pool, tried(self.goal, more, step)])
         self.pool = polished(self.goal, self.pool, stages)
+
+    def descend(self, stage: Stage) -> None:
+        pool = descended(self.goal, self.pool, stage)
+        self.pool = pool.take(pool.order())
 
 
 def solve(
@@ -62,14 +79,22 @@ def solve(
         more = starts(goals, _least(findings)) if starts else [None] * len(goals)
         for finding, turns in zip(findings, more, strict=True):
             if not finding.proved:
-                wider = spread_out(finding.goal, breadth, _least(findings))
+                least = _least(findings)
+                awkward = floor > -math.inf and least > floor + _AWKWARD
+                wider = spread_out(finding.goal, breadth * (3 if awkward else 1), least)
                 finding.pool = joined([finding.pool, wider])
-                finding.polish(_THOROUGH, turns)
+                finding.polish(_WIDE if awkward else _THOROUGH, turns)
     if _least(findings) == math.inf:
         _prove_or_mend(findings, budget)
+    if any_will_do:
+        return findings
     for finding in findings:
-        if finding.pool.least < _least(findings) + _BEATEN and not any_will_do:
-            finding.polish(_FINE)
+        if floor + _NEAR_ENOUGH < finding.pool.least < _least(findings) + 2 * _BEATEN:
+            finding.descend(_DESCENT)
+    for finding in findings:
+        if finding.pool.least < _least(findings) + _BEATEN / 4:
+            kept, finding.pool = finding.pool, polished(finding.goal, finding.pool, _FINE)
+            finding.pool = joined([finding.pool, kept])
     return findings
 
 
@@ -97,12 +122,14 @@ def nearest_misses(
 
 
 def in_the_way(verdicts: Iterable[Verdict]) -> str:
-    """What stopped those chains most often, as "Wolves (near-enemy)"."""
+    """What stopped those chains most often, in words."""
     causes = Counter((v.rule, v.other) for verdict in verdicts for v in verdict.violations)
     # Falling short is how most chains fail, but not why.
     rule, other = max(causes, key=lambda cause: (cause[0] != "falls-short", causes[cause]))
-    unnamed = {"off-table": "the table's edge", "falls-short": "the distance"}
-    return f"{unnamed.get(rule) or other or 'its own chain'} ({rule})"
+    if rule == "falls-short":
+        return f"none gets near enough ({rule})"
+    unnamed = "the table's edge" if rule == "off-table" else "its own chain"
+    return f"most often in the way: {other or unnamed} ({rule})"
 
 
 def _least(findings: Iterable[Finding]) -> float:
@@ -124,4 +151,5 @@ def _prove_or_mend(findings: Sequence[Finding], budget: int) -> None:
             finding.proved, leads = prove(finding.goal, budget)
             if not finding.proved:
                 finding.polish(_MENDING, leads, step=3)
+                finding.descend(_LAST_RESORT)
                 budget //= 4  # the whole can no longer be proved, so the rest is only for leads

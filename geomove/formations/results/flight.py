@@ -10,7 +10,7 @@ import shapely
 from geomove.core.plain import plain
 from geomove.core.plan import Status
 from geomove.core.play import Play
-from geomove.core.text import counted, trimmed
+from geomove.core.text import counted
 from geomove.core.verdict import Verdict
 from geomove.formations.chain import Chain
 from geomove.formations.ground import TableState
@@ -122,7 +122,7 @@ class Flight(Verdict):
             why = {"impossible": "there is no way out", "not-found": "no way out was found"}
             fate = why[self.status] if self._losses.survivors else "no base is left"
             return f"{cost}, and is destroyed: {fate} ({self.reason})"
-        landing = f"{self.before._ground.units.place(end.at)} facing {trimmed(end.facing)}°"
+        landing = self.before._ground.units.landing(end.at, end.facing)
         chain = chain_text(self._chain.turns, self._chain.scout, self._chain.mover)
         return f"{cost}, and lands at {landing}, by {chain}"
 

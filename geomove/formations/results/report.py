@@ -27,11 +27,11 @@ class TableReport(Report):
     @property
     def sheets(self) -> tuple[Sheet, ...]:
         found = tuple(self._charge(plan) for plan in self.charges if plan.found)
-        blocked = tuple(
-            (plan.name, str(plan.target), plan.status, plan.reason)
-            for plan in self.charges
-            if not plan.found
-        )
+        # One row for all the targets that a charger is kept from for the same reason.
+        targets: dict[tuple[str, str, str], list[str]] = {}
+        for plan in (plan for plan in self.charges if not plan.found):
+            targets.setdefault((plan.name, plan.status, plan.reason), []).append(str(plan.target))
+        blocked = tuple((name, ", ".join(names), *why) for (name, *why), names in targets.items())
         flights = tuple(map(self._flight, self.flights))
         sheets = (
             Sheet("Charges", ("charger", "target", "length", "turns"), found),

@@ -66,7 +66,7 @@ class ChainVerdict(Verdict):
         units = self.before._ground.units
         if not self.turns:
             return f"fights {self.target} where it stands" if self.target else "stands still"
-        landing = f"lands at {units.place(self.end.at)} facing {trimmed(self.end.facing)}°"
+        landing = f"lands at {units.landing(self.end.at, self.end.facing)}"
         if self.length is None:
             return landing
         return f"charges {self.target} over {units.said(self.length)}, and {landing}"
