@@ -119,15 +119,10 @@ def _nearest_enemy(table, name):
 def _variants(movers, turns):
     charges = [(t, name, _nearest_enemy(t, name)) for t, name in movers if len(t.sides) > 1]
     ragged = [(_made_ragged(table, name), name) for table, name in movers]
-    one, two, charging, holed = seconds(
-        bulk(movers, turns),
-        bulk(movers, turns, 2),
-        bulk(charges, turns),
-        bulk(ragged, turns),
-        runs=25,
-    )
+    one, charging, holed = seconds(*(bulk(m, turns) for m in (movers, charges, ragged)), runs=25)
     yield Figure("check_many, charges", charging / one, "× simple moves", at_most=3)
     yield Figure("check_many, ragged bodies", holed / one, "× simple moves", at_most=3)
+    one, two = seconds(*(bulk(movers, turns, threads) for threads in (1, 2)), runs=51)
     yield Figure("check_many, two threads", one / two, "× one thread", at_least=1.7)
     (table, name), many = movers[0], np.tile(turns, (100, 1))
     megabytes = peak_megabytes(lambda: table.check_many(name, many).rule)
@@ -178,7 +173,7 @@ def _by_links_and_crowding():
 
     for links in (1, 2, 4, 8, 12):
         yield figure(f"check_many, chains of {links}", usual_tables(1, move=links), [links])
-    for count in (6, 24, 72):
+    for count in (6, 24, 48):
         tables = usual_tables(1, count, size=(45, 30), rocks=4)
         yield figure(f"check_many, {count} formations on 45 × 30", tables, (3, 4))
 

@@ -82,8 +82,8 @@ def span(layout: Layout, base: Point, rows: range, columns: range) -> Rect:
 
 @lru_cache(maxsize=1024)
 def cover(layout: Layout, base: Point) -> tuple[Rect, ...]:
-    """A few large rectangles whose union is the body. They may overlap."""
-    blocks = {}
+    """A few large rectangles whose union is the body, the largest first. They may overlap."""
+    blocks: dict[tuple[range, range], None] = {}
     for number, row in enumerate(layout):
         for run in re.finditer("X+", row):
             first, last, columns = number, number + 1, slice(*run.span())
@@ -92,7 +92,8 @@ def cover(layout: Layout, base: Point) -> tuple[Rect, ...]:
             while last < len(layout) and layout[last][columns] == run[0]:
                 last += 1
             blocks[range(first, last), range(*run.span())] = None
-    return tuple(span(layout, base, rows, columns) for rows, columns in blocks)
+    largest = sorted(blocks, key=lambda block: -len(block[0]) * len(block[1]))
+    return tuple(span(layout, base, rows, columns) for rows, columns in largest)
 
 
 @lru_cache(maxsize=1024)

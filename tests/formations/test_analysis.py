@@ -119,7 +119,7 @@ def played(start, plan):
 def test_an_approach_over_open_ground_takes_the_fewest_moves():
     plan = table().approach("Spears", (10, 15.5))
     assert len(plan.actions) == 3
-    assert all(abs(turn) < 20 for verdict in plan.verdicts for turn in verdict.turns)
+    assert sum(map(abs, plan.turns)) < 20, "it should not zigzag when there is no need"
     assert played(table(), plan)["Spears"].at == pytest.approx((10, 15.5), abs=0.1)
 
 

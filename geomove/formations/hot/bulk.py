@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
@@ -16,6 +18,7 @@ from geomove.formations.hot.scene import NO_PAIRS, NO_SPREADS, Scene, judge_rows
 
 # With fewer chains than this each, waking a thread costs more than it saves.
 _ROWS_A_THREAD = 16_384
+_LEAST_SHARE = 4_096
 
 
 def judge_all(
@@ -36,13 +39,18 @@ def judge_all(
         results,
     )
     threads = max(1, min(threads or _cores(), count // _ROWS_A_THREAD))
-    cuts = [count * share // threads for share in range(threads + 1)]
-    helpers = [
-        _pool(os.getpid()).submit(judge_rows, arguments, start, stop)
-        for start, stop in pairwise(cuts[1:])
-    ]
-    sound = [judge_rows(arguments, 0, cuts[1]), *(helper.result() for helper in helpers)]
-    if not all(sound):
+    # The shares get smaller, so a thread that starts late or runs slowly holds no other up.
+    shares = deque(pairwise(_cuts(count, threads)))
+
+    def work() -> bool:
+        sound = True
+        with suppress(IndexError):
+            while True:
+                sound &= judge_rows(arguments, *shares.popleft())
+        return sound
+
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
+    if not all([work(), *(helper.cancel() or helper.result() for helper in helpers)]):
         missing = np.isnan(turns)
         bad = np.isinf(turns).any(axis=1) | (missing[:, :-1] & ~missing[:, 1:]).any(axis=1)
         row = int(bad.argmax())
@@ -51,6 +59,14 @@ def judge_all(
             " Give finite turns, with NaN only after the last of a short chain."
         )
     return codes, results
+
+
+def _cuts(count: int, threads: int) -> list[int]:
+    cuts = [0]
+    while (left := count - cuts[-1]) > 0:
+        share = max(left // (2 * threads - 1), _LEAST_SHARE)
+        cuts.append(cuts[-1] + min(share, left))
+    return cuts
 
 
 def _cores() -> int:

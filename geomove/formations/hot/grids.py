@@ -14,18 +14,20 @@ _KINDS_OF_CHANGE = 8
 
 @kernel
 def best_in_cells(x: Any, y: Any, facing: Any, score: Any, cell: float, angle: float) -> Any:
-    """The index of the least finite score in each cell of place and facing."""
+    """The index of the least finite score in each cell of place and facing (0 to 360)."""
     size = 64
     while size < 2 * len(score):
         size *= 2
     slots = np.empty(size, np.int32)
     slots[:] = -1
     keys, best, count = np.empty(len(score), np.int64), np.empty(len(score), np.int64), 0
+    per_cell, per_angle = 1 / cell, 1 / angle
     for i in range(len(score)):
         if not score[i] < np.inf:
             continue
-        key = (math.floor(x[i] / cell) * 4_000_037 + math.floor(y[i] / cell)) * 1021
-        key += math.floor((facing[i] + angle / 2) % 360 / angle)
+        bearing = facing[i] + angle / 2
+        key = (math.floor(x[i] * per_cell) * 4_000_037 + math.floor(y[i] * per_cell)) * 1021
+        key += int((bearing - 360 if bearing >= 360 else bearing) * per_angle)
         slot = ((key * 0x2545F4914F6CDD1D) >> 24) & (size - 1)
         while slots[slot] >= 0 and keys[slots[slot]] != key:
             slot = (slot + 1) & (size - 1)

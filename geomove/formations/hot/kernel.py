@@ -164,8 +164,9 @@ def judge(
         if lands:
             if scene.charge:
                 _test_contact(lanes, count, scene, parts, blocks)
-            count = _drop(lanes, count, give_up, extras, codes, results)
-            _test_landing(lanes, count, scene, parts, blocks, rocks, laid)
+            for index in range(scene.body):
+                count = _drop(lanes, count, give_up, extras, codes, results)
+                _test_landing(lanes, count, scene, parts[index], blocks, rocks, laid)
         elif scene.charge:
             _test_range(lanes, count, scene, blocks, most_links - 1, 1.0)
         _finish(lanes, count, scene, lands, give_up)
@@ -224,20 +225,18 @@ def _waive(lanes: Any, count: int, scene: Any) -> None:
 
 @part
 def _test_landing(
-    lanes: Any, count: int, scene: Any, parts: Any, blocks: Any, rocks: Any, laid: int
+    lanes: Any, count: int, scene: Any, piece: Any, blocks: Any, rocks: Any, laid: int
 ) -> None:
     friend_gap, enemy_gap, friends = scene.friend_gap, scene.enemy_gap, scene.enemies
-    for index in range(scene.body):
-        piece = parts[index]
-        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
-        furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
-        _aim_at_part(lanes, count, piece, 1.0)
-        _test_ground(lanes, count, scene, rocks, half, size, furthest)
-        if _clearance(lanes, count, blocks, _ZERO, friends, half, size, friend_gap, furthest):
-            _require(lanes, count, friend_gap, ENDS_NEAR_FRIEND)
-        last = friends if scene.charge else scene.blocks
-        if _clearance(lanes, count, blocks, friends, last, half, size, enemy_gap, furthest):
-            _require(lanes, count, enemy_gap, ENDS_NEAR_ENEMY)
+    half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+    furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
+    _aim_at_part(lanes, count, piece, 1.0)
+    _test_ground(lanes, count, scene, rocks, half, size, furthest)
+    if _clearance(lanes, count, blocks, _ZERO, friends, half, size, friend_gap, furthest):
+        _require(lanes, count, friend_gap, ENDS_NEAR_FRIEND)
+    last = friends if scene.charge else scene.blocks
+    if _clearance(lanes, count, blocks, friends, last, half, size, enemy_gap, furthest):
+        _require(lanes, count, enemy_gap, ENDS_NEAR_ENEMY)
 
 
 @part

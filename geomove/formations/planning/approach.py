@@ -114,9 +114,9 @@ class _Walker:
                     beam.append(way)
                 elif style.backtracks:
                     reserve.append(way)
-            for way in beam:
-                if way.remaining <= last_move and (moves := self._finished(way)):
-                    return moves
+            finished = (self._finished(way) for way in beam if way.remaining <= last_move)
+            if plans := [moves for moves in finished if moves]:
+                return min(plans, key=lambda moves: sum(abs(t) for v in moves for t in v.turns))
             self.leaders += beam[:1]
             nearer = beam and beam[0].remaining < nearest - 0.1
             nearest, stalled = (beam[0].remaining, 0) if nearer else (nearest, stalled + 1)

@@ -37,7 +37,7 @@ _TIE = 1e-4
 # The parts of chains that the search follows, for each link of the move.
 _BREADTH = 36
 # What a chain may gain in length by being put in round figures.
-_ROUNDING = 5e-4
+_ROUNDING = 8e-4
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from geomove.formations.geometry import Floats
 from geomove.formations.hot import grids
 from geomove.formations.hot.scene import Scene
 from geomove.formations.planning.goal import SAFE, padded, turning
-from geomove.formations.planning.search import fanned, noise
+from geomove.formations.planning.search import darts, fanned, noise
 
 CELL = 0.1
 # A chain that breaks a rule by less than this is worth trying to mend.
@@ -82,7 +82,7 @@ def chains(scene: Scene, most_stems: int, leeway: float = _LEEWAY / 4) -> Iterat
     for links in range(1, scene.mover.move + 1):
         fan = min(720, max(24, 24 * most_stems // len(stems)))
         grown = fanned(stems, fan, scene.max_turn, math.inf)
-        yield grown
+        yield np.vstack([darts(links, scene.max_turn, 360), grown])
         if links == scene.mover.move:
             return
         far = scene.judge(grown, give_up=leeway, lands=False)
@@ -115,12 +115,13 @@ def _filled(
             known.y / CELL
         ).astype(np.int64)
         legal = known.excess <= SAFE
-        held = np.unique(cells[legal])
+        held = np.sort(cells[legal])
+        held = held[np.diff(held, prepend=held[:1] - 1) > 0]
         if number > rounds // 2 and len(held) <= 1.001 * count:
             break
         count = len(held)
-        edge = held[~np.isin(held[:, None] + _NEIGHBOURS, held).all(axis=1)]
-        rows = np.flatnonzero(np.where(legal, np.isin(cells, edge), ~np.isin(cells, held)))
+        edge = held[~_among(held[:, None] + _NEIGHBOURS, held).all(axis=1)]
+        rows = np.flatnonzero(np.where(legal, _among(cells, edge), ~_among(cells, held)))
         parents = known.take(rows[number % (len(rows) // 5000 + 1) :: len(rows) // 5000 + 1])
         steps = np.where(parents.excess > SAFE, np.minimum(40 * parents.excess, 4), 4.0)
         children = np.empty((len(steps), _BROOD, width))
@@ -137,12 +138,18 @@ def _filled(
     return known.take(np.flatnonzero(known.excess <= SAFE))
 
 
+def _among(cells: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """`np.isin` for a `known` that is sorted, which makes it several times as fast."""
+    return np.searchsorted(known, cells, "right") > np.searchsorted(known, cells)
+
+
 def _merged(parts: list[Spots]) -> Spots:
     return _thinned(Spots(*map(np.concatenate, zip(*parts, strict=True))))
 
 
 def _thinned(spots: Spots) -> Spots:
     """One chain a cell: the plainest that is legal, or else the least illegal."""
+    spots = spots.take(np.flatnonzero(~np.isnan(spots.excess)))
     score = np.where(spots.excess <= SAFE, -1 / (1 + turning(spots.turns)), spots.excess)
     return spots.take(
         grids.best_in_cells(spots.x, spots.y, spots.facing, score, CELL, _FACING_CELL)

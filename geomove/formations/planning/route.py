@@ -27,6 +27,8 @@ from geomove.formations.results.verdict import ChainVerdict
 
 # What a degree of facing counts for, against a UD of place.
 _DEGREE = 0.015
+# What a degree of turning counts for: enough to choose between two chains that both land there.
+_PLAINNESS = 1e-4
 _BREADTH = 300
 _GAPS = {
     "near-enemy": "enemy_gap",
@@ -72,7 +74,9 @@ class _Landing(Goal):
         off, askew = self.aim.errors(outcome.x, outcome.y, outcome.facing)
         beyond = np.maximum(off - self.aim.within, _DEGREE * (askew - self.aim.facing_within))
         # Of the chains that land there, the plainest.
-        cost = np.hypot(off, _DEGREE * askew) + 2e-5 * turning(turns) + 2e-3 * link_counts(turns)
+        cost = (
+            np.hypot(off, _DEGREE * askew) + _PLAINNESS * turning(turns) + 2e-3 * link_counts(turns)
+        )
         if self.lenient:
             return cost + 0.2 * np.minimum(outcome.excess, 3) + 0.02 * (
                 outcome.excess > SAFE
@@ -84,7 +88,9 @@ class _Landing(Goal):
         beyond = self.misses(outcome, np.zeros(turns.shape[1]), whole=False)
         # The more room to spare, the more ways there are to finish.
         hopeless = (beyond > 0.2) & (not self.lenient)
-        return np.where(hopeless, math.inf, 0.3 * np.maximum(beyond - 0.2, -2))
+        return np.where(
+            hopeless, math.inf, 0.3 * np.maximum(beyond - 0.2, -2) + _PLAINNESS * turning(turns)
+        )
 
     def misses(self, outcome: Outcome, spreads: Floats, whole: bool) -> Floats:
         off, askew = self.aim.errors(outcome.x, outcome.y, outcome.facing)

@@ -22,6 +22,7 @@ _ILLEGAL = 1e4
 _RIVAL = 0.05
 # What any turn at all costs while polishing, so that a hair of a turn gives way to none.
 _BEND = 1e-4
+_SLIGHT = 2.5
 _FINEST_STEP = 1e-7
 _WORTH_A_ROUND = 5e-4
 
@@ -105,6 +106,13 @@ def fanned(stems: Floats, count: int, most: float, arc: float) -> Floats:
     return grown.reshape(-1, grown.shape[2])
 
 
+def darts(links: int, most: float, count: int) -> Floats:
+    """Chains that turn once, by one of about `count` angles, and then go straight."""
+    turns = np.zeros((count | 1, links))
+    turns[:, 0] = np.linspace(-most, most, count | 1)
+    return turns
+
+
 def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
     """Whole chains of every kind, laid link by link from at most `width` parts at each.
 
@@ -116,7 +124,8 @@ def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
             stems, max(fan, min(120, width * fan // len(stems))), scene.max_turn, goal.arc
         )
         if links in goal.links:
-            pools.append(_varied(tried(goal, goal.endings(grown)), width))
+            plain = darts(links, min(scene.max_turn, goal.arc), 72)
+            pools.append(_varied(tried(goal, np.vstack([plain, goal.endings(grown)])), width))
         if links == goal.links[-1]:
             break
         outcome = scene.judge(grown, give_up=goal.leeway, lands=False)
@@ -185,16 +194,15 @@ def tidied(goal: Goal, turns: Sequence[float], dearer_by: float) -> Iterator[tup
     """Legal chains like `turns` in round figures, the roundest first, then `turns` itself."""
     exact = np.array([turns])
     most = tried(goal, exact).cost[0] + dearer_by
-    nudges = np.rint(
-        noise()[: 200 * len(turns)].reshape(200, -1) * np.linspace(0, 1.5, 200)[:, None]
-    )
-    for places in (0, 1, 2, 4):
-        near = tried(goal, np.round(exact + nudges * (exact != 0) * 10.0**-places, places))
-        best = near.take(
-            np.argsort(np.where(near.excess <= SAFE, near.cost, np.inf), kind="stable")[:1]
-        )
-        if best.legal and best.cost[0] <= most:
-            yield best.chains()[0]
+    draws = noise()[: 300 * len(turns)].reshape(300, -1) * np.linspace(0, 1, 300)[:, None] ** 2
+    slight = (np.abs(exact) < _SLIGHT) & (np.arange(len(turns)) > 0)
+    straightened = [(np.where(slight, 0, exact), 2.0)] if exact[slight].any() else []
+    for rough, give in (*straightened, (exact, 0.0)):
+        for places in (0, 1, 2, 4)[: 3 if give else 4]:
+            nudges = draws * (rough != 0) * max(give, 2 * 10.0**-places)
+            near = tried(goal, np.round(rough + nudges, places))
+            if near.least <= most:
+                yield near.take(near.order()[:1]).chains()[0]
     yield tuple(turns)
 
 
