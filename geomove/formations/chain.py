@@ -82,7 +82,7 @@ class Chain:
             for edge, length in zip(self.edges, lengths, strict=False)
             if length > NO_LENGTH
         ]
-        return shapely.polygons(corners) if corners else shapes([])  # type: ignore[return-value]
+        return shapely.polygons(corners) if corners else shapes([])
 
 
 def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> Chain:

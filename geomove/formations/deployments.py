@@ -112,7 +112,7 @@ class _Dealer:
             elif recipe.kind == "lines":
                 pose = self._in_line(formation)
             else:
-                pose = Pose(*rng.uniform(0, recipe.size), rng.uniform(0, 360))
+                pose = Pose._make(rng.uniform(0, (*recipe.size, 360)))
             placed = formation._placed(Pose(*(round(float(value), 3) for value in pose)))
             if self._claim(placed.body, side, 0.0 if in_contact else 1.0):
                 return placed

@@ -17,13 +17,13 @@ Floats = NDArray[np.float64]
 Shapes = NDArray[np.object_]
 Point = tuple[float, float]
 
-_SQUARE = {0: (0.0, 1.0), 90: (1.0, 0.0), 180: (0.0, -1.0), 270: (-1.0, 0.0)}
+_SQUARE: dict[float, Point] = {0: (0.0, 1.0), 90: (1.0, 0.0), 180: (0.0, -1.0), 270: (-1.0, 0.0)}
 
 
 def ahead(facing: float) -> Point:
     """The unit vector along a bearing; exact at the four cardinal points."""
     angle = math.radians(facing % 360)
-    return _SQUARE.get(facing % 360) or (math.sin(angle), math.cos(angle))  # type: ignore[call-overload,no-any-return]
+    return _SQUARE.get(facing % 360) or (math.sin(angle), math.cos(angle))
 
 
 def bearing(dx: float, dy: float) -> float:
@@ -76,7 +76,7 @@ class Pose(NamedTuple):
         ]
 
     def box(self, rect: Rect) -> shapely.Polygon:
-        return shapely.polygons(self.corners(rect))  # type: ignore[return-value]
+        return shapely.polygons(self.corners(rect))
 
     def placed(self, shape: BaseGeometry) -> BaseGeometry:
         """`shape`, given in this pose's axes, on the table."""

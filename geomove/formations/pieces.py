@@ -144,7 +144,7 @@ class Formation(Measured):
     def bases(self) -> tuple[shapely.Polygon, ...]:
         """Each base, front row first, from left to right."""
         corners = [self._pose.corners(self._cell(*cell)) for cell in layouts.cells(self.layout)]
-        return tuple(shapely.polygons(corners))  # type: ignore[arg-type]
+        return tuple(shapely.polygons(corners))
 
     @property
     def width(self) -> float:
@@ -197,7 +197,7 @@ class Formation(Measured):
     @cached_property
     def _boxes(self) -> list[BaseGeometry]:
         """The rectangles of its cover, on the table."""
-        return list(shapely.polygons(self._corners))
+        return [self._pose.box(rect) for rect in self._cover]
 
     @cached_property
     def _core(self) -> BaseGeometry:

@@ -36,7 +36,8 @@ class Move:
     @cached_property
     def hull(self) -> BaseGeometry:
         """A box round the links and the landed body."""
-        return shapely.box(*self.bounds)
+        left, bottom, right, top = self.bounds
+        return shapely.box(left, bottom, right, top)
 
     @cached_property
     def bounds(self) -> list[float]:
@@ -53,7 +54,7 @@ class Move:
         if not near:
             return []
         parts = [*chain.links, chain.end.body]
-        rows = shapely.distance([[other.body] for other in near], [parts]).tolist()  # type: ignore[call-overload]
+        rows = shapely.distance([[other.body] for other in near], [parts]).tolist()
         return [(other, row[:-1], row[-1]) for other, row in zip(near, rows, strict=True)]
 
     @property

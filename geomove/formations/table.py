@@ -137,8 +137,9 @@ class Table(BaseState[Any]):
             prepared, chains, threads, enemy is not None
         )
         return Verdicts(
-            before=self, name=mover.name, target=enemy and enemy.name, legal=codes == 0, x=x, y=y,
-            facing=facing, length=length[0] if length else np.broadcast_to(np.nan, x.shape),
+            before=self, name=mover.name, target=enemy.name if enemy else None, legal=codes == 0,
+            x=x, y=y, facing=facing,
+            length=length[0] if length else np.broadcast_to(np.nan, x.shape),
             _codes=codes, _rules=kernel.RULES,
         )  # fmt: skip
 
@@ -393,7 +394,7 @@ class Table(BaseState[Any]):
             known = given.get("shortest")
             known = self._shortest(given["name"], given["target"]) if known is None else known
             if isinstance(known, float) and known == math.inf:
-                known = self.check(**given | {"shortest": known}).length
+                known = self._judge(action, given | {"shortest": known}).length
             return given | {"shortest": known}
         return given
 

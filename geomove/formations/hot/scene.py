@@ -77,7 +77,8 @@ def judge_rows(arguments: tuple[Any, ...], start: int, stop: int) -> bool:
     """Call the kernel, with this thread's own scratch."""
     if not hasattr(_threads, "scratch"):
         _threads.scratch = kernel.scratch()
-    return kernel.judge(*(*arguments, start, stop, _threads.scratch))
+    arguments += (start, stop, _threads.scratch)
+    return kernel.judge(*arguments)
 
 
 def scene_for(

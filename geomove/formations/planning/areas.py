@@ -69,6 +69,6 @@ def _within(
     tracer = contourpy.contour_generator(z=field, fill_type="OuterOffset")
     polygons = []
     for points, offsets in zip(*tracer.filled(-1, reach / pixel), strict=True):
-        shell, *holes = np.split(np.asarray(points) * pixel + low, offsets[1:-1])  # type: ignore[index]
+        shell, *holes = np.split(np.asarray(points) * pixel + low, offsets[1:-1])
         polygons.append(shapely.Polygon(shell, [hole for hole in holes if len(hole) > 3]))
     return shapely.MultiPolygon(polygons).buffer(0)

@@ -54,7 +54,7 @@ def lower_bounds(
     crow = shapely.distance(shapely.points(starts), target.body)
     if longest <= crow.min() + _TIGHT:
         return float(crow.min()), float(crow.min())
-    ways = _ways(ground, mover, target, corridor(shapely.multipoints(starts), target.body, longest))
+    ways = _ways(ground, mover, target, corridor(shapely.MultiPoint(starts), target.body, longest))
     # A scout that stands inside an obstacle can still reach a target within its last stretch.
     lengths = np.where(ways.inside(starts), crow, ways.remaining(starts))
     firsts = [_after_first_link(goal, ways, ground.rules, longest) for goal in goals]

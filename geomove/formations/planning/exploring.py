@@ -59,7 +59,8 @@ def marks(walking: Scene, charging: Scene, window: Floats) -> Spots:
 
     def judged(turns: Floats, points: Floats) -> Spots:
         outcome = charging.judge(turns, give_up=_LEEWAY, marks=points)
-        return Spots(turns, *np.ascontiguousarray(points.T), outcome.facing, outcome.excess)
+        x, y = np.ascontiguousarray(points.T)
+        return Spots(turns, x, y, outcome.facing, outcome.excess)
 
     def first(turns: Floats) -> Spots:
         turns = np.repeat(turns, 20_000 // len(turns) + 1, axis=0)

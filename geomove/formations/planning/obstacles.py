@@ -21,7 +21,7 @@ def corridor(start: BaseGeometry, goal: BaseGeometry, longest: float) -> BaseGeo
     crow = start.distance(goal)
     sideways = math.sqrt(max(longest**2 - crow**2, 0)) / 2
     hull = shapely.convex_hull(shapely.geometrycollections([start, goal]))
-    return hull.buffer(sideways + _ELBOW_ROOM, join_style="mitre", mitre_limit=1.5)  # type: ignore[no-any-return]
+    return hull.buffer(sideways + _ELBOW_ROOM, join_style="mitre", mitre_limit=1.5)
 
 
 def barriers(

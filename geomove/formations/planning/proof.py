@@ -72,7 +72,7 @@ def first_links(goal: Goal, spread: float, whole: bool) -> tuple[Floats, Outcome
     turns = (np.arange(count)[:, None] + 0.5) * (2 * most / count) - most
     outcome = goal.scene.judge(turns, _SURE, whole, np.array([spread]))
     open_ = outcome.excess <= _SURE
-    return turns[open_, 0], Outcome(*(column[open_] for column in outcome))
+    return turns[open_, 0], Outcome._make(column[open_] for column in outcome)
 
 
 class _Prover:

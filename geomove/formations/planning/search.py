@@ -256,7 +256,7 @@ def _keep_better(pool: Pool, young: Pool, brood: int) -> np.ndarray:
 
     scores = score(young)
     best = scores.reshape(-1, brood).argmin(axis=1) + np.arange(0, len(scores), brood)
-    better = scores[best] < score(pool) - 1e-12
+    better: np.ndarray = scores[best] < score(pool) - 1e-12
     rows = best[better]
     for old, new in zip(pool, young, strict=True):
         old[better] = new[rows]

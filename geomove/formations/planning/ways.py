@@ -26,7 +26,7 @@ class Ways:
         shapely.prepare(self._solid)
 
     def inside(self, points: Floats) -> np.ndarray:
-        return shapely.intersects_xy(self._solid, points)  # type: ignore[return-value]
+        return shapely.intersects_xy(self._solid, points)
 
     def remaining(self, points: Floats) -> Floats:
         """The length of the shortest way from each point; infinite where there is none."""
@@ -129,7 +129,7 @@ class Ways:
         """For each point and corner, whether the line between them only grazes the corner."""
         corners, back, on = self._rings
         lines = points[:, None] - corners
-        return _cross(lines, back) * _cross(lines, on) >= -1e-9  # type: ignore[no-any-return]
+        return _cross(lines, back) * _cross(lines, on) >= -1e-9
 
     def _straight(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """The length of each point's clear straight way, its end, and the length ignoring all."""
