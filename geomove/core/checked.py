@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from inspect import Parameter, Signature
 from typing import Any, Self, TypeVar, dataclass_transform
 
 import pydantic
 
 from geomove.core.errors import BadSetup, Fault, ScenarioError
+from geomove.core.fields import read_list
 from geomove.core.names import suggestion
 from geomove.core.plain import plain
-from geomove.core.text import brief
+from geomove.core.text import brief, listed
 
 C = TypeVar("C", bound="Checked")
 
@@ -80,6 +81,25 @@ def checked(cls: type[C]) -> type[C]:
 
 def field_names(cls: type[Checked]) -> list[str]:
     return [field.name for field in _fields(cls)]
+
+
+def read_pieces(value: object, cls: type[C]) -> tuple[C, ...]:
+    """The pieces of one kind that a state is given in Python."""
+    fix = f"Give a list of {cls.__name__}s."
+    pieces = tuple(read_list(value, fix))
+    for piece in pieces:
+        if not isinstance(piece, cls):
+            raise ValueError(f"{brief(piece)} is no {cls.__name__}. {fix}")
+    return pieces
+
+
+def read_rules(value: object, cls: type[C]) -> C:
+    """A game's rulings: as they are, by name, or None for the usual ones."""
+    if isinstance(value, cls):
+        return value
+    if value is None or isinstance(value, Mapping):
+        return cls(**{str(key): item for key, item in (value or {}).items()})
+    raise ValueError(f"Give this game's Rules, or some by name: {listed(field_names(cls), 'or')}.")
 
 
 def unknown_key(key: object, known: list[str], entry: str = "") -> Fault:

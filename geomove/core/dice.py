@@ -13,10 +13,16 @@ from geomove.core.fields import argument, read_whole
 Seed = int | np.random.Generator | None
 
 
+def refuse_two_sources(**sources: object) -> None:
+    """Raise BadArgument if more than one of these arguments would decide the dice."""
+    given = [repr(key) for key, value in sources.items() if value is not None]
+    if len(given) > 1:
+        raise BadArgument(f"Give either {given[0]} or {given[1]}, not both.")
+
+
 def generator(seed: Seed, rolls: object = None) -> np.random.Generator:
     """The generator for `seed`. Pass the caller's `rolls` too: giving both is an error."""
-    if seed is not None and rolls is not None:
-        raise BadArgument("Give either 'seed' or 'rolls', not both.")
+    refuse_two_sources(seed=seed, rolls=rolls)
     if seed is None or isinstance(seed, np.random.Generator):
         return np.random.default_rng(seed)
     if type(seed) is int and seed >= 0:  # of any size

@@ -19,6 +19,11 @@ T = TypeVar("T")
 FORMAT = 1
 
 
+def file_content(game: str, parts: Mapping[str, Any]) -> dict[str, Any]:
+    """What a scenario's file holds: the format, the game, and those `parts` that are not empty."""
+    return {"format": FORMAT, "game": game} | {key: part for key, part in parts.items() if part}
+
+
 class Entries:
     """A scenario being read. Call `finish` once all of it has been looked at."""
 

@@ -21,6 +21,8 @@ from geomove.core.text import brief, listed
 
 T = TypeVar("T")
 
+Point = tuple[float, float]
+
 LARGEST = 1e15
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
@@ -94,6 +96,28 @@ def read_list(value: object, fix: str = "Give a list.", length: int | None = Non
     if length is not None and len(items) != length:
         raise ValueError(fix)
     return items  # type: ignore[no-any-return]
+
+
+def read_each(
+    value: object, reader: Callable[[Any], T], fix: str = "Give a list."
+) -> tuple[T, ...]:
+    """The items of a list. One name or number by itself needs no brackets.
+
+    >>> read_each("Orc", read_name), read_each([3, 4.0], read_whole)
+    (('Orc',), (3, 4))
+    """
+    lone = isinstance(value, str | numbers.Real)
+    return tuple(map(reader, [value] if lone else read_list(value, fix)))
+
+
+def read_names(value: object) -> tuple[str, ...]:
+    return read_each(value, read_name, "Give a list of names.")
+
+
+def read_point(value: object) -> Point:
+    fix = "Give a point as [x, y], in finite numbers."
+    x, y = (read_number(number, fix) for number in read_list(value, fix, 2))
+    return x, y
 
 
 def read_square(value: object) -> tuple[int, int]:

@@ -39,3 +39,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, Iterable):
         return [plain(item) for item in value]
     raise BadArgument(f"{brief(value)} cannot be written down. Give text, numbers or lists.")
+
+
+def plain_fields(thing: object, *keys: str) -> dict[str, Any]:
+    """Those attributes of `thing`, as plain data."""
+    return {key: plain(getattr(thing, key)) for key in keys}

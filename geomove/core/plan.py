@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from geomove.core.drawable import Drawable
-from geomove.core.plain import plain
+from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.state import State
 from geomove.core.verdict import Verdict
@@ -62,5 +62,4 @@ class Plan(Drawable):
         return f"<Plan {self}>" if self.found else f"<Plan {self.name}: {self.status}>"
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("name", "status", "reason", "length", "actions")
-        return {key: plain(getattr(self, key)) for key in keys}
+        return plain_fields(self, "name", "status", "reason", "length", "actions")

@@ -103,6 +103,12 @@ class BaseState(Drawable, Generic[P]):
         state: Any = self
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(state)}
 
+    def _with_trusted(self, /, **changes: Any) -> Self:
+        """A copy with `changes` that are known to be sound: a vast map is not read again."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__getstate__(), **changes)
+        return copy
+
     def _settle(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """A play's arguments with nothing left to chance or to a planner, as plain data.
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
 from geomove.core.errors import IllegalMove
-from geomove.core.plain import plain
+from geomove.core.plain import plain_fields
 from geomove.core.state import State
 
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ class Violation:
         return f"{self.text} ({self.rule})"
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("rule", "other", "step", "measured", "limit")
-        return {key: plain(getattr(self, key)) for key in keys} | {"text": str(self)}
+        return plain_fields(self, "rule", "other", "step", "measured", "limit") | {
+            "text": str(self)
+        }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

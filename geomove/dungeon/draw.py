@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.artist import Artist
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
@@ -47,16 +45,12 @@ def scene(
     the squares `near`.
     """
     grid = scene.grid
-    canvas.frame((-0.5, -0.5, grid.width - 0.5, grid.height - 0.5), margin=2, y_down=True)
+    canvas.frame_grid(grid.width, grid.height, margin=2)
     span = float(max(grid.width, grid.height))
     if subject and span > _WHOLE_MAP:
         left, top, right, bottom = focus = bounds(clamped(grid, [subject.at, *near]))
         canvas.focus(focus)
         span = span if canvas.options.crop is False else max(right - left, bottom - top)
-    for axis in (canvas.ax.xaxis, canvas.ax.yaxis):
-        axis.set_major_locator(
-            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
-        )
     _figures(canvas, scene, [figure for figure in scene.figures if figure != without])
     shown = [f for f in scene.figures if not subject or f.side != subject.side]
     _arcs(canvas, scene, [subject] if subject and own_arcs else shown, usual_arcs, own_arcs)
@@ -97,10 +91,6 @@ def nose(at: Square, facing: str) -> shapely.Polygon:
     across, down = AHEAD[facing]
     outline = np.array([(0.5, 0), (0.14, 0.24), (0.14, -0.24)])
     return shapely.Polygon(outline @ [(across, down), (-down, across)] + at)
-
-
-def lines(canvas: Canvas, segments: Any, **style: Any) -> None:
-    canvas.ax.add_collection(LineCollection(segments, **style), autolim=False)
 
 
 def bodies(canvas: Canvas, figures: Sequence[Figure], side: int) -> list[Artist]:
@@ -153,12 +143,8 @@ def _arcs(canvas: Canvas, scene: Scene, figures: list[Figure], front: bool, rear
 def _ground(canvas: Canvas, grid: Grid, ruled: bool) -> None:
     look = canvas.look
     colours = _GREYS if look.in_print else _COLOURS
-    canvas.ax.set_facecolor(look.ground)
     if ruled:
-        right, bottom = grid.width - 0.5, grid.height - 0.5
-        rules = [[(x, -0.5), (x, bottom)] for x in np.arange(0.5, right)]
-        rules += [[(-0.5, y), (right, y)] for y in np.arange(0.5, bottom)]
-        lines(canvas, rules, colors=look.faint, linewidths=0.5, zorder=2)
+        canvas.rule_grid(0.5, zorder=2)
     for kind, detail in (("rock", _rock), ("furniture", _furniture), ("bones", _bones)):
         mask = grid.where(kind)
         if np.count_nonzero(mask) > _DETAILED:
@@ -202,7 +188,7 @@ def _barriers(canvas: Canvas, grid: Grid, width: float) -> None:
     ink = canvas.look.ink
     if grid.walls:
         walls = _along(grid.walls, -0.5, 0.5)
-        lines(canvas, walls, colors=ink, linewidths=width, capstyle="projecting", zorder=6)
+        canvas.lines(walls, colors=ink, linewidths=width, capstyle="projecting", zorder=6)
         canvas.key("wall", line=True, color=ink, linewidth=2.6)
     wood = (_GREYS if canvas.look.in_print else _COLOURS)["door"]
     for words, is_open, leaf in (

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geomove.core import limits
-from geomove.core.errors import Fault, ScenarioError
+from geomove.core.errors import Fault
 from geomove.core.fields import Square
-from geomove.core.textmap import read_rows
+from geomove.core.grid import read_rows
 from geomove.dungeon.pieces import Door, Edge
 
 Mask = NDArray[np.bool_]
@@ -121,10 +120,3 @@ def edge_faults(grid: Grid) -> Iterator[Fault]:
 
 def extent_fix(grid: Grid) -> str:
     return f"Columns run from 0 to {grid.width - 1} and rows from 0 to {grid.height - 1}."
-
-
-def check_size(width: int, height: int) -> None:
-    if max(width, height) > limits.GRID_SIDE:
-        side = f"{limits.GRID_SIDE:,}"
-        problem = f"is {width:,} × {height:,} squares, past the limit of {side} × {side}"
-        raise ScenarioError(Fault(problem, fix="Crop it or split it."))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from geomove.core.errors import BadArgument
-from geomove.core.fields import Square, argument, read_list
+from geomove.core.fields import Square, argument, read_names
 from geomove.core.play import Play
 from geomove.core.state import State
 from geomove.core.text import listed
@@ -25,8 +25,7 @@ def free_attacks(
     """The fights with the enemies whose front arcs hold `figure`."""
     attackers = scene.watchers(figure.at, figure.side)
     if order is not None:
-        names = [order] if isinstance(order, str) else order
-        chosen = [state[name] for name in argument("order", names, read_list)]
+        chosen = [state[name] for name in argument("order", order, read_names)]
         if len(chosen) != len(attackers) or set(chosen) != set(attackers):
             due = listed(repr(attacker.name) for attacker in attackers)
             fix = f"Name {due}, once each." if due else "Leave it out, as nobody attacks."

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from geomove.core.dice import Seed, generator, roll
+from geomove.core.dice import Seed, generator, refuse_two_sources, roll
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_list, read_whole
+from geomove.core.fields import argument, read_each, read_list, read_whole
 from geomove.core.text import counted, listed
 from geomove.dungeon import fights
 from geomove.dungeon.fights import Bout, Fight
@@ -42,8 +42,8 @@ def fight_out(
     fight: Fight | None = None,
 ) -> Fought:
     """Fight `bouts` in turn against one defender, which has `wounds`, until it is out."""
-    _refuse_two_sources(seed=seed, rolls=rolls, hits=hits)
-    _refuse_two_sources(fight=fight, rolls=rolls, hits=hits)
+    refuse_two_sources(seed=seed, rolls=rolls, hits=hits)
+    refuse_two_sources(fight=fight, rolls=rolls, hits=hits)
     fight, rng = argument("fight", fight, fights.read_fight), generator(seed)
     given_rolls = _one_a_fight("rolls", rolls, _read_rolls, bouts)
     given_hits = _one_a_fight("hits", hits, _read_hits, bouts)
@@ -63,12 +63,6 @@ def fight_out(
             return Fought(None, fights.crumbles(bout.defender, scored), {key: made})
         wounds = after
     return Fought(wounds, False, {key: made} if made else {})
-
-
-def _refuse_two_sources(**sources: object) -> None:
-    given = [repr(key) for key, value in sources.items() if value is not None]
-    if len(given) > 1:
-        raise BadArgument(f"Give either {given[0]} or {given[1]}, not both.")
 
 
 def _one_a_fight(key: str, value: object, reader: Any, bouts: Sequence[Bout]) -> Iterator[Any]:
@@ -125,4 +119,4 @@ def _read_rolls(value: object) -> list[Roll]:
 
 def _read_hits(value: Any) -> list[int]:
     fix = "Give the number of hits in each fight, such as [1, 0]."
-    return [read_whole(n, 0) for n in read_list([value] if np.isscalar(value) else value, fix)]
+    return list(read_each(value, lambda hits: read_whole(hits, 0), fix))

@@ -11,9 +11,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from geomove.core.checked import Checked
 from geomove.core.dice import Seed
-from geomove.core.entries import FORMAT
+from geomove.core.entries import file_content
 from geomove.core.errors import BadArgument, refuse
-from geomove.core.fields import Square, argument, read_list, read_number, read_square
+from geomove.core.fields import (
+    Point,
+    Square,
+    argument,
+    read_list,
+    read_point,
+    read_square,
+)
+from geomove.core.grid import middle_of, square_under
 from geomove.core.plain import plain
 from geomove.core.state import BaseState
 from geomove.core.text import counted, listed
@@ -218,19 +226,16 @@ class Dungeon(BaseState[Figure]):
 
     def locate(self, point: Sequence[float]) -> Square | None:
         """The square under a point of the plot; None for rock, or off the map."""
-        x, y = argument("point", point, _read_point)
-        square = math.floor(x + 0.5), math.floor(y + 0.5)
+        square = square_under(argument("point", point, read_point))
         return square if square in self._grid else None
 
-    def position(self, place: Sequence[int]) -> tuple[float, float]:
+    def position(self, place: Sequence[int]) -> Point:
         """The point of the plot at the centre of a square."""
-        column, row = argument("place", place, read_square)
-        return float(column), float(row)
+        return middle_of(argument("place", place, read_square))
 
     def to_dict(self) -> dict[str, Any]:
-        parts = {"walls": self.walls, "doors": self.doors, "rules": self.rules}
-        given = {k: v for k, v in plain(parts | {"figure": self.figures}).items() if v}
-        return {"format": FORMAT, "game": self.game, "map": self.map, **given}
+        parts = {"map": self.map, "walls": self.walls, "doors": self.doors, "rules": self.rules}
+        return file_content(self.game, plain(parts | {"figure": self.figures}))
 
     def __repr__(self) -> str:
         return "<Dungeon {} × {}: {}>".format(*self.size, counted(len(self.figures), "figure"))
@@ -250,12 +255,6 @@ class Dungeon(BaseState[Figure]):
     def _with_pieces(self, pieces: list[Figure]) -> Self:
         refuse(placing_faults(self._grid, tuple(pieces)))
         return self._with_trusted(figures=tuple(pieces), _grid=self._grid)
-
-    def _with_trusted(self, **changes: Any) -> Self:
-        """A copy that skips reading the map again, which may hold millions of squares."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__getstate__(), **changes)
-        return copy
 
     def _with_square(self, square: Square, kind: str) -> Self:
         return self._with_trusted(map=self._grid.text_with(square, kind))
@@ -333,7 +332,3 @@ def _read_path(value: object) -> tuple[Square, ...]:
         return tuple(map(read_square, read_list(value)))
     except ValueError:
         raise ValueError(fix) from None
-
-
-def _read_point(value: object) -> list[float]:
-    return [read_number(part) for part in read_list(value, "Give a point as (x, y).", 2)]

@@ -11,10 +11,11 @@ import numpy as np
 
 from geomove.core.errors import BadArgument, Fault, GeomoveWarning, ScenarioError
 from geomove.core.fields import argument, read_list, read_whole
+from geomove.core.grid import check_size
 from geomove.core.names import normal
 from geomove.core.reading import FilePath, blaming, read_json, read_text
 from geomove.core.text import brief, listed
-from geomove.dungeon.grid import Mask, check_size, map_text
+from geomove.dungeon.grid import Mask, map_text
 from geomove.dungeon.state import Dungeon
 from geomove.dungeon.tiled_layers import GID_BITS, Chunk, Layer, read_layers, whole_field
 from geomove.dungeon.tiled_xml import read_tmx

@@ -12,14 +12,14 @@ import numpy as np
 from geomove.core import limits
 from geomove.core.entries import Entries
 from geomove.core.errors import BadArgument, Fault, ScenarioError
-from geomove.core.fields import argument, read_flag, read_list, read_number, read_square
+from geomove.core.fields import Point, argument, read_flag, read_list, read_number, read_square
+from geomove.core.grid import check_size
 from geomove.core.reading import FilePath, blaming, read_json
-from geomove.dungeon.grid import Mask, check_size, map_text
+from geomove.dungeon.grid import Mask, map_text
 from geomove.dungeon.links import Links
 from geomove.dungeon.pieces import Door, Edge
 from geomove.dungeon.state import Dungeon
 
-Point = tuple[float, float]
 Portal = tuple[list[Point], bool]  # its ends, and whether it is shut
 
 # Where the centre of square (0, 0) is taken to be. Many walls run through true centres, but a

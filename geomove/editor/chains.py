@@ -14,10 +14,11 @@ from matplotlib.artist import Artist
 from geomove.core import limits
 from geomove.core.draw.canvas import Canvas
 from geomove.core.errors import BadArgument
+from geomove.core.fields import Point
 from geomove.core.text import counted, trimmed
 from geomove.editor import marks
 from geomove.editor.history import History
-from geomove.editor.tool import Key, Point, Sketch, Tool, ruling
+from geomove.editor.tool import Key, Sketch, Tool, ruling
 from geomove.formations import Formation, Table
 from geomove.formations.chain import full_run, lay
 from geomove.formations.geometry import Pose

@@ -20,6 +20,7 @@ from geomove.core.errors import (
     IllegalMove,
     ScenarioError,
 )
+from geomove.core.fields import Point
 from geomove.core.reading import FilePath
 from geomove.core.record import Record
 from geomove.core.state import BaseState, State
@@ -30,7 +31,7 @@ from geomove.editor.history import History
 from geomove.editor.places import BoardTool, DungeonTool, WorldTool
 from geomove.editor.screen import Screen
 from geomove.editor.setting_up import PlaceSetUp, TableSetUp, problem
-from geomove.editor.tool import Key, Point, Sketch, Tool, ruling
+from geomove.editor.tool import Key, Sketch, Tool, ruling
 
 # For each game, the tool that plays and the one that sets up.
 _TOOLS: dict[str, tuple[type[Tool], type[Tool]]] = {

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from geomove.core.errors import BadArgument, IllegalMove
+from geomove.core.fields import Point
 from geomove.core.text import counted, listed
 from geomove.editor import marks
 from geomove.editor.history import History
-from geomove.editor.tool import Key, Point, Sketch, Tool, ruling
+from geomove.editor.tool import Key, Sketch, Tool, ruling
 
 _FACINGS = {"up": "N", "right": "E", "down": "S", "left": "W"}
 

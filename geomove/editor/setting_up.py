@@ -11,11 +11,12 @@ from typing import Any
 import shapely
 
 from geomove.core.errors import BadArgument, ScenarioError
+from geomove.core.fields import Point
 from geomove.dungeon import Figure
 from geomove.editor import marks
 from geomove.editor.chains import TURN_KEYS, formation_at
 from geomove.editor.places import next_of, pieces_on
-from geomove.editor.tool import Key, Point, Sketch, Tool
+from geomove.editor.tool import Key, Sketch, Tool
 from geomove.eidos import Being
 from geomove.formations import Formation, Terrain
 from geomove.pawns import Pawn

@@ -11,11 +11,10 @@ from matplotlib.artist import Artist
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.drawable import Drawable
+from geomove.core.fields import Point
 from geomove.core.text import listed
 from geomove.core.verdict import Verdict
 from geomove.editor.history import History
-
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)

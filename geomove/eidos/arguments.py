@@ -2,40 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import shapely
 
 from geomove.core import dice
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_list, read_whole
+from geomove.core.fields import Point, argument, read_list, read_names, read_point, read_whole
 from geomove.core.text import brief
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import FACES, Being, Point, Rules, read_distance, read_names, read_point
+from geomove.eidos.pieces import FACES, Being, read_distance
 from geomove.eidos.routes import tidy
 from geomove.eidos.wandering import read_rolls
 
-T = TypeVar("T")
-
 MOST_ROLLS = 1_000
-
-
-def pieces(field: str, value: object, kind: type[T]) -> tuple[T, ...]:
-    fix = f"Give a list of {kind.__name__}s."
-    items = tuple(argument(field, value, read_list, fix))
-    for item in items:
-        if not isinstance(item, kind):
-            raise BadArgument(f"{field!r} holds {brief(item)}. {fix}")
-    return items
-
-
-def settings(value: object) -> Rules:
-    if isinstance(value, Mapping):
-        return Rules(**{str(key): item for key, item in value.items()})
-    if not isinstance(value, Rules):
-        raise BadArgument(f"'rules' is {brief(value)}. Give rulings by name, as in {{'gap': 3}}.")
-    return value
 
 
 def names(field: str, value: object) -> tuple[str, ...]:

@@ -14,11 +14,11 @@ import shapely
 from geomove.core import limits
 from geomove.core.bulk import in_bulk
 from geomove.core.errors import Fault, ScenarioError, refuse
-from geomove.core.fields import argument
+from geomove.core.fields import Point, argument, read_names
 from geomove.core.names import find, suggestion, used_twice
 from geomove.eidos.borders import Borders
 from geomove.eidos.ground import Ground
-from geomove.eidos.pieces import Being, Eido, Pair, Point, Rules, read_names
+from geomove.eidos.pieces import Being, Eido, Pair, Rules
 
 if TYPE_CHECKING:
     import networkx as nx

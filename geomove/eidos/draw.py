@@ -10,16 +10,15 @@ from typing import Any
 
 import numpy as np
 import shapely
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_hex
 from matplotlib.patches import FancyArrowPatch
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.fields import Point
 from geomove.core.verdict import Violation
 from geomove.eidos import draw_map
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.draw_map import FEW, spots, world
-from geomove.eidos.pieces import Point
 from geomove.eidos.rules import Event, Path
 
 __all__ = ["badges", "events", "path", "shaded", "sides", "spots", "wander_arrows", "world"]
@@ -100,7 +99,7 @@ def sides(canvas: Canvas, atlas: Atlas, eido: str, borders: Mapping[str, Any]) -
         else:
             parts = shapely.get_parts(border)
             lines = [shapely.get_coordinates(part) for part in parts]
-            ax.add_collection(LineCollection(lines, colors=colour, linewidths=3, zorder=4), False)
+            canvas.lines(lines, colors=colour, linewidths=3, zorder=4)
             ends = shapely.get_coordinates(border.boundary)
             ax.plot(*ends.T, "o", ms=5, mfc="white", mec=look.ink, zorder=5)
             longest = parts[np.argmax(shapely.length(parts))]

@@ -15,9 +15,10 @@ from matplotlib.collections import LineCollection
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.labels import Bounds
 from geomove.core.draw.look import FONT_SIZE, tint
+from geomove.core.fields import Point
 from geomove.core.names import folded
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import Being, Point
+from geomove.eidos.pieces import Being
 from geomove.eidos.untidy import Spot
 
 FEW = 120  # Eidos or beings: up to this many, each has room for its name

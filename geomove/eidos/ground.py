@@ -12,9 +12,10 @@ import numpy as np
 import shapely
 
 from geomove.core.errors import Fault, refuse
+from geomove.core.fields import Point
 from geomove.core.text import listed
 from geomove.eidos.edges import Edges, Flags, Floats, Indices, Shapes
-from geomove.eidos.pieces import Eido, Point, Ring
+from geomove.eidos.pieces import Eido, Ring
 
 _LEAST_GAP = 1e-9  # of the map's extent
 _MOST_CENTRED = 500  # Eidos; past this each is too small on a page to be worth the time

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
-from geomove.core.plain import plain
+from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.text import counted
 from geomove.eidos.moves import PathVerdict, Referee, numbered
@@ -148,7 +148,7 @@ class Journey(Drawable):
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("name", "at", "path", "ahead", "points", "points_left", "finished", "events")
-        return {key: plain(getattr(self, key)) for key in (*keys, "encounter")}
+        return plain_fields(self, *keys, "encounter")
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos import draw

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
-from geomove.core.plain import plain
+from geomove.core.plain import plain, plain_fields
 from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.state import State
@@ -53,8 +53,7 @@ class PathVerdict(Verdict):
         return "\n".join([super().__str__(), *numbered(self.events if self.legal else ())])
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("path", "cost", "points", "odds", "events")
-        return super().to_dict() | {key: plain(getattr(self, key)) for key in keys}
+        return super().to_dict() | plain_fields(self, "path", "cost", "points", "odds", "events")
 
     def _told(self) -> str:
         return "\n".join([super()._told(), *map(str, self.events)])

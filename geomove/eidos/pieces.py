@@ -14,30 +14,26 @@ from geomove.core.fields import (
     LARGEST,
     Flag,
     Name,
+    Point,
     one_of,
     optional,
     read_choice,
     read_list,
     read_name,
+    read_names,
     read_number,
+    read_point,
     whole,
 )
 from geomove.core.frozen import FrozenMap
 from geomove.core.names import folded
 from geomove.core.text import brief
 
-Point = tuple[float, float]
 Ring = tuple[Point, ...]
 Pair = tuple[str, str]
 
 COMPASS = ("north", "east", "south", "west")
 FACES = range(1, 7)
-
-
-def read_point(value: object) -> Point:
-    fix = "Give a point as [x, y], in finite numbers."
-    x, y = (read_number(number, fix) for number in read_list(value, fix, 2))
-    return x, y
 
 
 def read_ring(value: object) -> Ring:
@@ -61,12 +57,6 @@ def read_ring(value: object) -> Ring:
 
 def read_rings(value: object) -> tuple[Ring, ...]:
     return tuple(map(read_ring, read_list(value, "Give a list of outlines.")))
-
-
-def read_names(value: object) -> tuple[str, ...]:
-    """A list of names, or one by itself."""
-    names = [value] if isinstance(value, str) else read_list(value, "Give a list of names.")
-    return tuple(map(read_name, names))
 
 
 def read_pairs(value: object) -> tuple[Pair, ...]:

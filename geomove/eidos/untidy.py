@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import shapely
 
+from geomove.core.fields import Point
 from geomove.core.plain import plain
 from geomove.core.text import listed
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.borders import Borders
-from geomove.eidos.pieces import COMPASS, Being, Point
+from geomove.eidos.pieces import COMPASS, Being
 
 _WIDEST_SLIVER = 0.2  # of a typical Eido's width
 

@@ -14,11 +14,11 @@ import shapely
 
 from geomove.core import dice
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_list, read_whole
+from geomove.core.fields import Point, argument, read_list, read_whole
 from geomove.core.sheet import Sheet
 from geomove.core.text import counted, listed
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import COMPASS, FACES, Being, Point
+from geomove.eidos.pieces import COMPASS, FACES, Being
 
 Table = Mapping[str, tuple[str, ...]]
 Chooser = Callable[[tuple[str, ...]], object]

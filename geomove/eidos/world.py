@@ -10,11 +10,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from geomove.core.checked import Checked
+from geomove.core.checked import Checked, read_pieces, read_rules
 from geomove.core.dice import Seed
-from geomove.core.entries import FORMAT
+from geomove.core.entries import file_content
 from geomove.core.errors import BadArgument, GeomoveWarning, refuse
-from geomove.core.fields import argument, read_flag, read_whole
+from geomove.core.fields import Point, argument, read_flag, read_point, read_whole
 from geomove.core.names import find
 from geomove.core.plain import plain
 from geomove.core.sheet import Sheet
@@ -24,7 +24,7 @@ from geomove.eidos import arguments, routes, rules, untidy, wandering
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.journey import Journey
 from geomove.eidos.moves import PathVerdict, Referee, Route
-from geomove.eidos.pieces import Being, Eido, Pair, Point, Rules, read_pairs, read_point
+from geomove.eidos.pieces import Being, Eido, Pair, Rules, read_pairs
 from geomove.eidos.report import WorldReport
 from geomove.eidos.results import EidoReach, Sides, WanderOdds, WanderTable
 
@@ -61,11 +61,11 @@ class World(BaseState[Being | Eido]):
 
     def __post_init__(self) -> None:
         self.__dict__.update(
-            eidos=arguments.pieces("eidos", self.eidos, Eido),
-            beings=arguments.pieces("beings", self.beings, Being),
+            eidos=argument("eidos", self.eidos, read_pieces, Eido),
+            beings=argument("beings", self.beings, read_pieces, Being),
             links=argument("links", self.links, read_pairs),
             cuts=argument("cuts", self.cuts, read_pairs),
-            rules=arguments.settings(self.rules),
+            rules=argument("rules", self.rules, read_rules, Rules),
         )
         refuse([*self._atlas.faults(), *self._atlas.faults_of(self.beings)])
         for notice in untidy.notices(self._atlas, self.beings):
@@ -243,8 +243,7 @@ class World(BaseState[Being | Eido]):
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"links": self.links, "cuts": self.cuts, "rules": self.rules}
-        content = plain(fields | {"eido": self.eidos, "being": self.beings})
-        return {"format": FORMAT, "game": self.game} | {k: v for k, v in content.items() if v}
+        return file_content(self.game, plain(fields | {"eido": self.eidos, "being": self.beings}))
 
     def __repr__(self) -> str:
         return f"<World: {counted(len(self.eidos), 'Eido')}, {counted(len(self.beings), 'being')}>"
@@ -276,8 +275,7 @@ class World(BaseState[Being | Eido]):
 
     def _with(self, **changes: Any) -> Self:
         """A checked copy that keeps what it can of the work done on the map."""
-        world = object.__new__(type(self))
-        world.__dict__.update(self.__getstate__(), **changes)
+        world = self._with_trusted(**changes)
         atlas = self._atlas.changed(world.eidos, world.links, world.cuts, world.rules)
         world.__dict__["_atlas"] = atlas
         refuse([*(() if atlas is self._atlas else atlas.faults()), *atlas.faults_of(world.beings)])

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from geomove.core.checked import read_pieces, read_rules
 from geomove.core.errors import BadArgument, BadSetup, Fault, UnknownName
 from geomove.core.fields import argument, read_choice, read_list, read_number, read_whole
 from geomove.core.names import folded, suggestion
@@ -32,9 +33,7 @@ def table_fields(**given: Any) -> dict[str, Any]:
         except ValueError as error:
             raise BadSetup(Fault(f"is {brief(given[key])}", "table", key, str(error))) from None
 
-    def settled(value: object, cls: type[Measured]) -> Any:
-        if not isinstance(value, cls):
-            raise ValueError(f"Make {brief(value)} a {cls.__name__}.")
+    def settled(value: Measured) -> Any:
         return value._with() if value._taped else value
 
     units = Units(read("unit", read_unit), read("ud_mm", read_ud_mm))
@@ -42,12 +41,10 @@ def table_fields(**given: Any) -> dict[str, Any]:
         return {
             "size": read("size", read_size),
             "formations": read(
-                "formations", lambda v: tuple(settled(f, Formation) for f in read_list(v))
+                "formations", lambda v: tuple(map(settled, read_pieces(v, Formation)))
             ),
-            "terrain": read("terrain", lambda v: tuple(settled(t, Terrain) for t in read_list(v))),
-            "rules": read(
-                "rules", lambda v: settled(Rules(**v) if isinstance(v, dict) else v, Rules)
-            ),
+            "terrain": read("terrain", lambda v: tuple(map(settled, read_pieces(v, Terrain)))),
+            "rules": read("rules", lambda v: settled(read_rules(v, Rules))),
             **vars(units),
         }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from geomove.core.entries import FORMAT
+from geomove.core.entries import file_content
 from geomove.core.plain import plain
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation, Terrain
@@ -24,10 +24,10 @@ def to_dict(ground: Ground) -> dict[str, Any]:
         lengths = {key: written(getattr(piece, key)) for key in _LENGTHS if key in fields}
         return {key: fields[key] for key in _ORDER if key in fields} | fields | lengths
 
-    head = {"format": FORMAT, "game": "formations", **plain(vars(ground.units))}
+    head = plain(vars(ground.units)) | {"table": written(ground.size)}
     rest = {
         "rules": ground.rules.to_dict(),
         "formation": [entry(formation) for formation in ground.formations],
         "terrain": [entry(piece) for piece in ground.terrain],
     }
-    return head | {"table": written(ground.size)} | {k: v for k, v in rest.items() if v}
+    return file_content("formations", head | rest)

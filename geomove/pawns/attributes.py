@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import functools
-import numbers
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from geomove.core import limits
 from geomove.core.dice import odds_of, roll
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_list, read_whole
+from geomove.core.fields import argument, read_each, read_whole
 from geomove.core.names import folded
 from geomove.core.text import brief, counted, listed
 
-T = TypeVar("T")
 Attribute = int | str
 
 CARDS, BLOCK, NONE = "cards", "block", "none"
@@ -69,7 +67,7 @@ def read_attribute(value: object) -> Attribute:
 
 
 def read_attributes(value: object) -> tuple[Attribute, ...]:
-    attributes = _several(value, read_attribute, "Give a list, such as [3, '1d6', 'cards'].")
+    attributes = read_each(value, read_attribute, "Give a list, such as [3, '1d6', 'cards'].")
     if len(attributes) > MOST_ATTRIBUTES:
         raise ValueError(f"The limit is {MOST_ATTRIBUTES} attributes.")
     return attributes
@@ -78,7 +76,7 @@ def read_attributes(value: object) -> tuple[Attribute, ...]:
 def read_cards(value: object) -> tuple[int, ...]:
     fix = "Give the steps printed on each card, in whole numbers such as [2, 3]."
     try:
-        return _several(value, _read_count, fix)
+        return read_each(value, _read_count, fix)
     except ValueError:
         raise ValueError(fix) from None
 
@@ -132,7 +130,7 @@ class Spend:
         if rolls is None:
             return self
         fix = "Give a list with one total for each attribute that rolls dice."
-        totals = argument("rolls", rolls, _several, _read_count, fix)
+        totals = argument("rolls", rolls, read_each, _read_count, fix)
         if len(totals) != len(self.dice):
             rolled = listed(name for name, _ in self.dice) or "no dice"
             raise BadArgument(f"'rolls' is {brief(list(totals))}, but it rolls {rolled}. {fix}")
@@ -220,9 +218,3 @@ def _luck(dice: tuple[Dice, ...], modifier: int, needed: int) -> tuple[Fraction,
 def _read_count(value: object) -> int:
     typed = isinstance(value, str) and _DIGITS.fullmatch(value.strip())
     return read_whole(int(typed[0]) if typed else value, 0)
-
-
-def _several(value: object, reader: Callable[[object], T], fix: str) -> tuple[T, ...]:
-    """A list, or a lone item."""
-    lone = isinstance(value, str | numbers.Real)
-    return tuple(map(reader, [value] if lone else read_list(value, fix)))

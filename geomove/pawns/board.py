@@ -10,11 +10,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from geomove.core.checked import Checked
+from geomove.core.checked import Checked, read_pieces, read_rules
 from geomove.core.dice import Seed, generator
-from geomove.core.entries import FORMAT
+from geomove.core.entries import file_content
 from geomove.core.errors import BadArgument, refuse
-from geomove.core.fields import argument, read_list, read_name
+from geomove.core.fields import Point, argument, read_list, read_name, read_point
 from geomove.core.frozen import FrozenMap
 from geomove.core.names import find
 from geomove.core.plain import plain
@@ -24,7 +24,7 @@ from geomove.core.text import brief, counted
 from geomove.pawns import graphs, planning, seating
 from geomove.pawns.attributes import Attribute, Spend, read_cards
 from geomove.pawns.layout import Grid, Layout
-from geomove.pawns.pieces import Pawn, Place, Point, Rules, read_point
+from geomove.pawns.pieces import Pawn, Place, Rules
 from geomove.pawns.results import PawnPlan, PawnReach, PawnReport, PawnVerdict
 from geomove.pawns.rules import Mover, violations
 
@@ -71,8 +71,8 @@ class Board(BaseState[Pawn]):
         rules: Rules | Mapping[str, Any] | None = None,
     ) -> None:
         layout = squares if isinstance(squares, Layout) else argument("squares", squares, Grid.read)
-        pawns = argument("pawns", pawns, _read_pawns)
-        rules = argument("rules", rules, _read_rules)
+        pawns = tuple(argument("pawns", pawns, read_pieces, Pawn))
+        rules = argument("rules", rules, read_rules, Rules)
         held = {} if hands is None else argument("hands", hands, seating.read_hands)
         players = argument("players", players, seating.read_players)
         players = players or tuple(dict.fromkeys(pawn.player for pawn in pawns))
@@ -185,7 +185,7 @@ class Board(BaseState[Pawn]):
         """This board with those cards added to the player's hand."""
         player = find(player, {name: name for name in self.players}, "player")
         hand = self.hands[player] + argument("cards", cards, read_cards)
-        return self._trusting(hands=FrozenMap({**self.hands, player: hand}))
+        return self._with_trusted(hands=FrozenMap({**self.hands, player: hand}))
 
     def end_turn(self) -> Self:
         """The next player's turn, at the start of which that player's counters come off."""
@@ -193,7 +193,7 @@ class Board(BaseState[Pawn]):
             raise BadArgument("The board has no players, so no turn to end. Add a pawn.")
         turn = self.players[(self.players.index(self.turn) + 1) % len(self.players)]
         pawns = tuple(_refreshed(p) if p.player == turn else p for p in self.pawns)
-        return self._trusting(turn=turn, pawns=pawns)
+        return self._with_trusted(turn=turn, pawns=pawns)
 
     def report(self) -> PawnReport:
         """Each pawn's reach with all that it can spend: now, or else in its player's next turn."""
@@ -221,8 +221,7 @@ class Board(BaseState[Pawn]):
             "rules": self.rules.to_dict(),
             "pawn": plain(self.pawns),
         }
-        given = {key: value for key, value in fields.items() if value}
-        return {"format": FORMAT, "game": self.game, **self.squares.to_dict(), **given}
+        return file_content(self.game, self.squares.to_dict() | fields)
 
     def __repr__(self) -> str:
         turn = "" if self.turn is None else f", {self.turn} to play"
@@ -239,12 +238,6 @@ class Board(BaseState[Pawn]):
 
     def _with_pieces(self, pieces: list[Pawn]) -> Self:
         return dataclasses.replace(self, pawns=tuple(pieces))
-
-    def _trusting(self, **changes: Any) -> Self:
-        """A copy with changes that are known to be sound."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__getstate__(), **changes)
-        return copy
 
     def _mover(self, name: str) -> Mover:
         pawn = self[name]
@@ -276,7 +269,7 @@ class Board(BaseState[Pawn]):
         for card in (Counter(spend.cards) & Counter(hand)).elements():
             hand.remove(card)
         hands = FrozenMap({**self.hands, pawn.player: tuple(hand)})
-        return self._trusting(pawns=pawns, hands=hands)
+        return self._with_trusted(pawns=pawns, hands=hands)
 
     def _reach(
         self, mover: Mover, use: Use = None, cards: Numbers = None, rolls: Numbers = None
@@ -319,19 +312,3 @@ class Board(BaseState[Pawn]):
 
 def _refreshed(pawn: Pawn) -> Pawn:
     return pawn._with_trusted(spent=()) if pawn.spent else pawn
-
-
-def _read_pawns(value: object) -> tuple[Pawn, ...]:
-    fix = "Give a list of Pawns."
-    pawns = tuple(read_list(value, fix))
-    if not all(isinstance(pawn, Pawn) for pawn in pawns):
-        raise ValueError(fix)
-    return pawns
-
-
-def _read_rules(value: object) -> Rules:
-    if isinstance(value, Mapping):
-        return Rules(**{str(key): item for key, item in value.items()})
-    if value is None or isinstance(value, Rules):
-        return value or Rules()
-    raise ValueError("Give Rules, or keys and values such as {'diagonal': True}.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,13 +11,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from geomove.core.errors import Fault, UnknownName, refuse
-from geomove.core.fields import argument
+from geomove.core.fields import Point, argument
 from geomove.core.frozen import FrozenMap
+from geomove.core.grid import middle_of, read_rows, square_under
 from geomove.core.names import suggestion
 from geomove.core.plain import plain
 from geomove.core.text import brief, counted
-from geomove.core.textmap import read_rows
-from geomove.pawns.pieces import KINDS, Place, Point, Square, read_place
+from geomove.pawns.pieces import KINDS, Place, Square, read_place
 from geomove.pawns.placing import Placing, place
 
 HOLE = "#"
@@ -158,10 +157,10 @@ class Grid(Layout):
         return [(column + x, row + y) for x, y in ways if self._symbol(column + x, row + y) != HOLE]
 
     def position(self, square: Any) -> Point:
-        return float(square[0]), float(square[1])
+        return middle_of(square)
 
     def locate(self, point: Point) -> Place | None:
-        square = math.floor(point[0] + 0.5), math.floor(point[1] + 0.5)
+        square = square_under(point)
         return square if square in self else None
 
     def advice(self, square: Place) -> str:

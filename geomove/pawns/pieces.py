@@ -13,11 +13,11 @@ from geomove.core.errors import Fault, ScenarioError
 from geomove.core.fields import (
     Flag,
     Name,
+    Point,
     one_of,
     optional,
-    read_list,
     read_name,
-    read_number,
+    read_point,
     read_square,
     whole,
 )
@@ -25,7 +25,6 @@ from geomove.core.text import listed
 from geomove.pawns.attributes import Attribute, once_a_turn, read_attributes
 
 Place = tuple[int, int] | str
-Point = tuple[float, float]
 
 KINDS = {".": "normal", "D": "double", "S": "special"}
 
@@ -37,12 +36,6 @@ def read_place(value: object) -> Place:
         return read_square(value) if is_pair else read_name(value)
     except ValueError:
         raise ValueError("Give a square: [column, row] on a grid, or else its name.") from None
-
-
-def read_point(value: object) -> Point:
-    fix = "Give a point as [x, y]."
-    x, y = (read_number(item, fix) for item in read_list(value, fix, 2))
-    return x, y
 
 
 _Place = Annotated[Place, PlainValidator(read_place)]

@@ -10,7 +10,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from geomove.pawns.pieces import Point, Square
+from geomove.core.fields import Point
+from geomove.pawns.pieces import Square
 
 _MOST_SPRUNG = 400  # springs take quadratic time, and from 500 nodes NetworkX wants SciPy
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from geomove.core.plain import plain
+from geomove.core.plain import plain, plain_fields
 from geomove.core.plan import Plan
 from geomove.core.reach import MappedReach
 from geomove.core.report import Report
@@ -58,8 +58,9 @@ class PawnVerdict(Verdict):
         return self._spend.odds(self._mover.modifier, len(self.path)) if self.legal else Fraction(0)
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("path", "end", "use", "cards", "rolls", "odds")
-        return super().to_dict() | {key: plain(getattr(self, key)) for key in keys}
+        return super().to_dict() | plain_fields(
+            self, "path", "end", "use", "cards", "rolls", "odds"
+        )
 
     def _outcome(self) -> Any:
         return None if self._spend.unrolled else self._carry_out(self.name, self.end, self._spend)
@@ -100,8 +101,7 @@ class PawnPlan(Plan):
     odds: Fraction = Fraction(0)
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("path", "use", "cards", "odds")
-        return super().to_dict() | {key: plain(getattr(self, key)) for key in keys}
+        return super().to_dict() | plain_fields(self, "path", "use", "cards", "odds")
 
     def _summary(self) -> str:
         assert self.verdict is not None

@@ -77,7 +77,7 @@ def test_a_minion_keeps_no_damage_between_free_attacks():
     assert dungeon.check("Hero", OUT).survival == (odds[0] + odds[1]) ** 2
 
 
-@pytest.mark.parametrize("order", [["Orc1"], ["Orc1", "Orc1"], ["Orc1", "Hero"], 3])
+@pytest.mark.parametrize("order", [["Orc1"], ["Orc1", "Orc1"], ["Orc1", "Hero"], True])
 def test_an_order_must_name_each_attacker_once(order):
     with pytest.raises(gm.BadArgument, match="'order'"):
         drawn(PINNED).check("Hero", OUT, order=order)

@@ -12,11 +12,13 @@ import numpy as np
 import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 from shapely.geometry.base import BaseGeometry
 
@@ -72,6 +74,21 @@ class Canvas:
         or wider, where the ground allows.
         """
         self._extent, self._margin, self._y_down, self._aspect = extent, margin, y_down, aspect
+
+    def frame_grid(self, columns: int, rows: int, margin: float) -> None:
+        """Set a ground of squares, each centred on its (column, row), with row 0 at the top."""
+        self.frame((-0.5, -0.5, columns - 0.5, rows - 0.5), margin, y_down=True)
+        self.ax.set_facecolor(self.look.ground)
+        for axis in (self.ax.xaxis, self.ax.yaxis):
+            whole = MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+            axis.set_major_locator(whole)
+
+    def rule_grid(self, width: float, zorder: float) -> None:
+        """Draw the lines between the squares."""
+        left, top, right, bottom = self._extent
+        lines = [[(x, top), (x, bottom)] for x in np.arange(left + 1, right)]
+        lines += [[(left, y), (right, y)] for y in np.arange(top + 1, bottom)]
+        self.lines(lines, colors=self.look.faint, linewidths=width, zorder=zorder)
 
     @property
     def cropped(self) -> bool:
@@ -134,7 +151,14 @@ class Canvas:
 
     def shape(self, geometry: BaseGeometry | Sequence[BaseGeometry], **style: Any) -> PathPatch:
         """Draw Shapely polygons, holes and all, as one patch."""
-        patch = PathPatch(polygon_path(geometry), **_FINE_HATCH | style)
+        return self.patch(polygon_path(geometry), **style)
+
+    def lines(self, lines: Any, **style: Any) -> None:
+        """Draw many lines, each a list of points, as one artist."""
+        self.ax.add_collection(LineCollection(lines, **style), autolim=False)
+
+    def patch(self, path: Path, **style: Any) -> PathPatch:
+        patch = PathPatch(path, **_FINE_HATCH | style)
         self.ax.add_artist(patch)  # add_patch would walk every segment to widen the limits
         patch.set_in_layout(False)
         return patch

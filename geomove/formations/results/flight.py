@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import shapely
 
-from geomove.core.plain import plain
+from geomove.core.plain import plain_fields
 from geomove.core.plan import Status
 from geomove.core.play import Play
 from geomove.core.text import counted
@@ -95,7 +95,7 @@ class Flight(Verdict):
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("name", "threat", "edge", "removed", "panic", "destroyed", "reason", "status")
-        return {key: plain(getattr(self, key)) for key in (*keys, "turns", "scout", "end")}
+        return plain_fields(self, *keys, "turns", "scout", "end")
 
     def __str__(self) -> str:
         if not self.legal:

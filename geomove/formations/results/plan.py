@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.plain import plain
+from geomove.core.plain import plain, plain_fields
 from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.text import counted, trimmed
@@ -67,7 +67,7 @@ class ChainPlan(Plan):
         return self.verdicts[-1].after if self.verdicts else None
 
     def to_dict(self) -> dict[str, Any]:
-        more = {key: plain(getattr(self, key)) for key in ("target", "to", "turns", "scout")}
+        more = plain_fields(self, "target", "to", "turns", "scout")
         # JSON has no infinity: where every way is closed, there is no bound to give.
         bound = None if self.lower_bound == math.inf else plain(self.lower_bound)
         nearest = None if self.nearest is None else self.nearest.to_dict()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import shapely
 
-from geomove.core.plain import plain
+from geomove.core.plain import plain, plain_fields
 from geomove.core.text import trimmed
 from geomove.core.verdict import Verdict
 from geomove.formations.chain import Chain
@@ -55,7 +55,7 @@ class ChainVerdict(Verdict):
         return self._chain.end
 
     def to_dict(self) -> dict[str, Any]:
-        move = {key: plain(getattr(self, key)) for key in ("turns", "scout", "target", "length")}
+        move = plain_fields(self, "turns", "scout", "target", "length")
         landing = dict(zip(("x", "y", "facing"), plain(self.end._pose), strict=True))
         return super().to_dict() | move | landing
 

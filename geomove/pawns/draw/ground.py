@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import shapely
 from matplotlib.colors import ListedColormap
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from geomove.core.draw.canvas import Canvas
@@ -44,9 +42,7 @@ def _grid(tiles: Tiles, grid: Grid) -> None:
     canvas, look = tiles.canvas, tiles.canvas.look
     columns, rows = grid.size
     symbols = np.frombuffer("".join(grid.rows).encode(), "S1").reshape(rows, columns)
-    canvas.frame((-0.5, -0.5, columns - 0.5, rows - 0.5), margin=1.5, y_down=True)
-    for axis in (canvas.ax.xaxis, canvas.ax.yaxis):
-        axis.set_major_locator(MaxNLocator(20, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    canvas.frame_grid(columns, rows, margin=1.5)
     hole = tint(look.ink, 0.72)
     if symbols.size > _MOST_DRAWN:
         codes = sum(n * (symbols == s.encode()) for n, s in enumerate([*KINDS, HOLE]))
@@ -59,11 +55,7 @@ def _grid(tiles: Tiles, grid: Grid) -> None:
     def where(symbol: str) -> Floats:
         return np.argwhere(symbols == symbol.encode())[:, ::-1].astype(float)
 
-    canvas.ax.set_facecolor(look.ground)
-    width = min(0.6, 30 / max(columns, rows))
-    lines: dict[str, Any] = {"colors": look.faint, "linewidth": width, "zorder": 2.2}
-    canvas.ax.hlines(np.arange(rows) + 0.5, -0.5, columns - 0.5, **lines)
-    canvas.ax.vlines(np.arange(columns) + 0.5, -0.5, rows - 0.5, **lines)
+    canvas.rule_grid(min(0.6, 30 / max(columns, rows)), zorder=2.2)
     tiles.stamp(where(HOLE), SQUARE, facecolor=hole, linewidth=0, zorder=2.3)
     _kinds(tiles, where("D"), where("S"))
 
@@ -81,7 +73,7 @@ def _graph(tiles: Tiles, graph: Graph) -> None:
     if graph.links:
         ends = points[np.array(graph.links)].reshape(-1, 2)
         links = Path(ends, np.tile([Path.MOVETO, Path.LINETO], len(graph.links)))
-        tiles.patch(links, fill=False, edgecolor=tint(look.ink, 0.55), linewidth=1.3 * width)
+        canvas.patch(links, fill=False, edgecolor=tint(look.ink, 0.55), linewidth=1.3 * width)
     few = len(points) <= MOST_WORDS
     shape = CIRCLE if few else Path.unit_regular_polygon(12)
     tiles.stamp(points, shape, facecolor=look.ground, linewidth=0, zorder=1.5)

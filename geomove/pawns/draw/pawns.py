@@ -61,7 +61,7 @@ def motion(
     points = tiles.centres([pawn.at, *path])
     style = canvas.look.side(side_indices(list(players))[pawn.player]) | {"linewidth": 1.2}
     disc = Affine2D().scale(PAWN_SIZE * tiles.half).translate(*points[0]).transform_path(CIRCLE)
-    return Motion.along([tiles.patch(disc, zorder=10, **style)], points)
+    return Motion.along([canvas.patch(disc, zorder=10, **style)], points)
 
 
 def seat(number: int, seats: int) -> tuple[Floats, float]:

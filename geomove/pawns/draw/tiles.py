@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import NDArray
@@ -49,12 +48,7 @@ class Tiles:
         if len(centres):
             points = centres[:, None] + np.multiply(shape.vertices, size * self.half)
             codes = np.tile(np.asarray(shape.codes), len(centres))
-            self.patch(Path(points.reshape(-1, 2), codes), **style)
-
-    def patch(self, path: Path, **style: Any) -> PathPatch:
-        patch = PathPatch(path, **{"hatch_linewidth": 0.4, **style})
-        self.canvas.ax.add_artist(patch).set_in_layout(False)
-        return patch
+            self.canvas.patch(Path(points.reshape(-1, 2), codes), **style)
 
     def inscribe(
         self, words: Mapping[Place, str], offset: tuple[float, float], size: float, **style: Any

@@ -1,11 +1,13 @@
-"""Maps typed as rows of characters."""
+"""Grids of squares: typed as rows of characters, and plotted with each on its (column, row)."""
 
 from __future__ import annotations
 
+import math
 import textwrap
 
 from geomove.core import limits
 from geomove.core.errors import Fault, ScenarioError
+from geomove.core.fields import Point, Square
 from geomove.core.text import listed
 
 
@@ -26,10 +28,7 @@ def read_rows(text: object, symbols: str, filler: str, field: str) -> tuple[str,
     lines = [line.rstrip() for line in text.replace("\xa0", " ").splitlines()]
     rows = textwrap.dedent("\n".join(lines)).strip("\n").split("\n")
     width = max(map(len, rows))
-    if max(width, len(rows)) > limits.GRID_SIDE:
-        side = f"{limits.GRID_SIDE:,}"
-        problem = f"is {width:,} × {len(rows):,} squares, past the limit of {side} × {side}"
-        raise ScenarioError(Fault(problem, field=field, fix="Split it."))
+    check_size(width, len(rows), field=field)
     fix = f"Use {listed(map(repr, symbols), 'or')}, and indent every row alike."
     faults = [
         Fault(f"has {symbol!r} at column {row.index(symbol)}, row {number}", field=field, fix=fix)
@@ -39,3 +38,22 @@ def read_rows(text: object, symbols: str, filler: str, field: str) -> tuple[str,
     if faults:
         raise ScenarioError(faults)
     return tuple(row.replace(" ", filler).ljust(width, filler) for row in rows)
+
+
+def check_size(width: int, height: int, *, field: str = "") -> None:
+    if max(width, height) > limits.GRID_SIDE:
+        side = f"{limits.GRID_SIDE:,}"
+        problem = f"is {width:,} × {height:,} squares, past the limit of {side} × {side}"
+        raise ScenarioError(Fault(problem, field=field, fix="Crop it or split it."))
+
+
+def square_under(point: Point) -> Square:
+    """
+    >>> square_under((2.4, -0.5))
+    (2, 0)
+    """
+    return math.floor(point[0] + 0.5), math.floor(point[1] + 0.5)
+
+
+def middle_of(square: Square) -> Point:
+    return float(square[0]), float(square[1])
