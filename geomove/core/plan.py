@@ -10,6 +10,7 @@ from geomove.core.drawable import Drawable
 from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.state import State
+from geomove.core.text import trimmed
 from geomove.core.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ class Plan(Drawable):
         return f"{finding} for {self.name}: {self.reason}"
 
     def __repr__(self) -> str:
-        return f"<Plan {self}>" if self.found else f"<Plan {self.name}: {self.status}>"
+        length = "" if self.length is None else f", length {trimmed(self.length)}"
+        return f"<Plan {self.name}: {self.status}{length}>"
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_fields(self, "name", "status", "reason", "length", "actions")
+        return plain_fields(self, "name", "status", "reason", "length", "actions", "nearest")

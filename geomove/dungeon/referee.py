@@ -14,7 +14,7 @@ from geomove.dungeon import fights, rules
 from geomove.dungeon.fights import Bout, Fight
 from geomove.dungeon.pieces import AHEAD, Figure
 from geomove.dungeon.reach import spread
-from geomove.dungeon.results import MoveVerdict, Route, SquaresInReach
+from geomove.dungeon.results import DungeonPlan, DungeonReach, DungeonVerdict
 from geomove.dungeon.routes import NoRouteError, find_route
 from geomove.dungeon.scene import Scene, is_behind
 
@@ -42,8 +42,8 @@ def check(
     facing: str,
     order: Iterable[str] | None = None,
     fight: Fight | None = None,
-) -> MoveVerdict:
-    return MoveVerdict(
+) -> DungeonVerdict:
+    return DungeonVerdict(
         before=state,
         name=mover.name,
         violations=rules.move_violations(scene, mover, path),
@@ -56,9 +56,9 @@ def check(
     )
 
 
-def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None) -> SquaresInReach:
+def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None) -> DungeonReach:
     costs, stops = spread(scene, mover)
-    return SquaresInReach(
+    return DungeonReach(
         before=state,
         name=mover.name,
         costs=costs,
@@ -70,13 +70,13 @@ def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None)
     )
 
 
-def route(state: State, scene: Scene, mover: Figure, to: Square, facing: str) -> Route:
+def route(state: State, scene: Scene, mover: Figure, to: Square, facing: str) -> DungeonPlan:
     known: dict[str, Any] = {"before": state, "name": mover.name, "to": to}
     known |= {"_scene": scene, "_figure": mover}
     try:
         legs = tuple(map(tuple, find_route(scene, mover, to)))
     except NoRouteError as error:
-        return Route(status="impossible", reason=str(error), **known)
+        return DungeonPlan(status="impossible", reason=str(error), **known)
     if not legs and facing != mover.facing:
         legs = ((),)
     watched = {s for other in scene.figures if other.side != mover.side for s in scene.arc(other)}
@@ -95,12 +95,12 @@ def route(state: State, scene: Scene, mover: Figure, to: Square, facing: str) ->
         turn = {"facing": turned} if turned != before else {}
         actions.append(Play("move", {"name": mover.name, "path": leg, **turn}))
     first_facing = actions[0].arguments.get("facing", mover.facing) if actions else facing
-    return Route(
+    return DungeonPlan(
         status="found",
         length=sum(map(len, legs)),
         actions=tuple(actions),
         verdict=check(state, scene, mover, legs[0] if legs else (), first_facing),
-        _legs=legs,
+        legs=legs,
         _bouts=tuple(bouts),
         **known,
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
 from geomove.core.fields import Square
-from geomove.core.plain import plain
+from geomove.core.plain import plain, plain_fields
 from geomove.core.plan import Plan
 from geomove.core.reach import MappedReach
 from geomove.core.report import Report
@@ -34,6 +34,7 @@ class _Risk:
     _figure: Figure
     _bouts: tuple[Bout, ...] = ()
     _fight: Fight | None = None
+    _fought: Any = None  # the state after the attacks, once their dice are known
 
     @property
     def free_attacks(self) -> tuple[str, ...]:
@@ -59,29 +60,31 @@ class _Risk:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MoveVerdict(_Risk, Verdict):
+class DungeonVerdict(_Risk, Verdict):
     """The verdict on a `path` that ends with that `facing`."""
 
     path: tuple[Square, ...]
     facing: str
 
     @property
-    def _end(self) -> Square:
-        return self.path[-1] if self.path else self._figure.at
+    def end(self) -> Figure:
+        """The figure where the path ends, legal or not, and before any wound."""
+        at = self.path[-1] if self.path else self._figure.at
+        return self._figure._with_trusted(at=at, facing=self.facing)
 
     def _outcome(self) -> Any:
         if self._bouts:
-            return None
-        return self.before.replace(self.name, at=self._end, facing=self.facing)
+            return self._fought
+        return self.before.replace(self.name, at=self.end.at, facing=self.facing)
 
     def _summary(self) -> str:
         if not self.path:
-            return f"stays on {self._end}, facing {self.facing}"
+            return f"stays on {self.end.at}, facing {self.facing}"
         steps = counted(len(self.path), "step")
-        return f"takes {steps} to {self._end}, facing {self.facing}{self._risk()}"
+        return f"takes {steps} to {self.end.at}, facing {self.facing}{self._risk()}"
 
     def to_dict(self) -> dict[str, Any]:
-        move = {"path": plain(self.path), "facing": self.facing}
+        move = plain_fields(self, "path", "facing") | {"at": plain(self.end.at)}
         return super().to_dict() | move | self._risk_dict()
 
     def _paint_motion(self, canvas: Canvas) -> Motion | None:
@@ -110,7 +113,7 @@ class RaisingVerdict(_Risk, Verdict):
     _risen: Any = field(compare=False)  # the state before any free attack, if the square is free
 
     def _outcome(self) -> Any:
-        return None if self._bouts else self._risen
+        return self._fought if self._bouts else self._risen
 
     def _summary(self) -> str:
         return f"rises at {self._figure.at}, facing {self._figure.facing}{self._risk()}"
@@ -129,11 +132,11 @@ class RaisingVerdict(_Risk, Verdict):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Route(_Risk, Plan):
-    """A way `to` a square. `path` spans all its activations; `actions` has a move for each."""
+class DungeonPlan(_Risk, Plan):
+    """A way `to` a square. `path` spans all its `legs`, one for each activation."""
 
     to: Square
-    _legs: tuple[tuple[Square, ...], ...] = ()
+    legs: tuple[tuple[Square, ...], ...] = ()
 
     @cached_property
     def survival(self) -> Fraction | None:  # type: ignore[override]
@@ -142,21 +145,18 @@ class Route(_Risk, Plan):
 
     @cached_property
     def path(self) -> tuple[Square, ...]:
-        return tuple(square for leg in self._legs for square in leg)
+        return tuple(square for leg in self.legs for square in leg)
 
     @property
     def activations(self) -> int | None:
-        return len(self._legs) if self.found else None
+        return len(self.legs) if self.found else None
 
     def _summary(self) -> str:
-        steps, activations = counted(len(self.path), "step"), counted(len(self._legs), "activation")
+        steps, activations = counted(len(self.path), "step"), counted(len(self.legs), "activation")
         return f"reaches {self.to} in {activations}, {steps}{self._risk()}"
 
-    def __repr__(self) -> str:
-        return super().__repr__().split("\n")[0].removesuffix(">") + ">"
-
     def to_dict(self) -> dict[str, Any]:
-        route = {"to": plain(self.to), "path": plain(self.path), "activations": self.activations}
+        route = plain_fields(self, "to", "path", "legs", "activations")
         return super().to_dict() | route | self._risk_dict()
 
     def _paint(self, canvas: Canvas) -> None:
@@ -167,13 +167,13 @@ class Route(_Risk, Plan):
             draw_moves.cross(canvas, self._scene, self.to, "no way here")
         elif self.actions:
             facing = self.actions[-1].arguments.get("facing", self._figure.facing)
-            draw_moves.route(canvas, self._scene, self._figure, self._legs, facing)
+            draw_moves.route(canvas, self._scene, self._figure, self.legs, facing)
             draw_moves.attacks(canvas, self._bouts)
         canvas.headline(str(self))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class SquaresInReach(_Risk, MappedReach[Square, int]):
+class DungeonReach(_Risk, MappedReach[Square, int]):
     """Maps squares to steps. On those in `stops`, an enemy's front arc ends the move."""
 
     stops: frozenset[Square]
@@ -223,16 +223,16 @@ class Arcs(Drawable):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ReachReport(Report):
+class DungeonReport(Report):
     """Each figure's reach, and what it risks by moving."""
 
-    reaches: tuple[SquaresInReach, ...]
+    reaches: tuple[DungeonReach, ...]
     _scene: Scene = field(compare=False)
 
     @property
     def sheets(self) -> tuple[Sheet, ...]:
-        figure = ("Figure", "Side", "At", "Facing", "Move")
-        columns = (*figure, "Squares in reach", "Forced stops", "Free attacks", "Survival")
+        figure = ("figure", "side", "at", "facing", "move")
+        columns = (*figure, "squares in reach", "forced stops", "free attacks", "survival")
         return (Sheet("Reach", columns, tuple(map(_row, self.reaches))),)
 
     def _paint(self, canvas: Canvas) -> None:
@@ -244,7 +244,7 @@ class ReachReport(Report):
         canvas.headline("Where each figure can move")
 
 
-def _row(reach: SquaresInReach) -> tuple[str, ...]:
+def _row(reach: DungeonReach) -> tuple[str, ...]:
     figure = reach._figure
     cells = figure.name, figure.side, figure.at, figure.facing, figure.move, len(reach) - 1
     risk = listed(reach.free_attacks) or "none", percent(reach.survival)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from geomove.core.checked import Checked
 from geomove.core.dice import Seed
@@ -32,11 +33,11 @@ from geomove.dungeon.parts import read_parts
 from geomove.dungeon.pieces import SKELETON, Door, Edge, Figure, Rules, read_edge, read_facing
 from geomove.dungeon.results import (
     Arcs,
-    MoveVerdict,
+    DungeonPlan,
+    DungeonReach,
+    DungeonReport,
+    DungeonVerdict,
     RaisingVerdict,
-    ReachReport,
-    Route,
-    SquaresInReach,
 )
 from geomove.dungeon.rolling import CHANCE, Rolls, fight_out
 from geomove.dungeon.rules import raising_violations
@@ -45,6 +46,7 @@ from geomove.dungeon.scene import Scene, placing_faults
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
 
+V = TypeVar("V", DungeonVerdict, RaisingVerdict)
 Hits = int | Sequence[int]
 Path = Iterable[Sequence[int]]
 
@@ -103,15 +105,20 @@ class Dungeon(BaseState[Figure]):
         facing: str | None = None,
         order: Iterable[str] | None = None,
         *,
+        rolls: Rolls | None = None,
+        hits: Hits | None = None,
         fight: Fight | None = None,
-    ) -> MoveVerdict:
+    ) -> DungeonVerdict:
         """Referee a move along `path`, the squares stepped on after the start.
 
         The figure keeps its facing unless given one. `order` is that of the free attacks.
+        Given their `rolls` or `hits`, the verdict has an `after`.
         """
         mover = self[name]
         steps, fight = argument("path", path, _read_path), argument("fight", fight, read_fight)
-        return referee.check(self, self._scene, mover, steps, _facing(mover, facing), order, fight)
+        facing = _facing(mover, facing)
+        verdict = referee.check(self, self._scene, mover, steps, facing, order, fight)
+        return self._with_dice(verdict, rolls, hits)
 
     def move(
         self,
@@ -130,11 +137,11 @@ class Dungeon(BaseState[Figure]):
         verdict._require()
         return self._carried_out(verdict, seed=seed, rolls=rolls, hits=hits, fight=fight)
 
-    def reach(self, name: str, *, fight: Fight | None = None) -> SquaresInReach:
+    def reach(self, name: str, *, fight: Fight | None = None) -> DungeonReach:
         """The fewest steps to each square on which one legal move can end."""
         return referee.reach(self, self._scene, self[name], argument("fight", fight, read_fight))
 
-    def route(self, name: str, to: Sequence[int], facing: str | None = None) -> Route:
+    def route(self, name: str, to: Sequence[int], facing: str | None = None) -> DungeonPlan:
         """The way to a square in the fewest activations, then steps, then free attacks.
 
         Of routes that still tie it takes the straightest. The other figures stand still.
@@ -142,9 +149,9 @@ class Dungeon(BaseState[Figure]):
         mover, goal = self[name], argument("to", to, read_square)
         return referee.route(self, self._scene, mover, goal, _facing(mover, facing))
 
-    def report(self) -> ReachReport:
+    def report(self) -> DungeonReport:
         """Each figure's reach, and what it risks by moving."""
-        return ReachReport(state=self, reaches=tuple(map(self.reach, self)), _scene=self._scene)
+        return DungeonReport(state=self, reaches=tuple(map(self.reach, self)), _scene=self._scene)
 
     def check_raise(
         self,
@@ -154,6 +161,8 @@ class Dungeon(BaseState[Figure]):
         facing: str,
         order: Iterable[str] | None = None,
         *,
+        rolls: Rolls | None = None,
+        hits: Hits | None = None,
         fight: Fight | None = None,
         **fields: Any,
     ) -> RaisingVerdict:
@@ -162,7 +171,7 @@ class Dungeon(BaseState[Figure]):
         risen, after = Figure(**SKELETON | entry | fields), None
         if self._scene.obstacle(risen.at, risen) is None:
             after = self._with_square(risen.at, "floor").add(risen)
-        return RaisingVerdict(
+        verdict = RaisingVerdict(
             before=self,
             name=risen.name,
             violations=tuple(raising_violations(self._scene, risen.at)),
@@ -172,6 +181,7 @@ class Dungeon(BaseState[Figure]):
             _fight=argument("fight", fight, read_fight),
             _risen=after,
         )
+        return self._with_dice(verdict, rolls, hits)
 
     def raise_bones(
         self,
@@ -281,7 +291,13 @@ class Dungeon(BaseState[Figure]):
         after = self.remove(defender.name)
         return after._with_square(defender.at, "bones") if fought.crumbled else after
 
-    def _carried_out(self, verdict: MoveVerdict | RaisingVerdict, **chance: Any) -> Dungeon:
+    def _with_dice(self, verdict: V, rolls: Rolls | None, hits: Hits | None) -> V:
+        if not verdict.legal or (rolls is None and hits is None):
+            return verdict
+        after = self._carried_out(verdict, rolls=rolls, hits=hits, fight=verdict._fight)
+        return dataclasses.replace(verdict, _fought=after) if verdict._bouts else verdict
+
+    def _carried_out(self, verdict: DungeonVerdict | RaisingVerdict, **chance: Any) -> Dungeon:
         """The dungeon were the verdict's play to stand, legal or not."""
         figure = verdict._figure
         if isinstance(verdict, RaisingVerdict):
@@ -290,7 +306,7 @@ class Dungeon(BaseState[Figure]):
         after = self._fought(figure, verdict._bouts, **chance)
         if figure.name not in after:
             return after
-        return after.replace(figure.name, at=verdict._end, facing=verdict.facing)
+        return after.replace(figure.name, at=verdict.end.at, facing=verdict.facing)
 
     def _settle(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if action not in ("move", "raise_bones", "fight"):
@@ -303,7 +319,7 @@ class Dungeon(BaseState[Figure]):
 
     def _judge(self, action: str, arguments: dict[str, Any]) -> Any:
         if action == "raise_bones":
-            return self.check_raise(**{k: v for k, v in arguments.items() if k not in CHANCE})
+            return self.check_raise(**arguments)
         return super()._judge(action, arguments)
 
     def _force(self, action: str, arguments: dict[str, Any], verdict: Any) -> Any:

@@ -12,8 +12,9 @@ from geomove.core.errors import BadArgument
 from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.text import counted
-from geomove.eidos.moves import PathVerdict, Referee, numbered
+from geomove.eidos.moves import WorldVerdict, numbered
 from geomove.eidos.pieces import Being
+from geomove.eidos.referee import Referee
 from geomove.eidos.routes import tidy
 from geomove.eidos.rules import Event, Path
 
@@ -60,7 +61,7 @@ class Journey(Drawable):
         return not self._waiting and not self.ahead
 
     @cached_property
-    def verdict(self) -> PathVerdict:
+    def verdict(self) -> WorldVerdict:
         """The verdict on the move, were it to end here."""
         return self._referee.check(self.path, self.points, self._ignored)
 

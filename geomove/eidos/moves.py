@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
-from geomove.core.plain import plain, plain_fields
+from geomove.core.plain import plain_fields
 from geomove.core.plan import Plan
-from geomove.core.play import Play
-from geomove.core.state import State
 from geomove.core.text import counted, listed, percent
 from geomove.core.verdict import Verdict
-from geomove.eidos import routes, rules
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import FACES, Being
+from geomove.eidos.pieces import Being
 from geomove.eidos.rules import Event, Path
 
 if TYPE_CHECKING:
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PathVerdict(Verdict):
+class WorldVerdict(Verdict):
     """A verdict on a `path`, with its `cost` and its `events` in order.
 
     `points` is None before the roll: the path is then legal if the best roll pays for it, and
@@ -37,6 +34,12 @@ class PathVerdict(Verdict):
     odds: Fraction
     events: tuple[Event, ...]
     _atlas: Atlas = field(compare=False)
+
+    @property
+    def end(self) -> Being:
+        """The being where the path ends, legal or not."""
+        mover: Being = self.before[self.name]
+        return mover._with_trusted(at=self.path[-1]) if self.path else mover
 
     def _outcome(self) -> Any:
         if self.legal and self.odds < 1:
@@ -53,7 +56,11 @@ class PathVerdict(Verdict):
         return "\n".join([super().__str__(), *numbered(self.events if self.legal else ())])
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | plain_fields(self, "path", "cost", "points", "odds", "events")
+        return (
+            super().to_dict()
+            | plain_fields(self, "path", "cost", "points", "odds", "events")
+            | {"at": self.end.at}
+        )
 
     def _told(self) -> str:
         return "\n".join([super()._told(), *map(str, self.events)])
@@ -81,9 +88,10 @@ class PathVerdict(Verdict):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Route(Plan):
-    """The cheapest `path`, cut into `legs`, one for each roll. `length` is its cost in points."""
+class WorldPlan(Plan):
+    """The cheapest `path` `to` an Eido, in `legs` of one roll each. `length` is its cost."""
 
+    to: str
     path: Path = ()
     legs: tuple[Path, ...] = ()
     _atlas: Atlas = field(compare=False)
@@ -97,7 +105,7 @@ class Route(Plan):
         return f"reaches {self.path[-1]} for {cost}{rolls}{way}"
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"path": plain(self.path), "legs": plain(self.legs)}
+        return super().to_dict() | plain_fields(self, "to", "path", "legs")
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos import draw
@@ -108,80 +116,6 @@ class Route(Plan):
             ends = ((leg[-1], f"roll {number}") for number, leg in enumerate(self.legs, 1))
             draw.badges(canvas, self._atlas, ends)
         canvas.headline(str(self))
-
-
-@dataclass(frozen=True)
-class Referee:
-    """Judges and plans the moves of one being in one state."""
-
-    state: State
-    mover: Being
-    beings: tuple[Being, ...]
-    atlas: Atlas = field(compare=False)
-
-    def check(self, path: Path, points: float | None, ignored: Collection[Being]) -> PathVerdict:
-        atlas, mover = self.atlas, self.mover
-        costs = rules.step_costs(atlas, mover, path)
-        events = tuple(rules.events(atlas, self.beings, mover, path, ignored))
-        violations = (
-            *rules.not_adjacent(atlas, mover, path),
-            *rules.closed(atlas, mover, path),
-            *rules.too_far(costs, self.at_most(points), rolled=points is not None),
-            *rules.hostile(events, ignored),
-        )
-        paid = routes.odds_of_paying(mover, costs, 1) if points is None else Fraction(1)
-        return PathVerdict(
-            before=self.state,
-            name=mover.name,
-            violations=tuple(sorted(violations, key=lambda violation: violation.step or 0)),
-            path=path,
-            cost=routes.tidy(sum(costs)),
-            points=points,
-            odds=Fraction(0) if violations else paid,
-            events=events,
-            _atlas=atlas,
-        )
-
-    def route(self, to: str, points: float | None, avoid_hostile: bool) -> Route:
-        atlas, mover, budget = self.atlas, self.mover, self.at_most(points)
-        avoid = self.guarded(to) if avoid_hostile else set()
-        path = routes.cheapest(atlas, mover, to, budget, avoid)
-        common: dict[str, Any] = {"before": self.state, "name": mover.name, "_atlas": atlas}
-        if path is None:
-            return Route(status="impossible", reason=self._obstacle(to, budget), **common)
-        costs = rules.step_costs(atlas, mover, path)
-        legs = routes.legs(path, costs, budget)
-        moves = ({"name": mover.name, "path": leg, "points": budget} for leg in legs)
-        return Route(
-            status="found",
-            length=routes.tidy(sum(costs)),
-            actions=tuple(Play("move", move) for move in moves),
-            verdict=self.check(legs[0], budget, ()),
-            path=path,
-            legs=legs,
-            **common,
-        )
-
-    def at_most(self, points: float | None) -> float:
-        """The points given or, before the roll, the best roll's."""
-        return self.mover._points(max(FACES)) if points is None else points
-
-    def guarded(self, to: str) -> set[str]:
-        """The Eidos with a hostile being to avoid. The destination cannot be avoided."""
-        return {being.at for being in self.beings if being._is_threat} - {to, self.mover.at}
-
-    def _obstacle(self, to: str, budget: float) -> str:
-        """Why there is no route, found by lifting one restriction after another."""
-        atlas, mover = self.atlas, self.mover
-        if mover.cost(terrain := atlas.by_name[to].terrain) is None:
-            return f"{to} is {terrain}, which is closed to it"
-        if routes.cheapest(atlas, mover, to, budget) is not None:
-            return f"every way to {to} meets a hostile being"
-        if routes.cheapest(atlas, mover, to) is not None:
-            return f"every way to {to} has a step that costs more than {counted(budget, 'point')}"
-        if routes.cheapest(atlas, mover._with(travels="air", costs=None), to) is not None:
-            return f"every way to {to} crosses terrain that is closed to it"
-        return f"no chain of adjacent Eidos joins {mover.at} to {to}"
 
 
 def numbered(events: Iterable[Event]) -> list[str]:

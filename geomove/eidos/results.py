@@ -23,7 +23,7 @@ V = TypeVar("V")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class EidoReach(MappedReach[str, float]):
+class WorldReach(MappedReach[str, float]):
     """The cost of each Eido that `points` pay for."""
 
     points: float
@@ -60,7 +60,7 @@ class _Answer(Drawable, Mapping[str, V], Generic[V]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Sides(_Answer[Any]):
+class Borders(_Answer[Any]):
     """Each neighbour of `eido`, with their border as Shapely lines; empty for a link or corner."""
 
     eido: str
@@ -76,7 +76,7 @@ class Sides(_Answer[Any]):
         return "\n".join([self._title(), *lengths])
 
     def __repr__(self) -> str:
-        return f"<Sides: {self._title()}>"
+        return f"<Borders: {self._title()}>"
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos import draw

@@ -23,10 +23,11 @@ from geomove.core.text import counted
 from geomove.eidos import arguments, routes, rules, untidy, wandering
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.journey import Journey
-from geomove.eidos.moves import PathVerdict, Referee, Route
+from geomove.eidos.moves import WorldPlan, WorldVerdict
 from geomove.eidos.pieces import Being, Eido, Pair, Rules, read_pairs
+from geomove.eidos.referee import Referee
 from geomove.eidos.report import WorldReport
-from geomove.eidos.results import EidoReach, Sides, WanderOdds, WanderTable
+from geomove.eidos.results import Borders, WanderOdds, WanderTable, WorldReach
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -54,8 +55,8 @@ class World(BaseState[Being | Eido]):
     _sayings: ClassVar[Mapping[str, str]] = {
         **BaseState._sayings,
         "wander": "{name} wanders, and ends in {where}",
-        "link": "{first} and {second} are linked",
-        "cut": "{first} and {second} are cut apart",
+        "link": "{a} and {b} are linked",
+        "cut": "{a} and {b} are cut apart",
     }
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"being": Being, "eido": Eido}
 
@@ -86,9 +87,9 @@ class World(BaseState[Being | Eido]):
         """The Eido at a point of the map, or None."""
         return self._atlas.locate(argument("point", point, read_point))
 
-    def position(self, eido: str) -> Point:
+    def position(self, place: str) -> Point:
         """A point well inside an Eido."""
-        return self._atlas.centre(self._atlas.name(eido))
+        return self._atlas.centre(self._atlas.name(place))
 
     def to_networkx(self) -> nx.Graph[str]:
         """A copy of the adjacency graph. Nodes have `terrain` and `place`, and edges a `kind`."""
@@ -98,23 +99,23 @@ class World(BaseState[Being | Eido]):
         """How many Eidos are adjacent to it."""
         return len(self._atlas.graph[self._atlas.name(eido)])
 
-    def borders(self, eido: str) -> Sides:
+    def borders(self, eido: str) -> Borders:
         """Each adjacent Eido, clockwise from north, with the border that it shares."""
         atlas, eido = self._atlas, self._atlas.name(eido)
-        return Sides(before=self, eido=eido, _atlas=atlas, _items=atlas.sides(eido))
+        return Borders(before=self, eido=eido, _atlas=atlas, _items=atlas.sides(eido))
 
     def untidy(self) -> tuple[untidy.Spot, ...]:
         """Mended outlines, overlaps, pairs that nearly touch, and Eidos with no neighbour."""
         return untidy.spots(self._atlas)
 
-    def link(self, first: str, second: str) -> Self:
+    def link(self, a: str, b: str) -> Self:
         """This world with two Eidos adjacent, border or not."""
-        pair = self._atlas.name(first), self._atlas.name(second)
+        pair = self._atlas.name(a), self._atlas.name(b)
         return self._with(links=(*_less(self.links, pair), pair), cuts=_less(self.cuts, pair))
 
-    def cut(self, first: str, second: str) -> Self:
+    def cut(self, a: str, b: str) -> Self:
         """This world with two Eidos not adjacent, border or not."""
-        pair = self._atlas.name(first), self._atlas.name(second)
+        pair = self._atlas.name(a), self._atlas.name(b)
         return self._with(links=_less(self.links, pair), cuts=(*_less(self.cuts, pair), pair))
 
     def check(
@@ -125,7 +126,7 @@ class World(BaseState[Being | Eido]):
         ignore: Iterable[str] = (),
         *,
         rolls: Rolls = None,
-    ) -> PathVerdict:
+    ) -> WorldVerdict:
         """Referee a path: the Eidos entered, without the start.
 
         Give the `points`, or the die in `rolls`; with neither, it is judged by the best roll.
@@ -165,17 +166,17 @@ class World(BaseState[Being | Eido]):
         points = arguments.points(referee.mover, points, arguments.die(points, rolls, seed))
         return Journey(referee, referee.at_most(points)).go(self._atlas.names("path", path))
 
-    def reach(self, name: str, points: float | None = None, *, rolls: Rolls = None) -> EidoReach:
+    def reach(self, name: str, points: float | None = None, *, rolls: Rolls = None) -> WorldReach:
         """The cost of each Eido that it can enter in one move; by default, with the best roll."""
         referee, atlas = self._referee(name), self._atlas
         mover = referee.mover
         points = referee.at_most(arguments.points(mover, points, rolls))
         costs = routes.reachable(atlas, mover, points)
-        return EidoReach(before=self, name=mover.name, costs=costs, points=points, _atlas=atlas)
+        return WorldReach(before=self, name=mover.name, costs=costs, points=points, _atlas=atlas)
 
     def route(
         self, name: str, to: str, points: float | None = None, *, avoid_hostile: bool = False
-    ) -> Route:
+    ) -> WorldPlan:
         """The cheapest path, over as many rolls of `points` as it takes; by default, the best."""
         referee = self._referee(name)
         avoid = argument("avoid_hostile", avoid_hostile, read_flag)
@@ -306,7 +307,7 @@ class World(BaseState[Being | Eido]):
             return given
         return {k: v for k, v in (given | dice).items() if v is not None and k != "seed"}
 
-    def _as_move(self, action: str, name: str, after: Self) -> PathVerdict | None:
+    def _as_move(self, action: str, name: str, after: Self) -> WorldVerdict | None:
         if action != "wander" or (to := after[name].at) == self[name].at:
             return None
         return self.check(name, [to], points=self[name].cost(self[to].terrain))

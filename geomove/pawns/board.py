@@ -25,7 +25,7 @@ from geomove.pawns import graphs, planning, seating
 from geomove.pawns.attributes import Attribute, Spend, read_cards
 from geomove.pawns.layout import Grid, Layout
 from geomove.pawns.pieces import Pawn, Place, Rules
-from geomove.pawns.results import PawnPlan, PawnReach, PawnReport, PawnVerdict
+from geomove.pawns.results import BoardPlan, BoardReach, BoardReport, BoardVerdict
 from geomove.pawns.rules import Mover, violations
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ class Board(BaseState[Pawn]):
         use: Use = None,
         cards: Numbers = None,
         rolls: Numbers = None,
-    ) -> PawnVerdict:
+    ) -> BoardVerdict:
         """Referee a move along `path`, which lists the squares stepped on, without the start.
 
         `use` lists attributes, `cards` the cards played, and `rolls` a total for each attribute
@@ -147,7 +147,7 @@ class Board(BaseState[Pawn]):
 
     def reach(
         self, name: str, use: Use = None, cards: Numbers = None, rolls: Numbers = None
-    ) -> PawnReach:
+    ) -> BoardReach:
         """The squares where one move may end, with their steps and `.odds`.
 
         With neither `use` nor `cards`, the pawn spends whatever it can.
@@ -161,22 +161,23 @@ class Board(BaseState[Pawn]):
 
     def route(
         self, name: str, to: Place, use: Use = None, cards: Numbers = None, rolls: Numbers = None
-    ) -> PawnPlan:
+    ) -> BoardPlan:
         """The shortest move that ends on `to`, and what to spend, unless `use` or `cards` say.
 
         It takes the fewest cards, then the fewest attributes, that surely get there. Where only
         a good roll can, it takes those with the best odds.
         """
-        mover = self._mover(name)
+        mover, to = self._mover(name), self.squares.find(to, "to")
         way, name = self._way(mover, to, use, cards, rolls), mover.pawn.name
         verdict = None if way.path is None else self._verdict(mover, way.path, way.spend)
         if not verdict:
-            return PawnPlan(
-                before=self, name=name, status="impossible", reason=way.reason, nearest=verdict
-            )
+            return BoardPlan(
+                before=self, name=name, to=to, status="impossible", reason=way.reason,
+                nearest=verdict,
+            )  # fmt: skip
         play = Play("move", {"name": name, "path": verdict.path, **way.spend.arguments()})
-        return PawnPlan(
-            before=self, name=name, status="found", verdict=verdict, actions=(play,),
+        return BoardPlan(
+            before=self, name=name, to=to, status="found", verdict=verdict, actions=(play,),
             length=len(verdict.path), path=verdict.path, use=verdict.use, cards=verdict.cards,
             odds=verdict.odds,
         )  # fmt: skip
@@ -195,7 +196,7 @@ class Board(BaseState[Pawn]):
         pawns = tuple(_refreshed(p) if p.player == turn else p for p in self.pawns)
         return self._with_trusted(turn=turn, pawns=pawns)
 
-    def report(self) -> PawnReport:
+    def report(self) -> BoardReport:
         """Each pawn's reach with all that it can spend: now, or else in its player's next turn."""
         movers = (
             mover if pawn.player == self.turn
@@ -203,7 +204,7 @@ class Board(BaseState[Pawn]):
             for pawn in self.pawns
             for mover in [self._mover(pawn.name)]
         )  # fmt: skip
-        return PawnReport(state=self, reaches=tuple(map(self._reach, movers)))
+        return BoardReport(state=self, reaches=tuple(map(self._reach, movers)))
 
     def position(self, place: Place) -> Point:
         """The middle of a square, in the coordinates of `plot`."""
@@ -251,33 +252,31 @@ class Board(BaseState[Pawn]):
             raise BadArgument(f"'path' is {brief(path)}. {fix}")
         return tuple(self.squares.find(step, "path") for step in steps)
 
-    def _verdict(self, mover: Mover, path: tuple[Place, ...], spend: Spend) -> PawnVerdict:
-        return PawnVerdict(
+    def _verdict(self, mover: Mover, path: tuple[Place, ...], spend: Spend) -> BoardVerdict:
+        return BoardVerdict(
             before=self, name=mover.pawn.name, violations=tuple(violations(mover, path, spend)),
             path=path, _mover=mover, _spend=spend, _carry_out=self._carry_out,
         )  # fmt: skip
 
-    def _carry_out(self, name: str, end: Place, spend: Spend) -> Self:
-        """Move and pay. A forced move pays only with what the pawn and its player have."""
-        pawn = self[name]
-        counters = (Counter(spend.counters) & Counter(pawn.ready)).elements()
-        moved = pawn._with(at=end, spent=(*pawn.spent, *counters))
+    def _carry_out(self, moved: Pawn, cards: tuple[int, ...]) -> Self:
+        """Move and pay. A forced move pays only with the cards that the player holds."""
+        pawn = self[moved.name]
         pawns = tuple(moved if other is pawn else other for other in self.pawns)
-        if not self._mover(name).may_end_on(end):
+        if not self._mover(pawn.name).may_end_on(moved.at):
             refuse(seating.pawn_faults(pawns, self.squares, self.rules))
         hand = list(self.hands[pawn.player])
-        for card in (Counter(spend.cards) & Counter(hand)).elements():
+        for card in (Counter(cards) & Counter(hand)).elements():
             hand.remove(card)
         hands = FrozenMap({**self.hands, pawn.player: tuple(hand)})
         return self._with_trusted(pawns=pawns, hands=hands)
 
     def _reach(
         self, mover: Mover, use: Use = None, cards: Numbers = None, rolls: Numbers = None
-    ) -> PawnReach:
+    ) -> BoardReach:
         free = use is None and cards is None
         spend = planning.everything(mover) if free else Spend.read(use, cards)
         ends = planning.ends(mover, spend.with_rolls(rolls), or_by_block=free)
-        return PawnReach(
+        return BoardReach(
             before=self, name=mover.pawn.name, costs=FrozenMap(ends.steps),
             odds=FrozenMap(ends.odds), reason=ends.reason, _mover=mover,
         )  # fmt: skip

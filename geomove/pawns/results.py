@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -17,7 +18,7 @@ from geomove.core.text import counted, listed, percent
 from geomove.core.verdict import Verdict
 from geomove.pawns import planning
 from geomove.pawns.attributes import Attribute, Spend
-from geomove.pawns.pieces import Place, read_place
+from geomove.pawns.pieces import Pawn, Place, read_place
 from geomove.pawns.rules import Mover
 
 if TYPE_CHECKING:
@@ -28,16 +29,23 @@ _SQUARES_LISTED = 40
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PawnVerdict(Verdict):
+class BoardVerdict(Verdict):
     """The verdict on a `path`. Until dice are rolled, legal means that the best roll would do."""
 
     path: tuple[Place, ...]
     _mover: Mover = field(compare=False)
     _spend: Spend
-    _carry_out: Callable[[str, Place, Spend], Any] = field(compare=False)
+    _carry_out: Callable[[Pawn, tuple[int, ...]], Any] = field(compare=False)
 
     @property
-    def end(self) -> Place:
+    def end(self) -> Pawn:
+        """The pawn where the path ends, legal or not, with counters on what it has used."""
+        pawn = self._mover.pawn
+        counters = (Counter(self._spend.counters) & Counter(pawn.ready)).elements()
+        return pawn._with(at=self._at, spent=(*pawn.spent, *counters))
+
+    @property
+    def _at(self) -> Place:
         return self.path[-1] if self.path else self._mover.pawn.at
 
     @property
@@ -58,20 +66,19 @@ class PawnVerdict(Verdict):
         return self._spend.odds(self._mover.modifier, len(self.path)) if self.legal else Fraction(0)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | plain_fields(
-            self, "path", "end", "use", "cards", "rolls", "odds"
-        )
+        move = plain_fields(self, "path", "use", "cards", "rolls", "odds")
+        return super().to_dict() | move | {"at": plain(self._at)}
 
     def _outcome(self) -> Any:
-        return None if self._spend.unrolled else self._carry_out(self.name, self.end, self._spend)
+        return None if self._spend.unrolled else self._carry_out(self.end, self.cards)
 
     def _summary(self) -> str:
         if not self.path:
-            return f"stays on {self.end}, using {self._spend}"
+            return f"stays on {self._at}, using {self._spend}"
         if self._spend.by_block:
-            return f"moves a block, to {self.end} in {self._mover.layout.block_of[self.end]}"
+            return f"moves a block, to {self._at} in {self._mover.layout.block_of[self._at]}"
         chance = f", if the dice allow: {_chance(self.odds)}" if self.odds < 1 else ""
-        return f"takes {counted(len(self.path), 'step')} to {self.end}, using {self._spend}{chance}"
+        return f"takes {counted(len(self.path), 'step')} to {self._at}, using {self._spend}{chance}"
 
     def _paint_motion(self, canvas: Canvas) -> Motion | None:
         from geomove.pawns.draw import overlays, pawns
@@ -92,16 +99,21 @@ class PawnVerdict(Verdict):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PawnPlan(Plan):
-    """One move to a square: its `path`, what to `use`, the `cards` to play, and the `odds`."""
+class BoardPlan(Plan):
+    """One move `to` a square: its `path`, what to `use`, the `cards` to play, and the `odds`."""
 
+    to: Place
     path: tuple[Place, ...] = ()
     use: tuple[Attribute, ...] = ()
     cards: tuple[int, ...] = ()
     odds: Fraction = Fraction(0)
 
+    @property
+    def legs(self) -> tuple[tuple[Place, ...], ...]:
+        return (self.path,) if self.found else ()
+
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | plain_fields(self, "path", "use", "cards", "odds")
+        return super().to_dict() | plain_fields(self, "to", "path", "legs", "use", "cards", "odds")
 
     def _summary(self) -> str:
         assert self.verdict is not None
@@ -109,7 +121,7 @@ class PawnPlan(Plan):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class PawnReach(MappedReach[Place, int]):
+class BoardReach(MappedReach[Place, int]):
     """Maps each square where the pawn may end to its steps; `odds` maps it to its chance.
 
     `reason` says why, if the pawn cannot move at all.
@@ -167,10 +179,10 @@ class PawnReach(MappedReach[Place, int]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PawnReport(Report):
+class BoardReport(Report):
     """Each pawn's reach with all that it can spend: now, or else in its player's next turn."""
 
-    reaches: tuple[PawnReach, ...] = field(compare=False)
+    reaches: tuple[BoardReach, ...] = field(compare=False)
 
     @cached_property
     def sheets(self) -> tuple[Sheet, ...]:
@@ -185,7 +197,7 @@ class PawnReport(Report):
             Sheet("Reach in one move", ("pawn", "odds", "squares"), odds),
         )
 
-    def _row(self, reach: PawnReach) -> tuple[str, ...]:
+    def _row(self, reach: BoardReach) -> tuple[str, ...]:
         pawn = self.state[reach.name]
         lists = (pawn.attributes, pawn.spent, planning.everything(reach._mover).cards)
         attributes, counters, cards = (", ".join(map(str, items)) for items in lists)

@@ -37,8 +37,8 @@ def tried(board, use, cards):
         for path in paths:
             verdict = board.check("Mover", path, use=use, cards=cards, rolls=roll)
             if verdict.legal:
-                steps[verdict.end] = len(path)
-                ways[verdict.end] += count
+                steps[verdict.end.at] = len(path)
+                ways[verdict.end.at] += count
             for square in board.squares if verdict.broken <= {"occupied"} else ():
                 if square in seen:
                     continue
@@ -72,7 +72,7 @@ def test_reach_odds_and_route_equal_trying_everything(random_board, seed):
         if plan:
             assert (-plan.odds, len(plan.cards), len(plan.use)) == min(best[square])
             assert plan.verdict == board.check("Mover", plan.path, plan.use, plan.cards)
-            assert (plan.verdict.legal, plan.verdict.end) == (True, square)
+            assert (plan.verdict.legal, plan.verdict.end.at) == (True, square)
         else:
             assert plan.reason
 

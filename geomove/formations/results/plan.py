@@ -70,8 +70,7 @@ class ChainPlan(Plan):
         more = plain_fields(self, "target", "to", "turns", "scout")
         # JSON has no infinity: where every way is closed, there is no bound to give.
         bound = None if self.lower_bound == math.inf else plain(self.lower_bound)
-        nearest = None if self.nearest is None else self.nearest.to_dict()
-        return super().to_dict() | more | {"lower_bound": bound, "nearest": nearest}
+        return super().to_dict() | more | {"lower_bound": bound}
 
     def __str__(self) -> str:
         if self.found:

@@ -1,0 +1,92 @@
+"""Putting rules and searches together into results."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from geomove.core.play import Play
+from geomove.core.state import State
+from geomove.core.text import counted
+from geomove.eidos import routes, rules
+from geomove.eidos.atlas import Atlas
+from geomove.eidos.moves import WorldPlan, WorldVerdict
+from geomove.eidos.pieces import FACES, Being
+from geomove.eidos.rules import Path
+
+
+@dataclass(frozen=True)
+class Referee:
+    """Judges and plans the moves of one being in one state."""
+
+    state: State
+    mover: Being
+    beings: tuple[Being, ...]
+    atlas: Atlas = field(compare=False)
+
+    def check(self, path: Path, points: float | None, ignored: Collection[Being]) -> WorldVerdict:
+        atlas, mover = self.atlas, self.mover
+        costs = rules.step_costs(atlas, mover, path)
+        events = tuple(rules.events(atlas, self.beings, mover, path, ignored))
+        violations = (
+            *rules.not_adjacent(atlas, mover, path),
+            *rules.closed(atlas, mover, path),
+            *rules.too_far(costs, self.at_most(points), rolled=points is not None),
+            *rules.hostile(events, ignored),
+        )
+        paid = routes.odds_of_paying(mover, costs, 1) if points is None else Fraction(1)
+        return WorldVerdict(
+            before=self.state,
+            name=mover.name,
+            violations=tuple(sorted(violations, key=lambda violation: violation.step or 0)),
+            path=path,
+            cost=routes.tidy(sum(costs)),
+            points=points,
+            odds=Fraction(0) if violations else paid,
+            events=events,
+            _atlas=atlas,
+        )
+
+    def route(self, to: str, points: float | None, avoid_hostile: bool) -> WorldPlan:
+        atlas, mover, budget = self.atlas, self.mover, self.at_most(points)
+        avoid = self.guarded(to) if avoid_hostile else set()
+        path = routes.cheapest(atlas, mover, to, budget, avoid)
+        common: dict[str, Any] = {"before": self.state, "name": mover.name, "to": to}
+        common["_atlas"] = atlas
+        if path is None:
+            return WorldPlan(status="impossible", reason=self._obstacle(to, budget), **common)
+        costs = rules.step_costs(atlas, mover, path)
+        legs = routes.legs(path, costs, budget)
+        moves = ({"name": mover.name, "path": leg, "points": budget} for leg in legs)
+        return WorldPlan(
+            status="found",
+            length=routes.tidy(sum(costs)),
+            actions=tuple(Play("move", move) for move in moves),
+            verdict=self.check(legs[0], budget, ()),
+            path=path,
+            legs=legs,
+            **common,
+        )
+
+    def at_most(self, points: float | None) -> float:
+        """The points given or, before the roll, the best roll's."""
+        return self.mover._points(max(FACES)) if points is None else points
+
+    def guarded(self, to: str) -> set[str]:
+        """The Eidos with a hostile being to avoid. The destination cannot be avoided."""
+        return {being.at for being in self.beings if being._is_threat} - {to, self.mover.at}
+
+    def _obstacle(self, to: str, budget: float) -> str:
+        """Why there is no route, found by lifting one restriction after another."""
+        atlas, mover = self.atlas, self.mover
+        if mover.cost(terrain := atlas.by_name[to].terrain) is None:
+            return f"{to} is {terrain}, which is closed to it"
+        if routes.cheapest(atlas, mover, to, budget) is not None:
+            return f"every way to {to} meets a hostile being"
+        if routes.cheapest(atlas, mover, to) is not None:
+            return f"every way to {to} has a step that costs more than {counted(budget, 'point')}"
+        if routes.cheapest(atlas, mover._with(travels="air", costs=None), to) is not None:
+            return f"every way to {to} crosses terrain that is closed to it"
+        return f"no chain of adjacent Eidos joins {mover.at} to {to}"
