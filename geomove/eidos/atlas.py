@@ -52,7 +52,8 @@ class Atlas:
         drawing = attrgetter("outline", "parts", "holes")
         if same_eidos or list(map(drawing, eidos)) == list(map(drawing, self.eidos)):
             atlas.ground = self.ground
-            if rules.gap == self.rules.gap and "borders" in vars(self):
+            closing = attrgetter("gap", "overlap_corners")
+            if closing(rules) == closing(self.rules) and "borders" in vars(self):
                 atlas.borders = self.borders
         return atlas
 
@@ -72,7 +73,7 @@ class Atlas:
 
     @cached_property
     def borders(self) -> Borders:
-        return Borders(self.ground, self.rules.gap)
+        return Borders(self.ground, self.rules)
 
     @property
     def gap(self) -> float:

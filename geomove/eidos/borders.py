@@ -10,23 +10,26 @@ import shapely
 
 from geomove.eidos.edges import Edges, Flags, Indices, Stretches, between, segments
 from geomove.eidos.ground import Ground
+from geomove.eidos.pieces import Rules
 from geomove.eidos.slivers import across_slivers, is_wedge
 
 LEAST_RUN = 4  # times the gap
 
 
 class Borders:
-    """The borders on some ground, with slivers up to `gap` wide closed.
+    """The borders on some ground, with slivers up to the rules' `gap` wide closed.
 
+    With `empty_only`, outlines that have a narrow Eido filling the space between them stay apart.
     A pair of Eidos is one number, its key: the first's index × their count + the second's.
     """
 
-    def __init__(self, ground: Ground, gap: float) -> None:
+    def __init__(self, ground: Ground, rules: Rules, empty_only: bool = False) -> None:
         self._ground, self._edges, self._count = ground, ground.edges, len(ground.shapes)
         self._stretches = _coinciding(ground.edges, ground.tiny)
         self._keys = _distinct(self._keys_of(self._stretches))
-        if gap > ground.tiny:
-            self._close_slivers(gap + ground.tiny)  # a sliver of exactly `gap` is closed
+        if rules.gap > ground.tiny:
+            # A sliver of exactly `gap` is closed.
+            self._close_slivers(rules.gap + ground.tiny, rules.overlap_corners, empty_only)
         self._keys = _distinct(np.r_[self._keys, self._reversed(self._keys)])
 
     @property
@@ -63,17 +66,23 @@ class Borders:
         key = eido * self._count + other
         return stretches[np.arange(*np.searchsorted(keys, [key, key + 1]))]
 
-    def _close_slivers(self, gap: float) -> None:
+    def _close_slivers(self, gap: float, overlap_corners: bool, empty_only: bool) -> None:
         edges, exact, tiny = self._edges, self._stretches, self._ground.tiny
-        # An edge with a neighbour all along it has no sliver beside it.
-        taken = np.bincount(exact.edge, exact.lengths(edges), len(edges.owner))
-        near, opposite = across_slivers(edges, edges.length - taken > LEAST_RUN * tiny, gap)
-
-        # Two corners that overlap by a slip of the pen get a short border when one is cut out
-        # of the other. Such a border must prove itself as a sliver does.
-        slips = [o.larger * self._count + o.smaller for o in self._ground.overlaps if not o.island]
-        keys = np.array(slips, dtype=np.intp)
+        # Two corners that overlap get a short border when one is cut out of the other. Unless
+        # the rules accept it, such a border must prove itself as a sliver does.
+        overlaps = () if overlap_corners else self._ground.overlaps
+        keys = np.array([o.larger * self._count + o.smaller for o in overlaps if not o.island], int)
         sure = np.setdiff1d(self._keys, np.r_[keys, self._reversed(keys)])
+
+        # An edge with a neighbour all along it has no sliver beside it, so it adds nothing to a
+        # border that is there already. It may still lie near an Eido beyond that neighbour.
+        taken = np.bincount(exact.edge, exact.lengths(edges), len(edges.owner))
+        bare = edges.length - taken > LEAST_RUN * tiny
+        one, other = edges.near(bare | (not empty_only), gap)
+        apart = ~np.isin(edges.owner[one] * self._count + edges.owner[other], self._keys)
+        wanted = apart | (bare[one] & bare[other])
+        near, opposite = across_slivers(edges, one[wanted], other[wanted], gap)
+
         doubtful = near + exact
         doubtful = doubtful[~np.isin(self._keys_of(doubtful), sure)]
         self._keys = np.union1d(sure, self._running_together(doubtful.merged(), gap))

@@ -190,6 +190,7 @@ class Rules(Checked):
     directions: Annotated[tuple[str, ...], PlainValidator(_read_directions)] = COMPASS
     wander_rest: Annotated[str, one_of("stay", "reroll")] = "stay"
     tie: Annotated[float | None, optional(read_distance)] = None
+    overlap_corners: Flag = True
 
     @property
     def _on_rest(self) -> str:

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geomove.eidos.edges import Edges, Flags, Floats, Points, Stretches, between
+from geomove.eidos.edges import Edges, Flags, Floats, Indices, Points, Stretches, between
 
 # Outlines that draw apart by less than this for each unit of length, 30°, form a thin wedge.
 _THIN = 0.5
 _SAMPLES = 32
 
 
-def across_slivers(edges: Edges, among: Flags, gap: float) -> tuple[Stretches, Flags]:
-    """The stretches within `gap` of another Eido, and which of them lie opposite its edge."""
-    one, other = edges.near(among, gap)
+def across_slivers(
+    edges: Edges, one: Indices, other: Indices, gap: float
+) -> tuple[Stretches, Flags]:
+    """The stretch of each edge `one` within `gap` of its `other`, and which lie opposite it."""
     start, end = edges.seen_from(one, other)
     length = edges.length[other]
 

@@ -80,7 +80,7 @@ def _near_misses(atlas: Atlas) -> Iterator[Spot]:
     for trial in (float(f"{widest / part:.2g}") for part in (32, 8, 4, 2, 1)):
         if trial <= gap:
             continue
-        borders = Borders(ground, trial)
+        borders = Borders(ground, atlas.rules._with(gap=trial), empty_only=True)
         for one, other in borders.pairs.tolist():
             pair = atlas.eidos[one].name, atlas.eidos[other].name
             if not atlas.graph.has_edge(*pair) and frozenset(pair) not in settled:

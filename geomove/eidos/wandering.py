@@ -83,7 +83,7 @@ def roll(
     choose: str | Chooser | None,
 ) -> Roll:
     """One roll on a table, from the players' dice if they gave any."""
-    rng = dice.generator(seed, rolls)
+    rng = dice.generator(seed)  # beside `rolls`, it serves an oracle that they leave out
     given, used = read_rolls(rolls), list[int]()
 
     def die(sides: int, highest: int, needed: bool) -> int:

@@ -118,9 +118,19 @@ def test_a_sliver_that_meets_in_a_point_is_still_a_border(lower_edge):
     assert gm.World(eidos, rules={"gap": 4}).sides("A") == 1
 
 
-def test_a_narrow_eido_is_not_a_sliver():
+def test_gap_reaches_across_an_eido_that_is_narrower():
     eidos = [box("A", 0, 0, 100, 100), box("River", 100, 0, 102, 100), box("B", 102, 0, 200, 100)]
-    assert pairs(gm.World(eidos, rules={"gap": 4})) == {"A-River", "B-River"}
+    world = gm.World(eidos, rules={"gap": 4})
+    assert pairs(world) == {"A-B", "A-River", "B-River"}
+    assert pairs(world.with_rules(gap=1.9)) == {"A-River", "B-River"}
+    assert world.with_rules(gap=0).untidy() == ()
+
+
+@pytest.mark.parametrize("gap", [0, 1, 4])
+def test_corners_that_overlap_share_a_border_whatever_the_gap(gap):
+    world = gm.World([box("A", 0, 0, 100, 100), box("B", 99, 99, 190, 190)], rules={"gap": gap})
+    assert pairs(world) == {"A-B"}
+    assert pairs(world.with_rules(gap=4).with_rules(overlap_corners=False)) == set()
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -128,7 +138,9 @@ def test_a_shaky_grid_keeps_its_sides_and_gains_no_diagonals(seed):
     rng = np.random.default_rng(seed)
     squares = [shapely.box(x, y, x + 100, y + 100) for x, y in np.argwhere(np.ones((6, 6))) * 100]
     shaky = [shapely.Polygon(s.exterior.coords[:-1] + rng.uniform(-2, 2, (4, 2))) for s in squares]
-    assert pairs(from_shapes(shaky, gap=4)) == pairs(from_shapes(squares))
+    tidy = pairs(from_shapes(squares))
+    assert pairs(from_shapes(shaky, gap=4, overlap_corners=False)) == tidy
+    assert pairs(from_shapes(shaky, gap=4)) >= tidy
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -156,3 +156,9 @@ def test_all_the_tables_save_as_one_csv(tmp_path):
         ["b", "by sea", "a", "a", "a", "a", "stays"],
         ["b", "by air", "a", "a", "a", "a", "stays"],
     ]
+
+
+def test_a_seed_serves_the_oracle_after_the_players_own_roll():
+    ends = [went(FORK, rolls=[1], seed=seed) for seed in range(12)]
+    assert set(ends) == {"A", "B"}
+    assert ends == [went(FORK, rolls=[1], seed=seed) for seed in range(12)]
