@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import io
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -185,14 +184,12 @@ class Record:
 
     def _repr_png_(self) -> bytes:
         from geomove.core.draw.canvas import Options
-        from geomove.core.draw.figures import Diagram
+        from geomove.core.draw.figures import Diagram, for_notebook
 
-        count, picture = len(self._steps), io.BytesIO()
+        count = len(self._steps)
         last = range(1, count + 1)[-_PANELS_IN_A_CELL:]
         title = f"The last {len(last)} of {count:,} plays" if len(last) < count else None
-        figure = self._panels(Diagram(), Options(title=title), last or None)
-        figure.savefig(picture, format="png", dpi=100)
-        return picture.getvalue()
+        return for_notebook(self._panels(Diagram(), Options(title=title), last or None))
 
     def __str__(self) -> str:
         plays = (step.text(number) for number, step in enumerate(self._steps, 1))

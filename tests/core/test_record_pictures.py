@@ -1,5 +1,6 @@
 """A record in words, panels, a GIF and a page, in every game."""
 
+import io
 from html.parser import HTMLParser
 from itertools import combinations, pairwise
 
@@ -215,3 +216,7 @@ def test_bad_arguments_leave_nothing_behind(call, tmp_path, monkeypatch):
         call(_pawns())
     assert not list(tmp_path.iterdir())
     assert not pyplot.get_fignums()
+
+
+def test_a_record_in_a_notebook_has_256_colours():
+    assert Image.open(io.BytesIO(gm.Record(gm.example("chain"))._repr_png_())).mode == "P"

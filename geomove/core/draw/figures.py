@@ -71,9 +71,13 @@ def off_screen(painter: Painter, options: Options, true_size: bool = False) -> C
 
 
 def png(painter: Painter, options: Options | None = None) -> bytes:
-    picture = io.BytesIO()
     figure = off_screen(painter, options or Options()).ax.get_figure(root=True)
     assert figure is not None
+    return for_notebook(figure)
+
+
+def for_notebook(figure: Figure) -> bytes:
+    picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=_SCREEN_DPI)
     return _in_256_colours(picture)
 
