@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from geomove.core.drawable import Drawable
+from geomove.core.fields import read_name, read_square
 from geomove.core.plain import plain
 from geomove.core.state import State
 
@@ -29,7 +30,15 @@ class MappedReach(Reach, Mapping[K, V], Generic[K, V]):
     costs: Mapping[K, V]
 
     def __getitem__(self, place: K) -> V:
-        return self.costs[tuple(place) if isinstance(place, list) else place]
+        key: Any = place
+        try:
+            if isinstance(key, str) or not isinstance(key, Iterable):
+                key = read_name(key)
+            elif type(key) is not tuple:
+                key = read_square(key)
+            return self.costs[key]
+        except (TypeError, ValueError):  # no place at all, so not one in reach
+            raise KeyError(place) from None
 
     def __iter__(self) -> Iterator[K]:
         return iter(self.costs)

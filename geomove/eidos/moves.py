@@ -56,11 +56,8 @@ class WorldVerdict(Verdict):
         return "\n".join([super().__str__(), *numbered(self.events if self.legal else ())])
 
     def to_dict(self) -> dict[str, Any]:
-        return (
-            super().to_dict()
-            | plain_fields(self, "path", "cost", "points", "odds", "events")
-            | {"at": self.end.at}
-        )
+        move = plain_fields(self, "path", "cost", "points", "odds", "events")
+        return super().to_dict() | move | {"at": self.end.at}
 
     def _told(self) -> str:
         return "\n".join([super()._told(), *map(str, self.events)])

@@ -18,7 +18,7 @@ from geomove.core.text import counted, listed, percent
 from geomove.core.verdict import Verdict
 from geomove.pawns import planning
 from geomove.pawns.attributes import Attribute, Spend
-from geomove.pawns.pieces import Pawn, Place, read_place
+from geomove.pawns.pieces import Pawn, Place
 from geomove.pawns.rules import Mover
 
 if TYPE_CHECKING:
@@ -135,12 +135,6 @@ class BoardReach(MappedReach[Place, int]):
     def sure(self) -> tuple[Place, ...]:
         """The squares that it reaches on any roll."""
         return tuple(square for square, odds in self.odds.items() if odds == 1)
-
-    def __getitem__(self, place: Place) -> int:
-        try:
-            return self.costs[read_place(place)]
-        except ValueError:
-            raise KeyError(place) from None
 
     def __str__(self) -> str:
         lines = [f"  {_chance(odds)}: {squares}" for odds, squares in self._by_odds()]

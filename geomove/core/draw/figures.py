@@ -14,6 +14,7 @@ from PIL import Image
 
 from geomove.core.draw.canvas import Canvas, Options
 from geomove.core.errors import BadArgument
+from geomove.core.text import brief
 
 Painter = Callable[[Canvas], None]
 
@@ -54,6 +55,8 @@ def paint(
 
 def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
     if ax is not None:
+        if not isinstance(ax, Axes):
+            raise BadArgument(f"'ax' is {brief(ax)}. Give one Matplotlib Axes, or leave it out.")
         return paint(painter, ax, options).ax
     from matplotlib import pyplot
 

@@ -42,8 +42,7 @@ class TableReport(Report):
         return tuple(sheet for sheet in sheets if sheet.rows) or (nothing,)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "game": self.state.game,
+        return super().to_dict() | {
             "charges": [plan.to_dict() for plan in self.charges],
             "flights": [flight.to_dict() for flight in self.flights],
         }
