@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from geomove.core.entries import Entries
-from geomove.core.errors import Fault, GeomoveWarning, UnknownName, refuse
+from geomove.core.errors import Fault, GeomoveWarning, ScenarioError, UnknownName, refuse
 from geomove.core.fields import argument, read_name
 from geomove.core.names import find, folded
 from geomove.core.text import brief, listed
@@ -69,7 +69,11 @@ def _points(terrain: object) -> int:
 
 def _table(typed: Ground, most_shift: float | None) -> Table:
     formations = typed.formations if most_shift is None else snapped(typed, most_shift)
-    return Table(typed.size, formations, typed.terrain, typed.rules, **vars(typed.units))
+    try:
+        return Table(typed.size, formations, typed.terrain, typed.rules, **vars(typed.units))
+    except ScenarioError:
+        refuse(soundness.faults(typed, loading=True))  # the same faults, with advice for a file
+        raise
 
 
 def _formations(entries: Entries, units: Units) -> tuple[Formation, ...]:

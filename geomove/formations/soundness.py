@@ -23,8 +23,11 @@ _MOST_OVERLAPS = 200
 _SLIP = 0.5  # UD; more than this is no slip of the tape
 
 
-def faults(ground: Ground, snap: float | None = None) -> Iterator[Fault]:
-    """All that is wrong with a table. `snap` is one that has been tried on it."""
+def faults(ground: Ground, snap: float | None = None, loading: bool = False) -> Iterator[Fault]:
+    """All that is wrong with a table. `snap` is one that has been tried on it.
+
+    Only a table that is `loading` can be snapped, so only then is that advised.
+    """
     if too_large := list(past_limits(len(ground.formations), terrain_points(ground))):
         yield from too_large
         return
@@ -34,23 +37,26 @@ def faults(ground: Ground, snap: float | None = None) -> Iterator[Fault]:
     for name in sorted({f.name for f in formations} & {piece.name for piece in ground.terrain}):
         yield Fault("is a formation's too", f"terrain {name!r}", "name", "Give each its own name.")
     yield from spelt_two_ways(((f"formation {f.name!r}", f.side) for f in formations), "side")
-    yield from misplaced(ground, snap)
+    yield from misplaced(ground, snap, loading)
 
 
-def misplaced(ground: Ground, snap: float | None = None) -> Iterator[Fault]:
+def misplaced(ground: Ground, snap: float | None = None, loading: bool = False) -> Iterator[Fault]:
     """The formations that are off the table, or on top of another."""
     beyond = beyond_edges(ground).max(axis=1)
     for index in np.flatnonzero(beyond > ALLOWED):
         problem = f"puts it {ground.units.said(float(beyond[index]), 0)} off the table"
         fix = f"Keep its body, which lies behind 'at', within {ground.units.place(ground.size)}."
-        fix += _of_snap(ground, float(beyond[index]), snap)
+        fix += _of_snap(ground, float(beyond[index]), snap, loading)
         yield Fault(problem, f"formation {ground.formations[index].name!r}", "at", fix)
     for first, second, depth in islice(overlaps(ground), _MOST_OVERLAPS):
         slack = ground.rules.contact_slack
         problem = f"makes it overlap {first.name!r} by {ground.units.said(depth, slack)}"
         fix = f"Move one of them: bodies may overlap by {ground.units.said(slack)} at most."
         yield Fault(
-            problem, f"formation {second.name!r}", "at", fix + _of_snap(ground, depth, snap)
+            problem,
+            f"formation {second.name!r}",
+            "at",
+            fix + _of_snap(ground, depth, snap, loading),
         )
 
 
@@ -96,8 +102,10 @@ def beyond_edges(ground: Ground) -> Floats:
     return np.hstack([-bounds[:, :2], bounds[:, 2:] - ground.size])
 
 
-def _of_snap(ground: Ground, depth: float, tried: float | None) -> str:
+def _of_snap(ground: Ground, depth: float, tried: float | None, loading: bool) -> str:
     if tried is not None:
         return f" Shifts of up to {ground.units.said(tried)} cannot mend it."
+    if not loading or depth >= _SLIP:
+        return ""
     mm = 5 * math.ceil(round(depth * ground.units.ud_mm / 5, 6))
-    return f" For a slip of the tape, load it with snap='{mm} mm'." if depth < _SLIP else ""
+    return f" For a slip of the tape, load it with snap='{mm} mm'."

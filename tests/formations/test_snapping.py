@@ -185,3 +185,11 @@ def test_a_solid_mass_settles_within_the_slack():
 
     shifts = [math.dist(a["at"], b.at) for a, b in zip(typed, table.formations, strict=True)]
     assert 0 < max(shifts) <= 5 * MM + 1e-12
+
+
+def test_snap_is_advised_only_for_a_table_that_is_being_loaded():
+    with pytest.raises(gm.ScenarioError, match="snap='10 mm'"):
+        gm.from_dict(scenario(block("A", 5), block("B", 6.8)))
+    with pytest.raises(gm.ScenarioError, match=r"overlap 'A' by 0\.20 UD") as caught:
+        gm.from_dict(scenario(block("A", 5), block("B", 9))).replace("B", at=(6.8, 5))
+    assert "snap" not in str(caught.value)
