@@ -16,11 +16,15 @@ from geomove.formations.geometry import Floats
 from geomove.formations.hot import grids
 from geomove.formations.hot.scene import Scene
 from geomove.formations.planning.goal import SAFE, padded, turning
+from geomove.formations.planning.lanes import lanes
 from geomove.formations.planning.search import darts, fanned, noise
+from geomove.formations.planning.snug import Snug, snug_chains
 
 CELL = 0.1
 # A chain that breaks a rule by less than this is worth trying to mend.
 _LEEWAY = 0.2
+# The most that putting its turns in round figures makes a chain break a rule by.
+_ROUNDING = 0.01
 _FACING_CELL = 45.0
 _BROOD = 16
 _NEIGHBOURS = np.array([1, -1, 1 << 32, -(1 << 32)])
@@ -41,11 +45,19 @@ class Spots(NamedTuple):
 
 def landings(scene: Scene, stems: int = 2500, rounds: int = 12) -> Spots:
     """Legal simple moves that land all over the mover's reach."""
+    has_lanes = len(lanes(scene)) > 0
 
-    def judged(turns: Floats, parents: Spots | None = None) -> Spots:
-        turns = np.round(turns, 1)  # figures that a player can use
+    def spots(turns: Floats) -> Spots:
         outcome = scene.judge(turns, give_up=_LEEWAY)
         return Spots(turns, outcome.x, outcome.y, outcome.facing, outcome.excess)
+
+    def judged(turns: Floats, parents: Spots | None = None) -> Spots:
+        rounded = spots(np.round(turns, 1))  # figures that a player can use
+        if has_lanes:  # which only the exact turns enter
+            rows = np.flatnonzero((rounded.excess > SAFE) & (rounded.excess < _ROUNDING))
+            for column, exact in zip(rounded, spots(turns[rows]), strict=True):
+                column[rows] = exact
+        return rounded
 
     return _filled(scene, [_thinned(judged(t)) for t in chains(scene, stems)], judged, rounds)
 
@@ -79,11 +91,12 @@ def marks(walking: Scene, charging: Scene, window: Floats) -> Spots:
 
 def chains(scene: Scene, most_stems: int, leeway: float = _LEEWAY / 4) -> Iterator[Floats]:
     """For each number of links, chains of every shape whose links but the last are about legal."""
-    stems, cell = np.empty((1, 0)), CELL
+    stems, cell, snugs = np.empty((1, 0)), CELL, snug_chains(scene)
     for links in range(1, scene.mover.move + 1):
         fan = min(720, max(24, 24 * most_stems // len(stems)))
         grown = fanned(stems, fan, scene.max_turn, math.inf)
-        yield np.vstack([darts(links, scene.max_turn, 360), grown])
+        snug = next(snugs, Snug(grown[:0], grown[:0]))
+        yield np.vstack([darts(links, scene.max_turn, 360), snug.whole, grown])
         if links == scene.mover.move:
             return
         far = scene.judge(grown, give_up=leeway, lands=False)
@@ -99,9 +112,9 @@ def chains(scene: Scene, most_stems: int, leeway: float = _LEEWAY / 4) -> Iterat
             > most_stems
         ):
             cell *= max(1.1, (len(rows) / most_stems) ** (1 / 3))
-        if not len(rows):
+        stems = np.vstack([grown[rows], snug.stems])
+        if not len(stems):
             return
-        stems = grown[rows]
 
 
 def _filled(

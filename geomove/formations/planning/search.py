@@ -96,7 +96,7 @@ def fanned(stems: Floats, count: int, most: float, arc: float) -> Floats:
     a start exactly on a zone's edge may leave nothing but one of those.
     """
     shifts = (np.arange(len(stems)) * 0.618034 + 0.5) % 1
-    even = (np.arange(count) + shifts[:, None]) * (2 / count) - 1
+    even = (np.arange(count) + shifts[:, None]) * (2 / max(count, 1)) - 1
     grown = np.empty((len(stems), count + 5, stems.shape[1] + 1))
     grown[..., :-1] = stems[:, None]
     headings = stems.sum(axis=1, keepdims=True)
@@ -125,7 +125,7 @@ def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
         )
         if links in goal.links:
             plain = darts(links, min(scene.max_turn, goal.arc), 72)
-            pools.append(_varied(tried(goal, np.vstack([plain, goal.endings(grown)])), width))
+            pools.append(varied(tried(goal, np.vstack([plain, goal.endings(grown)])), width))
         if links == goal.links[-1]:
             break
         outcome = scene.judge(grown, give_up=goal.leeway, lands=False)
@@ -206,7 +206,7 @@ def tidied(goal: Goal, turns: Sequence[float], dearer_by: float) -> Iterator[tup
     yield tuple(turns)
 
 
-def _varied(pool: Pool, count: int) -> Pool:
+def varied(pool: Pool, count: int) -> Pool:
     """The best chains that land apart: half by cost, and half by how nearly legal they are."""
     rows = []
     for penalty in (_MILD, _STERN):

@@ -20,6 +20,7 @@ from geomove.formations.planning.search import (
     spread_out,
     tried,
 )
+from geomove.formations.planning.snug import snug_pools
 
 _ROUGH = (Stage(24, 24, 3),)
 _THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
@@ -82,7 +83,8 @@ def solve(
                 least = _least(findings)
                 awkward = floor > -math.inf and least > floor + _AWKWARD
                 wider = spread_out(finding.goal, breadth * (3 if awkward else 1), least)
-                finding.pool = joined([finding.pool, wider])
+                snug = snug_pools(finding.goal, breadth // 3, min(least, wider.least))
+                finding.pool = joined([finding.pool, wider, *snug])
                 finding.polish(_WIDE if awkward else _THOROUGH, turns)
     if _least(findings) == math.inf:
         _prove_or_mend(findings, budget)
