@@ -88,21 +88,21 @@ class DungeonVerdict(_Risk, Verdict):
         return super().to_dict() | move | self._risk_dict()
 
     def _paint_motion(self, canvas: Canvas) -> Motion | None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
         if not self.path:
             return None
-        draw.scene(canvas, self._scene, self._figure, without=self._figure)
-        draw_moves.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
-        return draw_moves.motion(canvas, self._scene, self._figure, self.path)
+        ground.scene(canvas, self._scene, self._figure, without=self._figure)
+        overlays.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
+        return overlays.motion(canvas, self._scene, self._figure, self.path)
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
-        draw.scene(canvas, self._scene, self._figure, self.path)
-        draw_moves.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
-        draw_moves.faults(canvas, self._scene, self.path, self.violations)
-        draw_moves.attacks(canvas, self._bouts)
+        ground.scene(canvas, self._scene, self._figure, self.path)
+        overlays.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
+        overlays.faults(canvas, self._scene, self.path, self.violations)
+        overlays.attacks(canvas, self._bouts)
         canvas.headline(str(self))
 
 
@@ -122,12 +122,12 @@ class RaisingVerdict(_Risk, Verdict):
         return super().to_dict() | {"at": plain(self._figure.at)} | self._risk_dict()
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
-        draw.scene(canvas, self._scene, self._figure)
+        ground.scene(canvas, self._scene, self._figure)
         if not self.legal:
-            draw_moves.cross(canvas, self._scene, self._figure.at, listed(sorted(self.broken)))
-        draw_moves.attacks(canvas, self._bouts)
+            overlays.cross(canvas, self._scene, self._figure.at, listed(sorted(self.broken)))
+        overlays.attacks(canvas, self._bouts)
         canvas.headline(str(self))
 
 
@@ -160,15 +160,15 @@ class DungeonPlan(_Risk, Plan):
         return super().to_dict() | route | self._risk_dict()
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
-        draw.scene(canvas, self._scene, self._figure, [*self.path, self.to])
+        ground.scene(canvas, self._scene, self._figure, [*self.path, self.to])
         if not self.found:
-            draw_moves.cross(canvas, self._scene, self.to, "no way here")
+            overlays.cross(canvas, self._scene, self.to, "no way here")
         elif self.actions:
             facing = self.actions[-1].arguments.get("facing", self._figure.facing)
-            draw_moves.route(canvas, self._scene, self._figure, self.legs, facing)
-            draw_moves.attacks(canvas, self._bouts)
+            overlays.route(canvas, self._scene, self._figure, self.legs, facing)
+            overlays.attacks(canvas, self._bouts)
         canvas.headline(str(self))
 
 
@@ -186,11 +186,11 @@ class DungeonReach(_Risk, MappedReach[Square, int]):
         return super().to_dict() | {"stops": plain(self.stops)} | self._risk_dict()
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
-        draw.scene(canvas, self._scene, self._figure, list(self))
-        draw_moves.reach(canvas, self._scene, self.costs, self.stops)
-        draw_moves.attacks(canvas, self._bouts)
+        ground.scene(canvas, self._scene, self._figure, list(self))
+        overlays.reach(canvas, self._scene, self.costs, self.stops)
+        overlays.attacks(canvas, self._bouts)
         squares = counted(len(self) - 1, "square")
         canvas.headline(f"{self.name} can move to {squares}{self._risk('Any step brings')}")
 
@@ -216,9 +216,9 @@ class Arcs(Drawable):
         return {"name": self.name, "front": plain(self.front), "rear": plain(self.rear)}
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw
+        from geomove.dungeon.draw import ground
 
-        draw.scene(canvas, self._scene, self._figure, own_arcs=True)
+        ground.scene(canvas, self._scene, self._figure, own_arcs=True)
         canvas.headline(f"Arcs of {self.name}")
 
 
@@ -236,11 +236,11 @@ class DungeonReport(Report):
         return (Sheet("Reach", columns, tuple(map(_row, self.reaches))),)
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw, draw_moves
+        from geomove.dungeon.draw import ground, overlays
 
-        draw.scene(canvas, self._scene, usual_arcs=False)
-        draw_moves.reaches(canvas, self._scene, {r._figure: r.costs for r in self.reaches})
-        draw_moves.attacks(canvas, [bout for reach in self.reaches for bout in reach._bouts])
+        ground.scene(canvas, self._scene, usual_arcs=False)
+        overlays.reaches(canvas, self._scene, {r._figure: r.costs for r in self.reaches})
+        overlays.attacks(canvas, [bout for reach in self.reaches for bout in reach._bouts])
         canvas.headline("Where each figure can move")
 
 

@@ -333,9 +333,9 @@ class Dungeon(BaseState[Figure]):
                 yield f"{name} now has {counted(wounds, 'wound')}"
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.dungeon import draw
+        from geomove.dungeon.draw import ground
 
-        draw.scene(canvas, self._scene)
+        ground.scene(canvas, self._scene)
 
 
 def _facing(figure: Figure, facing: str | None) -> str:

@@ -152,10 +152,10 @@ class Journey(Drawable):
         return plain_fields(self, *keys, "encounter")
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         referee = self._referee
         referee.state._paint(canvas)
-        draw.path(canvas, referee.atlas, referee.mover.at, self.path, ahead=self.ahead)
-        draw.events(canvas, referee.atlas, self.events)
+        overlays.path(canvas, referee.atlas, referee.mover.at, self.path, ahead=self.ahead)
+        overlays.events(canvas, referee.atlas, self.events)
         canvas.headline(str(self))

@@ -64,23 +64,23 @@ class WorldVerdict(Verdict):
 
     def _paint_motion(self, canvas: Canvas) -> Motion | None:
         from geomove.core.draw.motion import Motion
-        from geomove.eidos import draw, draw_map
+        from geomove.eidos.draw import ground, overlays
 
         if not self.path:
             return None
         mover, world = self.before[self.name], cast(Any, self.before)
         world.remove(self.name)._paint(canvas)
-        draw.path(canvas, self._atlas, mover.at, self.path, self.violations)
+        overlays.path(canvas, self._atlas, mover.at, self.path, self.violations)
         points = [self._atlas.centre(eido) for eido in (mover.at, *self.path)]
-        return Motion.along([draw_map.token(canvas, mover, points[0])], points)
+        return Motion.along([ground.token(canvas, mover, points[0])], points)
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
         start = self.before[self.name].at
-        draw.path(canvas, self._atlas, start, self.path, self.violations)
-        draw.events(canvas, self._atlas, self.events if self.legal else ())
+        overlays.path(canvas, self._atlas, start, self.path, self.violations)
+        overlays.events(canvas, self._atlas, self.events if self.legal else ())
         canvas.headline(str(self))
 
 
@@ -105,13 +105,13 @@ class WorldPlan(Plan):
         return super().to_dict() | plain_fields(self, "to", "path", "legs")
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
-        draw.path(canvas, self._atlas, self.before[self.name].at, self.path)
+        overlays.path(canvas, self._atlas, self.before[self.name].at, self.path)
         if len(self.legs) > 1:
             ends = ((leg[-1], f"roll {number}") for number, leg in enumerate(self.legs, 1))
-            draw.badges(canvas, self._atlas, ends)
+            overlays.badges(canvas, self._atlas, ends)
         canvas.headline(str(self))
 
 

@@ -52,8 +52,8 @@ class WorldReport(Report):
             yield being.name, being.at, f"{worst} to {best}", *cells
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import ground
 
-        draw.world(canvas, self._atlas, self._beings, with_graph=True)
-        draw.spots(canvas, self._atlas, self._spots)
+        ground.world(canvas, self._atlas, self._beings, with_graph=True)
+        ground.spots(canvas, self._atlas, self._spots)
         canvas.headline("Adjacent Eidos" + ", and untidy spots" * bool(self._spots))

@@ -33,10 +33,10 @@ class WorldReach(MappedReach[str, float]):
         return super().to_dict() | {"points": plain(self.points)}
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
-        draw.shaded(canvas, self._atlas, self, trimmed, "cost in points")
+        overlays.shaded(canvas, self._atlas, self, trimmed, "cost in points")
         canvas.headline(f"Where {self.name} can go with {counted(self.points, 'point')}")
 
 
@@ -79,10 +79,10 @@ class Borders(_Answer[Any]):
         return f"<Borders: {self._title()}>"
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
-        draw.sides(canvas, self._atlas, self.eido, self)
+        overlays.sides(canvas, self._atlas, self.eido, self)
         canvas.headline(self._title())
 
 
@@ -108,10 +108,10 @@ class WanderTable(_Answer[tuple[str, ...]]):
         return f"<WanderTable {self.name} in {self.eido}>"
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
-        draw.wander_arrows(canvas, self._atlas, self.eido, self)
+        overlays.wander_arrows(canvas, self._atlas, self.eido, self)
         canvas.headline(str(self))
 
 
@@ -135,8 +135,8 @@ class WanderOdds(_Answer[Fraction]):
         return f"<WanderOdds {self.name}: {counted(len(self), 'Eido')}>"
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import overlays
 
         self.before._paint(canvas)
-        draw.shaded(canvas, self._atlas, self, percent, "odds")
+        overlays.shaded(canvas, self._atlas, self, percent, "odds")
         canvas.headline(self._title())

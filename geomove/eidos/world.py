@@ -313,11 +313,11 @@ class World(BaseState[Being | Eido]):
         return self.check(name, [to], points=self[name].cost(self[to].terrain))
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.eidos import draw
+        from geomove.eidos.draw import ground
 
-        draw.world(canvas, self._atlas, self.beings)
+        ground.world(canvas, self._atlas, self.beings)
         if canvas.shows("untidy"):
-            draw.spots(canvas, self._atlas, self.untidy())
+            ground.spots(canvas, self._atlas, self.untidy())
 
 
 def _less(pairs: tuple[Pair, ...], pair: Pair) -> tuple[Pair, ...]:

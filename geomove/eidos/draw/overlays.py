@@ -1,4 +1,4 @@
-"""The map, and what each result adds to it."""
+"""What results add to the picture of a map."""
 
 from __future__ import annotations
 
@@ -16,12 +16,10 @@ from matplotlib.patches import FancyArrowPatch
 from geomove.core.draw.canvas import Canvas
 from geomove.core.fields import Point
 from geomove.core.verdict import Violation
-from geomove.eidos import draw_map
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.draw_map import FEW, spots, world
+from geomove.eidos.draw import ground
+from geomove.eidos.draw.ground import FEW
 from geomove.eidos.rules import Event, Path
-
-__all__ = ["badges", "events", "path", "shaded", "sides", "spots", "wander_arrows", "world"]
 
 _SHADES = 24
 
@@ -155,4 +153,4 @@ def _close_in(canvas: Canvas, atlas: Atlas, names: Collection[str], named: bool 
         for name in dict.fromkeys(names):
             canvas.focus(atlas.bounds(name))
             if named and len(names) <= FEW:
-                draw_map.name(canvas, atlas, name)
+                ground.name(canvas, atlas, name)

@@ -1,4 +1,4 @@
-"""Drawing paths, reach and free attacks over a map."""
+"""What results add to the picture of a map: paths, reach and free attacks."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from geomove.core.draw.motion import Motion
 from geomove.core.fields import Square
 from geomove.core.text import counted
 from geomove.core.verdict import Violation
-from geomove.dungeon.draw import RADIUS, bodies, bounds, clamped, nose, side_looks, tiles
+from geomove.dungeon.draw.ground import RADIUS, bodies, bounds, clamped, nose, side_looks, tiles
 from geomove.dungeon.fights import Bout
 from geomove.dungeon.pieces import Figure
 from geomove.dungeon.scene import Scene

@@ -1,0 +1,1 @@
+"""Pictures of a dungeon. Importing any of it loads Matplotlib."""

@@ -1,0 +1,1 @@
+"""Pictures of a world. Importing any of it loads Matplotlib."""
