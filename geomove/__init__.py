@@ -1,6 +1,7 @@
 """Referee, plan and draw movement in tabletop games."""
 
 from geomove import dungeon, eidos, formations, pawns
+from geomove.comparison import Comparison, compare
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -13,6 +14,7 @@ from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.reach import Reach
 from geomove.core.record import Record
+from geomove.core.report import Report
 from geomove.core.state import State
 from geomove.core.verdict import Verdict, Violation
 from geomove.dungeon import Dungeon, Figure
@@ -33,6 +35,7 @@ __all__ = [
     "BadArgument",
     "Being",
     "Board",
+    "Comparison",
     "Dungeon",
     "Eido",
     "Figure",
@@ -45,6 +48,7 @@ __all__ = [
     "Play",
     "Reach",
     "Record",
+    "Report",
     "Rules",
     "ScenarioError",
     "Share",
@@ -56,6 +60,7 @@ __all__ = [
     "Verdict",
     "Violation",
     "World",
+    "compare",
     "dungeon",
     "edit",
     "eidos",
