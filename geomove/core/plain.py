@@ -18,8 +18,12 @@ def plain(value: Any) -> Any:
     >>> plain({"at": (1.0, 2.5), "odds": Fraction(1, 6)})
     {'at': [1, 2.5], 'odds': '1/6'}
     """
-    if type(value) is tuple:  # the quick way, for a path of thousands of squares
+    if type(value) is tuple:  # these three are the quick way, for a plan of thousands of moves
         return [item if type(item) is int else plain(item) for item in value]
+    if type(value) is str:
+        return value
+    if type(value) is dict:
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from geomove.core.bulk import in_bulk
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Square, argument, read_names
 from geomove.core.play import Play
@@ -70,6 +71,7 @@ def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None)
     )
 
 
+@in_bulk()
 def route(state: State, scene: Scene, mover: Figure, to: Square, facing: str) -> DungeonPlan:
     known: dict[str, Any] = {"before": state, "name": mover.name, "to": to}
     known |= {"_scene": scene, "_figure": mover}

@@ -8,6 +8,7 @@ A search back through its layers picks among the routes that tie. Squares are nu
 from __future__ import annotations
 
 from array import array
+from itertools import accumulate, pairwise
 
 from geomove.core.fields import Square
 from geomove.core.text import listed
@@ -74,18 +75,40 @@ class _Search:
         return number % self.width, number // self.width
 
     def legs(self) -> list[list[Square]]:
+        numbers = self.beeline() or self.searched()
+        path = [(number % self.width, number // self.width) for number in numbers]
+        stops = [step for step, number in enumerate(numbers, 1) if number in self.attacks]
+        return [
+            path[first : min(first + self.mover.move, stop)]
+            for start, stop in pairwise([0, *stops, len(path)])
+            for first in range(start, stop, self.mover.move)
+        ]
+
+    def beeline(self) -> list[int] | None:
+        """A straight and a diagonal run, if one is clear. No route beats it, so none is sought."""
+        across, down = (there - here for here, there in zip(self.mover.at, self.goal, strict=True))
+        slant = (across > 0) - (across < 0), (down > 0) - (down < 0)
+        straight = (slant[0], 0) if abs(across) > abs(down) else (0, slant[1])
+        slants, straights = min(abs(across), abs(down)), abs(abs(across) - abs(down))
+        steps = [self.number(straight)] * straights + [self.number(slant)] * slants
+        for order in (steps, steps[::-1]):
+            numbers = list(accumulate(order, initial=self.number(self.mover.at)))
+            if all(
+                here not in self.attacks and offset in self.offsets[self.exits[here]]
+                for here, offset in zip(numbers, order, strict=False)
+            ):
+                return numbers[1:]
+        return None
+
+    def searched(self) -> list[int]:
         ways = self.back(*self.outwards())
-        legs: list[list[Square]] = []
-        here, offset, left = self.number(self.mover.at), 0, 0
+        here, offset, numbers = self.number(self.mover.at), 0, []
         while ways:
-            if not left or here in self.attacks:
-                legs.append([])
-                left = self.mover.move
             if offset not in ways:
                 offset = next(step for step in self.offsets[self.exits[here]] if step in ways)
-            here, left, ways = here + offset, left - 1, ways[offset][1]
-            legs[-1].append((here % self.width, here // self.width))
-        return legs
+            here, ways = here + offset, ways[offset][1]
+            numbers.append(here)
+        return numbers
 
     def breakaways(self, number: int) -> tuple[int, ...]:
         """The offsets of the steps that may be taken out of a front arc."""
@@ -102,9 +125,10 @@ class _Search:
         """The steps of the best route, and the clock at the end of its last activation."""
         move, goal = self.mover.move, self.number(self.goal)
         exits, offsets, attacks = self.exits, self.offsets, self.attacks
-        layer = {self.squares[0]: 0}
+        squares, clocks, ends = self.squares, self.clocks, self.ends
+        layer = {squares[0]: 0}
         soonest = array("i", [_NEVER]) * len(exits)
-        soonest[self.squares[0]] = steps = best_steps = 0
+        soonest[squares[0]] = steps = best_steps = 0
         deadline = _NEVER
         # A longer way round may yet save an activation, by passing no front arc.
         while layer and steps < deadline - move:
@@ -118,12 +142,13 @@ class _Search:
                 else:
                     clock, ways = clock + 1, offsets[exits[here]]
                 for offset in ways:
-                    if clock < soonest[here + offset]:
-                        soonest[here + offset] = following[here + offset] = clock
+                    if clock < soonest[there := here + offset]:
+                        soonest[there] = following[there] = clock
             layer = following
-            self.squares.extend(layer)
-            self.clocks.extend(layer.values())
-            self.ends.append(len(self.squares))
+            for there, clock in layer.items():  # quicker than `extend`, for the usual few
+                squares.append(there)
+                clocks.append(clock)
+            ends.append(len(squares))
             if goal in layer and layer[goal] <= deadline - move:
                 best_steps, deadline = steps, layer[goal] + -layer[goal] % move
         if not best_steps:
@@ -141,6 +166,11 @@ class _Search:
         layer: dict[tuple[int, int], _Way] = {(self.number(self.goal), deadline): (0, {})}
         for number in reversed(range(steps)):
             low, high = ends[number], ends[number + 1]
+            if high - low == len(layer) == 1 and (here := squares[low]) not in attacks:
+                # In a corridor every route takes this step, so it need not be ranked.
+                [((there, due), way)] = layer.items()
+                layer = {(here, due - 1): (way[0], {there - here: way})}
+                continue
             soonest = dict(zip(squares[low:high], clocks[low:high], strict=True))
             earlier: dict[tuple[int, int], _Way] = {}
             for (there, due), way in layer.items():

@@ -161,3 +161,26 @@ def test_the_parts_of_a_map_are_those_that_networkx_finds(seed):
     labels = [{parts[square] for square in part} for part in nx.connected_components(graph)]
     assert all(len(label) == 1 for label in labels)
     assert len(set.union(*labels)) == len(labels) > 1
+
+
+def test_a_route_follows_a_winding_corridor_and_cuts_its_corners():
+    corridor = drawn(
+        """
+        H....
+        ####.
+        .....
+        .####
+        .....""",
+        move=5,
+    )
+    assert corridor.route("Hero", (4, 4)).legs == (
+        ((1, 0), (2, 0), (3, 0), (4, 1), (3, 2)),
+        ((2, 2), (1, 2), (0, 3), (1, 4), (2, 4)),
+        ((3, 4), (4, 4)),
+    )
+
+
+def test_a_route_across_the_largest_open_map_bends_once():
+    hall = gm.Dungeon("\n".join(["." * 2048] * 2048), [gm.Figure("Hero", "good", (0, 0), "N", 6)])
+    plan = hall.route("Hero", (2047, 1000))
+    assert (plan.length, plan.activations, bends([(0, 0), *plan.path])[-1]) == (2047, 342, 1)
