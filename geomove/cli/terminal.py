@@ -59,7 +59,7 @@ def say_result(result: Any) -> None:
     console = Console()
     for number, sheet in enumerate(result.sheets):
         console.line(min(number, 1))
-        console.print(sheet)
+        console.print(sheet, crop=False)
 
 
 def in_options(message: str) -> str:

@@ -14,8 +14,11 @@ from geomove.core.reading import FilePath
 from geomove.core.writing import write_text
 
 if TYPE_CHECKING:
+    from rich.segment import Segments
     from rich.table import Table
 
+_MOST_WRAPPED = 500  # rows; Rich takes a millisecond over each
+_WIDEST = 40
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -34,11 +37,14 @@ class Sheet:
     def to_csv(self, path: FilePath) -> None:
         write_csv(path, [self.columns, *self.rows])
 
-    def __rich__(self) -> Table:
+    def __rich__(self) -> Table | Segments:
         from rich import box
+        from rich.segment import Segment, Segments
         from rich.table import Table
         from rich.text import Text
 
+        if len(self.rows) > _MOST_WRAPPED:
+            return Segments([Segment(f"{self._unwrapped()}\n")])
         title = Text(self.title, style="bold")
         table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
         table.min_width = len(self.title)
@@ -51,9 +57,25 @@ class Sheet:
     def __str__(self) -> str:
         from rich.console import Console
 
+        if len(self.rows) > _MOST_WRAPPED:
+            return self._unwrapped()
         text = io.StringIO()
         Console(file=text, width=120, color_system=None, force_jupyter=False).print(self)
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+    def _unwrapped(self) -> str:
+        """A line a row. A cell that is far longer than most pushes the rest of its row along."""
+        from rich.cells import cell_len
+
+        rows = [self.columns, *self.rows]
+        widths = [min(max(map(cell_len, cells)), _WIDEST) for cells in zip(*rows, strict=True)]
+
+        def line(row: Sequence[str]) -> str:
+            cells = (c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True))
+            return f" {'   '.join(cells)}".rstrip()
+
+        rule = "─" * (sum(widths) + 3 * len(widths) - 1)
+        return "\n".join([self.title, line(self.columns), rule, *map(line, self.rows)])
 
     def __repr__(self) -> str:
         return f"<Sheet {self.title}: {len(self.rows):,} rows>"
