@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from geomove import __version__
 from geomove.cli import documents, moves, terminal
@@ -17,7 +18,24 @@ __all__ = ["main"]
 
 _BAD_INPUT = 2
 
+
+class _PlainHelp:
+    """Some versions of Typer write "<bool>" beside --help, unless it is given another word."""
+
+    def get_help_option(self, ctx: Any) -> Any:
+        if option := super().get_help_option(ctx):  # type: ignore[misc]
+            option.metavar = ""
+        return option
+
+
+class _Command(_PlainHelp, TyperCommand): ...
+
+
+class _Group(_PlainHelp, TyperGroup): ...
+
+
 _app = typer.Typer(
+    cls=_Group,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -27,7 +45,7 @@ for _command in (
     *(moves.report, moves.check, moves.charge, moves.flee, moves.reach, moves.route),
     *(documents.plot, documents.replay, documents.edit, documents.convert, documents.examples),
 ):
-    _app.command()(grouped(_command))
+    _app.command(cls=_Command)(grouped(_command))
 
 
 @_app.callback(invoke_without_command=True)

@@ -31,7 +31,7 @@ def option(names: str, metavar: str, text: str, panel: str | None = None) -> Any
 
 
 def flag(name: str, text: str, panel: str | None = None) -> Any:
-    return typer.Option(False, name, help=text, rich_help_panel=panel)
+    return typer.Option(False, name, metavar="", help=text, rich_help_panel=panel)
 
 
 def read(key: str, text: str | None, reader: Callable[[str], Any]) -> Any:

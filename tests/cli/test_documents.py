@@ -180,3 +180,10 @@ def test_edit_carries_a_record_on_in_its_file_but_leaves_a_scenario_alone(run, r
     run("edit chain")
 
     assert opened == [(record, "game.toml"), (record.undo(), None)]
+
+
+@pytest.mark.parametrize("line", ["--help", "check --help"])
+def test_help_gives_flags_no_type(run, line):
+    done = run(line)
+    assert "--help" in done.out
+    assert "bool" not in done.out
