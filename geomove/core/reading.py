@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from geomove.core import limits
+from geomove.core.bulk import in_bulk
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.text import brief
 
@@ -64,10 +65,19 @@ def read_text(path: FilePath) -> str:
     raise ScenarioError(Fault("is not text", fix="Save it as UTF-8."), path)
 
 
+def read_bracketed(path: FilePath) -> str:
+    """TOML or JSON text. A list takes 20 times the memory of its brackets, so they are counted."""
+    text = read_text(path)
+    if text.count("[") + text.count("{") > limits.BRACKETS:
+        problem = f"is past the limit of {limits.BRACKETS:,} lists and tables"
+        raise ScenarioError(Fault(problem, fix="Split it or simplify it."), path)
+    return text
+
+
 def read_json(path: FilePath) -> Any:
-    with blaming(path):
+    with blaming(path), in_bulk():
         try:
-            return shallow(json.loads(read_text(path), object_pairs_hook=_without_repeats))
+            return shallow(json.loads(read_bracketed(path), object_pairs_hook=_without_repeats))
         except json.JSONDecodeError as error:
             fault = _json_fault(error)
         except RecursionError:

@@ -11,7 +11,7 @@ import tomli_w
 
 from geomove.core import limits
 from geomove.core.errors import Fault, ScenarioError
-from geomove.core.reading import TOO_DEEP, FilePath, read_text, shallow, syntax_fix
+from geomove.core.reading import TOO_DEEP, FilePath, read_bracketed, shallow, syntax_fix
 
 _LINE = 100
 # Counted in the text too, since tomllib would take most of a minute over the largest file.
@@ -25,7 +25,7 @@ _DEEP_KEY = re.compile(
 
 
 def read_toml(path: FilePath) -> Any:
-    text = read_text(path)
+    text = read_bracketed(path)
     if _DEEP_KEY.search(text):
         raise ScenarioError(TOO_DEEP, path)
     for key, (most, pieces) in _MOST_ENTRIES.items():

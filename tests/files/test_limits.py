@@ -133,3 +133,10 @@ def test_data_that_holds_itself_is_too_deep():
 
     with pytest.raises(gm.ScenarioError, match="64 levels"):
         gm.from_dict({"game": "formations", "formation": knot})
+
+
+@pytest.mark.parametrize(("name", "opening"), [("a.json", "["), ("a.toml", "a = [")])
+def test_millions_of_lists_are_refused_before_they_are_built(tmp_path, name, opening):
+    (path := tmp_path / name).write_text(f"{opening}{'[],' * 5_000_000}[]]")
+    with pytest.raises(gm.ScenarioError, match="limit of 5,000,000 lists"):
+        gm.load(path)
