@@ -43,7 +43,7 @@ class Spots(NamedTuple):
         return Spots(*(column.take(rows, 0) for column in self))
 
 
-def landings(scene: Scene, stems: int = 2500, rounds: int = 12) -> Spots:
+def landings(scene: Scene, stems: int, rounds: int) -> Spots:
     """Legal simple moves that land all over the mover's reach."""
     has_lanes = len(lanes(scene)) > 0
 
@@ -103,14 +103,10 @@ def chains(scene: Scene, most_stems: int, leeway: float = _LEEWAY / 4) -> Iterat
         score = np.where(far.excess > SAFE, 1 + far.excess, 0 * far.excess)
         # The furthest in each cell, or else the edge of the reach would creep in at every link.
         score -= 0.01 * np.hypot(far.x - scene.start.x, far.y - scene.start.y)
-        while (
-            len(
-                rows := grids.best_in_cells(
-                    far.x, far.y, far.facing, score, cell, min(80 * cell, 90)
-                )
-            )
-            > most_stems
-        ):
+        while True:
+            rows = grids.best_in_cells(far.x, far.y, far.facing, score, cell, min(80 * cell, 90))
+            if len(rows) <= most_stems:
+                break
             cell *= max(1.1, (len(rows) / most_stems) ** (1 / 3))
         stems = np.vstack([grown[rows], snug.stems])
         if not len(stems):
@@ -125,9 +121,8 @@ def _filled(
     known = _merged([none, *(spots._replace(turns=padded(spots.turns, width)) for spots in found)])
     count = 0
     for number in range(rounds * max(1, width // 4)):
-        cells = np.floor(known.x / CELL).astype(np.int64) * (1 << 32) + np.floor(
-            known.y / CELL
-        ).astype(np.int64)
+        column, row = np.floor([known.x / CELL, known.y / CELL]).astype(np.int64)
+        cells = (column << 32) + row
         legal = known.excess <= SAFE
         held = np.sort(cells[legal])
         held = held[np.diff(held, prepend=held[:1] - 1) > 0]
@@ -139,15 +134,8 @@ def _filled(
         parents = known.take(rows[number % (len(rows) // 5000 + 1) :: len(rows) // 5000 + 1])
         steps = np.where(parents.excess > SAFE, np.minimum(40 * parents.excess, 4), 4.0)
         children = np.empty((len(steps), _BROOD, width))
-        grids.breed(
-            parents.turns,
-            steps,
-            np.zeros_like(parents.turns),
-            noise(),
-            7919 * number,
-            scene.max_turn,
-            children,
-        )
+        no_trends, at = np.zeros_like(parents.turns), 7919 * number
+        grids.breed(parents.turns, steps, no_trends, noise(), at, scene.max_turn, children)
         known = _merged([known, _thinned(judged(children.reshape(-1, width), parents))])
     return known.take(np.flatnonzero(known.excess <= SAFE))
 

@@ -57,13 +57,15 @@ class _Survey:
 
 def reach(table: TableState, mover: Formation) -> AreaReach:
     require_plannable(mover)
-    ends = legal_ends(table._ground, mover)
+    # A longer chain has more ground to cover, and more narrow gaps to find.
+    stems = 2500 * min(max(2 * mover.move - 7, 1), 8)
+    ends = legal_ends(table._ground, mover, stems, rounds=12)
     region = areas.around(ends.x, ends.y, _MARGIN)
     survey = _Survey(table._ground, mover)
     return AreaReach(before=table, name=mover.name, region=region, ends=ends, _survey=survey)
 
 
-def legal_ends(ground: Ground, mover: Formation, stems: int = 2500, rounds: int = 12) -> Ends:
+def legal_ends(ground: Ground, mover: Formation, stems: int, rounds: int) -> Ends:
     """Standing still, and then landings all over the reach, the plainest chains first."""
     standing = np.full((1, max(mover.move, 1)), np.nan)
     parts = [(standing, *np.array([mover._pose]).T, np.zeros(1, bool))]
