@@ -172,3 +172,25 @@ def test_deployments_hold_what_is_asked_for(kind):
 def test_too_many_formations_for_the_table_are_refused():
     with pytest.raises(gm.BadArgument, match="no room"):
         next(gm.formations.deployments(1, size=(8, 8)))
+
+
+def test_an_approach_is_not_drawn_to_the_near_side_of_a_thin_wall():
+    walls = rock(6, 8, 14, 8.2, "North"), rock(6, 2, 6.2, 8, "West"), rock(13.8, 2, 14, 8, "East")
+    assert len(table(*walls, mover=spears(move=6)).approach("Spears", (10, 14)).actions) <= 3
+
+
+@pytest.mark.parametrize(("move", "max_turn", "most"), [(1, 180, 7), (2, 15, 4)])
+def test_an_approach_lands_on_a_point_though_each_move_reaches_a_thin_band(move, max_turn, most):
+    start = table(mover=spears(move=move), max_turn=max_turn)
+    plan = start.approach("Spears", (17, 12))
+    assert 0 < len(plan.actions) <= most
+    assert math.dist(plan.after["Spears"].at, (17, 12)) <= 0.1 + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("to", "reason"), [((31, 5), "off the table"), ((17, 7), "in Rock"), ((10, 9), "too near Bows")]
+)
+def test_a_spot_with_no_room_is_impossible_and_says_why(to, reason):
+    start = table(rock(15, 5, 20, 10), friend((10, 9)), mover=spears(move=8))
+    assert reason in start.approach("Spears", to).reason
+    assert start.route("Spears", to, budget=0).status == "impossible"

@@ -19,18 +19,21 @@ from geomove.formations.pieces import Formation
 from geomove.formations.planning import bounds
 from geomove.formations.planning.charge import plan_charge
 from geomove.formations.planning.goal import require_plannable, turning
+from geomove.formations.planning.meeting import LastMoves
 from geomove.formations.planning.obstacles import barriers, widened
 from geomove.formations.planning.reach import legal_ends
-from geomove.formations.planning.route import Aim, plan_route
+from geomove.formations.planning.route import Aim, no_room, plan_route
 from geomove.formations.planning.ways import Ways
 from geomove.formations.referee import check_move
 from geomove.formations.results.plan import ChainPlan
-from geomove.formations.results.reach import End
+from geomove.formations.results.reach import End, Ends
 from geomove.formations.results.verdict import ChainVerdict
 
 # How many ways are followed at once.
 _BEAM = 6
 _TRIAL_BUDGET = 5_000
+# How many pairs of last moves are tried from each way.
+_PAIRS = 24
 
 
 class _Style(NamedTuple):
@@ -49,6 +52,8 @@ _QUICKEST = _Style(0.5, 90, 0, 3)
 _PLAINEST = _Style(0.5, 90, 0.005, 3)
 # For when the body does not fit along the way that the links do.
 _DOGGED = _Style(1.5, 360, 0.001, 40, backtracks=True)
+# For when it cannot turn about in one move, so that it may have to come by twice.
+_CIRCLING = _DOGGED._replace(angle=90, patience=60)
 
 
 class _Way(NamedTuple):
@@ -56,14 +61,16 @@ class _Way(NamedTuple):
     mover: Formation
     moves: tuple[End, ...]
 
+    def then(self, end: End, remaining: float = 0) -> _Way:
+        return _Way(remaining, self.mover._placed(Pose(*end.at, end.facing)), (*self.moves, end))
+
 
 def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> ChainPlan:
     require_plannable(mover)
     ground = table._ground
     aims: Sequence[BaseGeometry]
     if isinstance(to, Aim):
-        # `at` is on the scout, unless the front row has holes.
-        aims, slack = [shapely.Point(to.to)], to.within + mover.width * ("." in mover.layout[0])
+        aims, slack = [shapely.Point(to.to)], to.slack(mover)
         finish = partial(plan_route, aim=to, budget=_TRIAL_BUDGET)
     else:
         aims, slack = to._boxes, bounds.last_stretch(mover, ground.rules)
@@ -72,8 +79,8 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
     if first.found or not mover._may_move or ground.engaged(mover) or not mover.move:
         return first
     failed = partial(ChainPlan, before=table, name=mover.name, target=first.target, to=first.to)
-    if isinstance(to, Aim) and (crowding := _crowding(ground, mover, aims[0], slack)):
-        return failed(status="impossible", reason=crowding)
+    if isinstance(to, Aim) and (reason := no_room(ground, mover, to)):
+        return failed(status="impossible", reason=reason)
     world = shapely.box(-1, -1, ground.size[0] + 1, ground.size[1] + 1)
     near_aims = shapely.union_all(aims).buffer(1.03 * slack + TOLERANCE)
     solid = barriers(ground, mover, world, _ungapped(ground, mover, first.target))
@@ -81,8 +88,11 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
         reason = "it is sealed off by terrain, friends, enemies' zones or the table's edge"
         return failed(status="impossible", reason=reason)
 
-    walker = _Walker(table, mover, _guide(ground, mover, solid, aims, near_aims), finish)
-    if moves := walker.walk(_QUICKEST) or walker.walk(_DOGGED):
+    last_moves = LastMoves(ground, mover, to) if isinstance(to, Aim) else None
+    ways = _guide(ground, mover, solid, aims, near_aims)
+    walker = _Walker(table, mover, ways, finish, last_moves)
+    last_resort = _DOGGED if mover.move * ground.rules.max_turn >= 180 else _CIRCLING
+    if moves := walker.walk(_QUICKEST) or walker.walk(last_resort):
         return ChainPlan.of(walker.walk(_PLAINEST, most_moves=len(moves)) or moves, to=first.to)
     nearest = min(walker.leaders, key=lambda way: way.remaining, default=None)
     stuck = first if nearest is None else finish(_with(table, nearest.mover), nearest.mover)
@@ -99,6 +109,7 @@ class _Walker:
     mover: Formation
     ways: Ways
     finish: Callable[[TableState, Formation], ChainPlan]
+    last_moves: LastMoves | None
     leaders: list[_Way] = field(default_factory=list)
 
     def walk(self, style: _Style, most_moves: float = math.inf) -> list[ChainVerdict] | None:
@@ -106,7 +117,10 @@ class _Walker:
         beam, reserve = [_Way(math.inf, self.mover, ())], []
         seen, nearest, stalled = {_cell(self.mover, style)}, math.inf, 0
         while beam and stalled < style.patience and len(beam[0].moves) + 2 <= most_moves:
-            reserve += [onward for way in beam for onward in self._onward(way, style)]
+            ground, before = self.table._ground, beam
+            reaches = [legal_ends(ground, way.mover, stems=400, rounds=1) for way in before]
+            for way, ends in zip(before, reaches, strict=True):
+                reserve += self._onward(way, ends, style)
             waiting, beam, reserve = sorted(reserve, key=lambda way: way.remaining), [], []
             for way in (way for way in waiting if _cell(way.mover, style) not in seen):
                 if len(beam) < _BEAM:
@@ -117,28 +131,39 @@ class _Walker:
             finished = (self._finished(way) for way in beam if way.remaining <= last_move)
             if plans := [moves for moves in finished if moves]:
                 return min(plans, key=lambda moves: sum(abs(t) for v in moves for t in v.turns))
+            if moves := next(filter(None, map(self._met, before, reaches)), None):
+                return moves
             self.leaders += beam[:1]
             nearer = beam and beam[0].remaining < nearest - 0.1
             nearest, stalled = (beam[0].remaining, 0) if nearer else (nearest, stalled + 1)
         return None
 
-    def _onward(self, way: _Way, style: _Style) -> list[_Way]:
+    def _onward(self, way: _Way, ends: Ends, style: _Style) -> list[_Way]:
         """The most promising places that one more move reaches."""
-        ends = legal_ends(self.table._ground, way.mover, stems=400, rounds=1)
         effort = style.degree * turning(ends.turns)
         gain = np.hypot(ends.x - way.mover.at[0], ends.y - way.mover.at[1]) - effort
         rows = grids.best_in_cells(ends.x, ends.y, ends.facing, -gain, style.cell / 2, 90.0)
         angles = np.radians(ends.facing[rows])
         # Measured from a little ahead, a landing that faces the right way counts for more.
-        ahead = np.column_stack([ends.x[rows], ends.y[rows]])
-        ahead += 0.2 * np.column_stack([np.sin(angles), np.cos(angles)])
-        lengths = self.ways.remaining(ahead) + effort[rows]
+        at = np.column_stack([ends.x[rows], ends.y[rows]])
+        step = 0.2 * np.column_stack([np.sin(angles), np.cos(angles)])
+        # But not from the far side of a thin wall that it stands against.
+        free = self.ways.clear(at, at + step)
+        lengths = self.ways.remaining(np.where(free[:, None], at + step, at - step / 4))
+        lengths += effort[rows]
         best = np.argsort(lengths, kind="stable")[: None if style.backtracks else 12 * _BEAM]
         reached = ((lengths[i], ends[int(rows[i])]) for i in best if lengths[i] < math.inf)
-        return [
-            _Way(length, way.mover._placed(Pose(*end.at, end.facing)), (*way.moves, end))
-            for length, end in reached
-        ]
+        return [way.then(end, length) for length, end in reached]
+
+    def _met(self, way: _Way, ends: Ends) -> list[ChainVerdict] | None:
+        """The moves of `way` and two more, by any of `ends` that is just a move from the aim."""
+        pairs = self.last_moves.after(ends, _PAIRS) if self.last_moves else ()
+        for first, last in pairs:
+            onward = way.then(first)
+            legal = check_move(self.table, onward.mover, last.turns, last.scout).legal
+            if legal and (moves := self._finished(onward)):
+                return moves
+        return None
 
     def _finished(self, way: _Way) -> list[ChainVerdict] | None:
         """The referee's verdicts on the moves of `way` and on a last one, if all are legal."""
@@ -150,16 +175,6 @@ class _Walker:
             table, mover = verdicts[-1].after, verdicts[-1].end
         last = self.finish(table, mover)
         return verdicts + [v for v in last.verdicts if v.turns or v.target] if last else None
-
-
-def _crowding(ground: Ground, mover: Formation, point: BaseGeometry, slack: float) -> str:
-    """Why the body cannot be anywhere near that point, if a formation there rules it out."""
-    rules = ground.rules
-    for other in ground.neighbours(mover, point, max(rules.enemy_gap, rules.friend_gap)):
-        kind = "friend" if other.side == mover.side else "enemy"
-        if other.body.distance(point) + slack < getattr(rules, f"{kind}_gap") - TOLERANCE:
-            return f"that is too near {other.name} (ends-near-{kind})"
-    return ""
 
 
 def _ungapped(ground: Ground, mover: Formation, target: str | None) -> list[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import shapely
 
 from geomove.core.text import counted, trimmed
 from geomove.formations.arguments import PROOF_BUDGET
@@ -51,6 +52,10 @@ class Aim:
         dx, dy = x - self.to[0], y - self.to[1]
         askew = 0 * facing if self.facing is None else np.abs(shortest_turn(facing - self.facing))
         return np.sqrt(dx * dx + dy * dy), askew
+
+    def slack(self, mover: Formation) -> float:
+        """How far from the place the body may be: `at` is on it, unless its front has holes."""
+        return self.within + mover.width * ("." in mover.layout[0])
 
     def met_by(self, formation: Formation) -> bool:
         off, askew = self.errors(*np.array(formation._pose))
@@ -155,9 +160,24 @@ def plan_route(
     if budget and len(nearest.broken) > 1 and aim.met_by(nearest.end):
         simpler = (check(*way) for way in _with_one_gap_eased(table, nearest, aim, target))
         nearest = min([nearest, *simpler], key=lambda verdict: len(verdict.broken))
-    proved = all(finding.proved for finding in findings)
+    proved = all(f.proved for f in findings) or (not target and bool(no_room(ground, mover, aim)))
     reason = _reason(table, mover, aim, nearest, proved)
     return failed(status="impossible" if proved else "not-found", reason=reason, nearest=nearest)
+
+
+def no_room(ground: Ground, mover: Formation, aim: Aim) -> str:
+    """Why no simple move can land there, if what is on that spot rules it out."""
+    rules, point, slack = ground.rules, shapely.Point(aim.to), aim.slack(mover) + 2 * TOLERANCE
+    if shapely.box(0, 0, *ground.size).distance(point) > slack:
+        return "that is off the table (off-table)"
+    for rock in ground.rocks(point):
+        if rock.shape.contains(point) and rock.shape.boundary.distance(point) > slack:
+            return f"that is in {rock.name} (impassable)"
+    for other in ground.neighbours(mover, point, max(rules.enemy_gap, rules.friend_gap)):
+        kind = "friend" if other.side == mover.side else "enemy"
+        if other.body.distance(point) + slack < getattr(rules, f"{kind}_gap"):
+            return f"that is too near {other.name} (ends-near-{kind})"
+    return ""
 
 
 def _with_one_gap_eased(
@@ -210,7 +230,8 @@ def _reason(
     if aim.met_by(nearest.end):
         chains = "every chain that lands there" if proved else "every chain tried that lands there"
         first = nearest.violations[0]
-        return f"{chains} breaks a rule; in the way: {first.other or 'the table'} ({first.rule})"
+        blamed = first.other or ("the table's edge" if first.rule == "off-table" else "its chain")
+        return f"{chains} breaks a rule; in the way: {blamed} ({first.rule})"
     off, askew = aim.errors(*np.array(nearest.end._pose))
     miss = f"{table._ground.units.said(float(off), aim.within)} away"
     miss += f" and {trimmed(float(askew), 1)}° off" if askew > aim.facing_within else ""

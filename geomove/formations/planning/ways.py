@@ -28,6 +28,10 @@ class Ways:
     def inside(self, points: Floats) -> np.ndarray:
         return shapely.intersects_xy(self._solid, points)
 
+    def clear(self, starts: Floats, ends: Floats) -> np.ndarray:
+        lines = shapely.linestrings(np.stack([starts, ends], axis=1))
+        return ~shapely.intersects(self._solid, lines)  # type: ignore[return-value]
+
     def remaining(self, points: Floats) -> Floats:
         """The length of the shortest way from each point; infinite where there is none."""
         points = self._freed(points)
@@ -43,7 +47,7 @@ class Ways:
             while len(bent):
                 best = via.argmin(axis=1)
                 length = via[np.arange(len(bent)), best]
-                seen = self._clear(points[bent], self._corners[best])
+                seen = self.clear(points[bent], self._corners[best])
                 lengths[bent[seen]] = np.minimum(lengths[bent], length)[seen]
                 via[np.arange(len(bent)), best] = math.inf
                 again = ~seen & (length < lengths[bent])
@@ -56,7 +60,7 @@ class Ways:
         onward, back = self._from_goal
         graph, corners = self._graph, self._corners
         seen = np.flatnonzero(self._grazing(here)[0])
-        seen = seen[self._clear(np.broadcast_to(here, (len(seen), 2)), corners[seen])]
+        seen = seen[self.clear(np.broadcast_to(here, (len(seen), 2)), corners[seen])]
         graph.add_node(_START)
         graph.add_weighted_edges_from(
             (_START, n, math.dist(here[0], corners[n])) for n in seen.tolist()
@@ -108,7 +112,7 @@ class Ways:
         corners, graph = self._corners, nx.Graph()  # type: ignore[var-annotated]
         grazing = self._grazing(corners)
         first, second = np.nonzero(np.triu(grazing & grazing.T, 1))
-        seen = self._clear(corners[first], corners[second])
+        seen = self.clear(corners[first], corners[second])
         first, second = first[seen], second[seen]
         lengths = np.linalg.norm(corners[first] - corners[second], axis=1)
         graph.add_node(_GOAL)
@@ -140,10 +144,6 @@ class Ways:
         lengths = np.where(shapely.intersects(self._solid, lines), math.inf, crow)
         best = np.arange(len(points)), lengths.argmin(axis=1)
         return lengths[best], shapely.get_coordinates(lines[best])[1::2], crow.min(axis=1)
-
-    def _clear(self, starts: Floats, ends: Floats) -> np.ndarray:
-        lines = shapely.linestrings(np.stack([starts, ends], axis=1))
-        return ~shapely.intersects(self._solid, lines)  # type: ignore[return-value]
 
     def _freed(self, points: Floats) -> Floats:
         """The points, with any that is inside an obstacle moved to its edge."""
