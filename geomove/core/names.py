@@ -41,7 +41,9 @@ def suggestion(word: object, known: Collection[object]) -> str:
 
 def find(name: object, among: Mapping[str, T], kind: str) -> T:
     """The `kind` of thing called `name`, or UnknownName."""
-    if isinstance(name, str | int):
+    if isinstance(name, float) and name.is_integer():
+        name = int(name)
+    if isinstance(name, str | int | float):
         for key in (str(name), normal(str(name))):
             if key in among:
                 return among[key]

@@ -166,3 +166,8 @@ def test_a_journey_says_what_to_do_next():
 def test_a_bad_argument_is_named(call, message):
     with pytest.raises(gm.GeomoveError, match=message):
         call()
+
+
+def test_a_number_finds_the_eido_that_it_named():
+    world = gm.World([gm.Eido(name, [(name, 0), (name + 1, 0), (name, 1)]) for name in (1.0, 2.5)])
+    assert [world[name].name for name in (1, 1.0, 2.5)] == ["1", "1", "2.5"]
