@@ -16,6 +16,7 @@ from geomove.core.writing import write_text
 if TYPE_CHECKING:
     from rich.segment import Segments
     from rich.table import Table
+    from rich.text import Text
 
 _MOST_WRAPPED = 500  # rows; Rich takes a millisecond over each
 _WIDEST = 40
@@ -37,7 +38,7 @@ class Sheet:
     def to_csv(self, path: FilePath) -> None:
         write_csv(path, [self.columns, *self.rows])
 
-    def __rich__(self) -> Table | Segments:
+    def __rich__(self) -> Table | Segments | Text:
         from rich import box
         from rich.segment import Segment, Segments
         from rich.table import Table
@@ -46,6 +47,8 @@ class Sheet:
         if len(self.rows) > _MOST_WRAPPED:
             return Segments([Segment(f"{self._unwrapped()}\n")])
         title = Text(self.title, style="bold")
+        if not self.columns:  # Rich would print nothing at all
+            return title
         table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
         table.min_width = len(self.title)
         for column in self.columns:

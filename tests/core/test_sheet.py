@@ -13,3 +13,7 @@ def test_a_long_sheet_keeps_its_columns_and_every_cell():
     assert lines[3:5] == [" 森     [red]x", f" n0     {'y' * 200}"]
     Console(file=terminal, width=80).print(sheet, crop=False)
     assert terminal.getvalue().splitlines() == lines
+
+
+def test_a_sheet_without_columns_prints_its_title():
+    assert str(Sheet("Nobody is in range", (), ())) == "Nobody is in range"
