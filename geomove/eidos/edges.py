@@ -38,7 +38,8 @@ class Edges:
             by_eido = by_eido[offsets[2]]
         owner = np.repeat(np.arange(len(shapes)), np.diff(offsets[0][by_eido]))
         points = (xy + 0.0).view(np.complex128)[:, 0]  # the sum turns −0 into 0
-        begins = points != np.roll(points, -1)
+        # An edge too short to divide by has no direction.
+        begins = np.abs(points - np.roll(points, -1)) >= np.finfo(float).tiny
         begins[offsets[0][1:] - 1] = False
         first = np.flatnonzero(begins)
         return cls(points[first], points[first + 1], owner[first])

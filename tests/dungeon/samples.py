@@ -1,7 +1,6 @@
 """Dungeons for the tests: drawn as text, or thrown together from a seed."""
 
 import random
-import re
 import textwrap
 
 from geomove import Dungeon, Figure
@@ -72,33 +71,3 @@ def legal_moves(dungeon, name):
         longer = (dungeon.check(name, [*verdict.path, square]) for square in neighbours(end))
         verdicts += filter(None, longer)
     return verdicts
-
-
-def damaged(text, seed):
-    """`text` with a few of its words and numbers swapped for others, or a piece cut out."""
-    rng = random.Random(seed)
-    junk = [
-        "-1",
-        "0",
-        "1.5",
-        "1e99",
-        "9" * 30,
-        "true",
-        "null",
-        "nan",
-        '""',
-        '"x"',
-        "[]",
-        "{}",
-        "[[0]]",
-    ]
-    for _ in range(rng.randint(1, 2)):
-        start, end = rng.choice(
-            [m.span() for m in re.finditer(r'"[^"]*"|[\w.+/]+|\[[^][]*\]', text)]
-        )
-        if rng.random() < 0.15:
-            end += rng.randrange(40)
-        word = rng.choice(junk)
-        quoted = text[start] == '"' and text[start - 1] == "="  # an XML attribute
-        text = text[:start] + (f'"{word.strip(chr(34))}"' if quoted else word) + text[end:]
-    return text

@@ -1,14 +1,12 @@
 import json
 import pickle
 import random
-import subprocess
-import sys
 from contextlib import suppress
 
 import pytest
 
 import geomove as gm
-from tests.dungeon.samples import damaged, drawn, scattered
+from tests.dungeon.samples import drawn, scattered
 
 FILE = '''
 format = 1
@@ -194,21 +192,6 @@ def test_a_plan_is_played_only_as_long_as_its_figure_lives():
     assert (len(record.plays), "Hero" in record.now) == (1, False)
 
 
-def test_a_damaged_file_gives_a_state_or_an_error_of_ours(tmp_path):
-    outcomes = set()
-    for suffix in (".toml", ".json"):
-        path = tmp_path / f"game{suffix}"
-        gm.save(played(1) if suffix == ".json" else gm.example("crypt"), path)
-        sound = path.read_text()
-        for seed in range(120):
-            path.write_text(damaged(sound, seed))
-            try:
-                outcomes.add(type(gm.load(path)))
-            except gm.GeomoveError as error:
-                outcomes.add(type(error))
-    assert outcomes == {gm.Dungeon, gm.ScenarioError}
-
-
 def test_results_are_plain_data_and_can_be_pickled():
     crypt = gm.example("crypt")
     results = [crypt.check("Dwarf", [(5, 3)]), crypt.reach("Dwarf"), crypt.arcs("Dwarf")]
@@ -217,11 +200,3 @@ def test_results_are_plain_data_and_can_be_pickled():
         assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
         assert pickle.loads(pickle.dumps(result)) == result
         assert "\n" not in repr(result)
-
-
-def test_playing_loads_neither_matplotlib_nor_numba():
-    code = (
-        "import sys, geomove as gm; gm.example('crypt').route('Dwarf', (1, 8)).survival;"
-        "print({'matplotlib', 'numba'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -13,7 +13,7 @@ import geomove as gm
 from geomove.core import limits
 from geomove.dungeon import from_tiled
 from geomove.dungeon.tiled_layers import zstd
-from tests.dungeon.samples import damaged
+from tests.damage import damaged_text
 
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 GIDS = [1, 0x8000_0002, 0, 0xF000_0001, 3, 2]
@@ -169,7 +169,7 @@ def test_a_damaged_map_gives_a_dungeon_or_an_error_of_ours(read):
     for sample in [*samples, tmj(chunks, infinite=True)]:
         for seed in range(200):
             try:
-                outcomes.add(type(read(damaged(sample, seed), floor="A", rock=[2])))
+                outcomes.add(type(read(damaged_text(sample, seed), floor="A", rock=[2])))
             except gm.GeomoveError as error:
                 outcomes.add(type(error))
     assert outcomes == {gm.Dungeon, gm.ScenarioError}

@@ -6,7 +6,7 @@ import shapely
 
 import geomove as gm
 from geomove.dungeon import Door, from_uvtt
-from tests.dungeon.samples import damaged
+from tests.damage import damaged_text
 
 
 def points(*pairs):
@@ -115,7 +115,7 @@ def test_a_damaged_map_gives_a_dungeon_or_an_error_of_ours(read):
     sample, outcomes = uvtt([[(2, 0), (2, 2), (0, 1)]], [[(2, 1), (2, 2)]]), set()
     for seed in range(300):
         try:
-            outcomes.add(type(read(damaged(sample, seed))))
+            outcomes.add(type(read(damaged_text(sample, seed))))
         except gm.GeomoveError as error:
             outcomes.add(type(error))
     assert outcomes == {gm.Dungeon, gm.ScenarioError}

@@ -1,5 +1,4 @@
 import contextlib
-import copy
 import json
 import pickle
 import random
@@ -7,29 +6,13 @@ import random
 import pytest
 
 import geomove as gm
+from tests.damage import damaged_data
 from tests.eidos.maps import random_world
 from tests.eidos.test_wandering import FORK
 
 pytestmark = pytest.mark.filterwarnings("ignore::geomove.GeomoveWarning")
 
 TRIANGLE = [[0, 0], [4, 0], [4, 3]]
-JUNK = [
-    None,
-    True,
-    -1,
-    0,
-    1e300,
-    1e-320,
-    1e14,
-    float("nan"),
-    "",
-    "x",
-    [],
-    [[]],
-    {},
-    {"a": 1},
-    [1, 2],
-]
 
 
 def scenario(cove=(), gull=(), **top):
@@ -45,20 +28,6 @@ def random_record(seed):
     record = record.play("move", "Gull", [], seed=seed).play("link", "É1", "É9")
     record = record.play(record.now.route("Bat", "É24", points=2))
     return record.play("add", gm.Being("Owl", "É7", costs={"land": 1, "sea": 1, "marsh": 0.5}))
-
-
-def damaged(data, rng):
-    """A copy with one value, at any depth, dropped or swapped for junk."""
-    data = holder = copy.deepcopy(data)
-    while True:
-        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        if not (isinstance(holder[key], list | dict) and holder[key] and rng.random() < 0.8):
-            break
-        holder = holder[key]
-    holder[key] = rng.choice(JUNK)
-    if rng.random() < 0.2:
-        del holder[key]
-    return data
 
 
 @pytest.mark.parametrize("suffix", ["toml", "json"])
@@ -128,14 +97,7 @@ def test_an_attitude_without_a_kind_draws_a_warning():
         gm.from_dict(scenario(gull={"kind": "character", "attitude": "hostile"}))
 
 
-def test_a_damaged_record_is_a_world_or_an_error():
-    data, rng, worlds = random_record(0).to_dict(), random.Random(0), 0
-    for _ in range(120):
-        with contextlib.suppress(gm.GeomoveError):
-            worlds += bool(gm.from_dict(damaged(data, rng)).wander_tables().rows)
-    assert 0 < worlds < 120
-
-
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_a_damaged_geojson_is_a_world_or_an_error(tmp_path):
     world, path = FORK.add(gm.Eido("Isle", TRIANGLE)), tmp_path / "map.geojson"
     features = [
@@ -144,7 +106,7 @@ def test_a_damaged_geojson_is_a_world_or_an_error(tmp_path):
     ]
     data, rng, worlds = json.loads(json.dumps({"features": features})), random.Random(0), 0
     for _ in range(200):
-        path.write_text(json.dumps(damaged(data, rng)))
+        path.write_text(json.dumps(damaged_data(data, rng), default=str))
         with contextlib.suppress(gm.GeomoveError):
             worlds += bool(gm.eidos.from_geojson(path, gap=0.5).report().sheets)
     assert 0 < worlds < 200

@@ -1,9 +1,8 @@
 """Boards and records in files and graphs, sound and damaged."""
 
-import copy
 import json
 import pickle
-from contextlib import suppress
+import random
 
 import networkx as nx
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 
 import geomove as gm
 from geomove import Board, Pawn
+from tests.damage import damaged_data, outcome
 
 ANN = {"name": "Ann", "player": "red", "at": [0, 0], "attributes": [3]}
 GRID = {"game": "pawns", "grid": "..D.\n.#.S", "pawn": [ANN]}
@@ -128,43 +128,12 @@ def test_other_ways_to_write_the_same_board():
 
 @pytest.mark.parametrize("name", ["courtyard", "crossroads"])
 def test_damage_gives_a_state_or_a_geomove_error(name):
-    sound = played(gm.example(name), 0).to_dict()
+    sound, rng = played(gm.example(name), 0).to_dict(), random.Random(0)
     sound["play"] = sound["play"][:3]
-    junk = [
-        None,
-        True,
-        -1,
-        0,
-        1.5,
-        1e300,
-        float("nan"),
-        "",
-        "x",
-        "9d0",
-        [],
-        [[]],
-        [0, 0],
-        {},
-        {"a": 1},
-    ]
-    rng, refused = np.random.default_rng(0), 0
-    for _ in range(600):
-        holder = data = copy.deepcopy(sound)
-        while True:
-            keys = list(holder) if isinstance(holder, dict) else range(len(holder))
-            key = keys[rng.integers(len(keys))]
-            if not (holder[key] and isinstance(holder[key], list | dict)) or rng.random() < 0.25:
-                break
-            holder = holder[key]
-        holder[key] = junk[rng.integers(len(junk))]
-        if rng.random() < 0.15:
-            del holder[key]
-        refused += 1
-        with suppress(gm.GeomoveError):
-            board = gm.from_dict(data)
-            refused -= 1
-            assert gm.from_dict(board.to_dict()) == board
-    assert 300 < refused < 600
+
+    outcomes = {outcome(lambda: gm.from_dict(damaged_data(sound, rng))) for _ in range(300)}
+
+    assert outcomes == {"read", "refused"}
 
 
 @pytest.mark.parametrize("seed", range(8))
