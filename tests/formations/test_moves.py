@@ -1,8 +1,6 @@
 """The rules of a simple move."""
 
 import math
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -222,11 +220,3 @@ def test_measure_and_zones():
     zones = start.zones("Spears")
     assert zones.enemy.area == pytest.approx(3 + 8 + math.pi, abs=0.01)
     assert zones.friend.bounds == pytest.approx((8, 3.5, 12, 5.5))
-
-
-def test_a_simple_check_loads_neither_numba_nor_matplotlib():
-    code = (
-        "import sys, geomove as gm; gm.example('ambush').check('Spears', [0]);"
-        "print(sorted({'numba', 'matplotlib'} & set(sys.modules)))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

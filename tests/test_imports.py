@@ -1,0 +1,139 @@
+"""Imports run one way. Those inside functions and under TYPE_CHECKING count too."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import geomove
+
+PACKAGE = Path(geomove.__file__).parent
+GAMES = ["formations", "dungeon", "eidos", "pawns"]
+
+# From the bottom up. A part may import the layers below it, and nothing beside it.
+PARTS = ["core", " ".join([*GAMES, "shares", "studies"]), "files comparison", "editor"]
+PARTS += ["__init__", "cli", "__main__"]
+
+# Inside a game, a module may import its own layer and those below.
+ROLES = ["data", "rules", "searches", "drawing", "results", "planners", "state", "files"]
+LAYERS = {
+    "formations": {
+        "data": "geometry layouts units pieces placing ground",
+        "rules": "chain rules losses soundness snapping arguments writing",
+        "searches": "hot",
+        "drawing": "draw",
+        "results": "results",
+        "planners": "referee planning",
+        "state": "table",
+        "files": "schema deployments __init__",
+    },
+    "dungeon": {
+        "data": "pieces grid scene parts",
+        "rules": "rules fights rolling",
+        "searches": "links reach routes",
+        "drawing": "draw",
+        "results": "results",
+        "planners": "referee",
+        "state": "state",
+        "files": "schema tiled tiled_layers tiled_xml uvtt __init__",
+    },
+    "eidos": {
+        "data": "pieces edges slivers ground borders atlas untidy",
+        "rules": "rules wandering",
+        "searches": "routes",
+        "drawing": "draw",
+        "results": "moves results report",
+        "planners": "referee journey",
+        "state": "arguments world",
+        "files": "schema geojson __init__",
+    },
+    "pawns": {
+        "data": "attributes pieces placing layout graphs",
+        "rules": "rules seating",
+        "searches": "planning",
+        "drawing": "draw",
+        "results": "results",
+        "state": "board",
+        "files": "schema __init__",
+    },
+}
+SLOW_TO_LOAD = {"numba", "matplotlib", "typer", "pandas", "distributed"}
+
+
+def module_at(name):
+    """The module with that dotted name, as a path from the package: ("core", "draw", "look")."""
+    parts = tuple(name.split(".")[1:])
+    if PACKAGE.joinpath(*parts, "__init__.py").exists():
+        return (*parts, "__init__")
+    return parts if PACKAGE.joinpath(*parts).with_suffix(".py").exists() else None
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (module_at(a.name) for a in node.names if a.name.startswith("geomove"))
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path.name} has a relative import"
+            if node.module.startswith("geomove"):
+                for alias in node.names:
+                    yield module_at(f"{node.module}.{alias.name}") or module_at(node.module)
+
+
+@pytest.fixture(scope="module")
+def imports():
+    modules = {p.relative_to(PACKAGE).with_suffix("").parts: p for p in PACKAGE.rglob("*.py")}
+    return nx.DiGraph({module: list(imported_by(path)) for module, path in modules.items()})
+
+
+def worded(edges):
+    return [" imports ".join(map(".".join, edge)) for edge in edges]
+
+
+def test_a_part_imports_only_the_layers_below_it(imports):
+    level = {part: number for number, parts in enumerate(PARTS) for part in parts.split()}
+    between = [(a, b) for a, b in imports.edges if a[0] != b[0]]
+
+    assert {module[0] for module in imports} == set(level), "give each part its place in PARTS"
+    assert (("dungeon", "state"), ("core", "state")) in between
+    assert not worded((a, b) for a, b in between if level[a[0]] <= level[b[0]])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_module_of_a_game_imports_nothing_above_it(imports, game):
+    level = {
+        name: ROLES.index(role) for role, names in LAYERS[game].items() for name in names.split()
+    }
+    inside = imports.subgraph(module for module in imports if module[0] == game)
+
+    assert {module[1] for module in inside} == set(level), "give each module its place in LAYERS"
+    assert not worded((a, b) for a, b in inside.edges if level[a[1]] < level[b[1]])
+
+
+def test_there_is_no_cycle(imports):
+    assert not [knot for knot in nx.strongly_connected_components(imports) if len(knot) > 1]
+
+
+def test_every_module_is_used(imports):
+    unused = {module for module, importers in imports.in_degree if not importers}
+    # `files` imports each game's schema by name.
+    assert {module[-1] for module in unused} <= {"__init__", "__main__", "schema"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "pass",
+        "gm.example('chain').check('Spears', [0, 45, -30]).after",
+        "gm.example('crypt').route('Dwarf', (1, 8)).survival",
+        "gm.example('archipelago').route('Ranger', 'Tor')",
+        "gm.example('courtyard').reach('Scout')",
+    ],
+)
+def test_importing_and_refereeing_load_nothing_slow(code):
+    script = f"import sys, geomove as gm; {code}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+    assert not SLOW_TO_LOAD.intersection(loaded)
