@@ -77,7 +77,7 @@ class BoardVerdict(Verdict):
             return f"stays on {self._at}, using {self._spend}"
         if self._spend.by_block:
             return f"moves a block, to {self._at} in {self._mover.layout.block_of[self._at]}"
-        chance = f", if the dice allow: {_chance(self.odds)}" if self.odds < 1 else ""
+        chance = f", if the dice allow: {_chance(self.odds)}" if 0 < self.odds < 1 else ""
         return f"takes {counted(len(self.path), 'step')} to {self._at}, using {self._spend}{chance}"
 
     def _paint_motion(self, canvas: Canvas) -> Motion | None:
