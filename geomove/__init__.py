@@ -1,7 +1,6 @@
 """Referee, plan and draw movement in tabletop games."""
 
 from geomove import dungeon, eidos, formations, pawns
-from geomove.comparison import Comparison, compare
 from geomove.core.errors import (
     BadArgument,
     GeomoveError,
@@ -26,8 +25,9 @@ from geomove.files.pictures import save_picture
 from geomove.files.saving import save
 from geomove.formations import Formation, Rules, Table, Terrain
 from geomove.pawns import Board, Pawn
-from geomove.shares import Share, share
-from geomove.studies import StudyError, study
+from geomove.studies.comparison import Comparison, compare
+from geomove.studies.running import StudyError, study
+from geomove.studies.shares import Share, share
 
 __version__ = "1.0.0"
 

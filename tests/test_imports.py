@@ -14,8 +14,7 @@ PACKAGE = Path(geomove.__file__).parent
 GAMES = ["formations", "dungeon", "eidos", "pawns"]
 
 # From the bottom up. A part may import the layers below it, and nothing beside it.
-PARTS = ["core", " ".join([*GAMES, "shares", "studies"]), "files comparison", "editor"]
-PARTS += ["__init__", "cli", "__main__"]
+PARTS = ["core", " ".join([*GAMES, "studies"]), "files", "editor", "__init__", "cli", "__main__"]
 
 # Inside a game, a module may import its own layer and those below.
 ROLES = ["data", "rules", "searches", "drawing", "results", "planners", "state", "files"]

@@ -15,16 +15,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from geomove.core.checkpoint import Checkpoint
 from geomove.core.dice import Seed, generator
 from geomove.core.errors import BadArgument, GeomoveError
 from geomove.core.fields import argument, read_flag, read_whole
-from geomove.core.fingerprint import fingerprint
 from geomove.core.reading import FilePath
 from geomove.core.text import brief, counted
+from geomove.studies.checkpoint import Checkpoint
+from geomove.studies.fingerprint import fingerprint
 
 if TYPE_CHECKING:
-    from geomove.core.progress import Bar
+    from geomove.studies.progress import Bar
 
 C = TypeVar("C")
 R = TypeVar("R")
@@ -80,7 +80,7 @@ def study(
             stack.callback(run.checkpoint.close)
         jobs = run.unfinished(function, source, entropy)
         if progress:
-            from geomove.core.progress import Bar
+            from geomove.studies.progress import Bar
 
             total = len(cases) if isinstance(cases, Sized) else None
             run.bar = bar = Bar("Cases", total, len(run.results))

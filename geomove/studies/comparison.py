@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief, counted, percent, trimmed
-from geomove.shares import Share, share
+from geomove.studies.shares import Share, share
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas

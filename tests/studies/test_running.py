@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 import geomove as gm
-from geomove.core.fingerprint import fingerprint
+from geomove.studies.fingerprint import fingerprint
 
 study = partial(gm.study, progress=False)
 
@@ -257,7 +257,7 @@ def test_a_result_that_cannot_be_pickled_names_its_case(tmp_path):
 
 def test_cases_are_recognised_by_another_python():
     code = (
-        "import geomove as gm, numpy, shapely; from geomove.core.fingerprint import fingerprint;"
+        "import geomove as gm, numpy, shapely; from geomove.studies.fingerprint import fingerprint;"
         "board = gm.example('crossroads');"
         "print(fingerprint([board, set('abcdef'), numpy.eye(2), shapely.Point(1, 2), lambda: 1,"
         "board.to_networkx(), board['Coach']]).hex())"
