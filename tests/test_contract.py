@@ -430,6 +430,16 @@ def test_results_of_a_kind_make_a_table(results):
     assert found.to_dict().keys() == impossible.to_dict().keys() >= {"status", "to", "nearest"}
 
 
+def test_every_verdict_gives_its_reasons_as_data():
+    fight = GAMES["formations"].state.replace("Ann", at=(5, 7.5))
+    flight = gm.Record(fight).play("flee", "Ann", turns=[0, 0, 0], force=True).verdicts[0]
+    raising = GAMES["dungeon"].state.check_raise((1, 0), "Bony", "red", "N")
+
+    for verdict in (flight, raising):
+        assert verdict.to_dict()["broken"] == sorted(verdict.broken) != []
+        assert verdict.end.name == verdict.name
+
+
 def test_a_report_has_sheets(state):
     report = state.report()
 

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import inspect
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from geomove.core.actions import named_arguments, perform, piece_entry
 from geomove.core.errors import BadArgument, IllegalMove
 from geomove.core.fields import argument, read_flag, read_list, read_number, read_text, read_whole
-from geomove.core.names import suggestion
 from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.reading import FilePath
 from geomove.core.state import BaseState, State
 from geomove.core.telling import Step
-from geomove.core.text import brief, counted, listed
+from geomove.core.text import brief, counted
 from geomove.core.writing import replacing, write_text
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Record:
         note = argument("note", note, read_text)
         force = argument("force", force, read_flag)
         if isinstance(action, str):
-            return self._then(action, _named(self.now, action, args, kwargs), note, force)
+            return self._then(action, named_arguments(self.now, action, args, kwargs), note, force)
         plays = (action,) if isinstance(action, Play) else getattr(action, "actions", None)
         if plays is None or args or kwargs:
             raise BadArgument("Give an action's name and its arguments, or else a plan alone.")
@@ -79,7 +78,7 @@ class Record:
             raise BadArgument(f"That plan cannot be played. {action}")
         record = self
         for play in plays:
-            arguments = _named(record.now, play.action, (), play.arguments)
+            arguments = named_arguments(record.now, play.action, (), play.arguments)
             record = record._then(play.action, arguments, note or play.note, force or play.forced)
             note = ""
             if isinstance(action, Plan) and action.name not in record.now:
@@ -214,7 +213,7 @@ class Record:
     def _then(self, action: str, arguments: dict[str, Any], note: str, force: bool) -> Record:
         state = self.now
         if action == "add":
-            arguments = {"piece": _piece_entry(state, arguments["piece"])}
+            arguments = {"piece": piece_entry(state, arguments["piece"])}
         # What is played is what will be saved, so that a replay is the same game.
         settled = dict(Play(action, state._settle(action, arguments)).arguments)
         verdict = state._judge(action, settled)
@@ -225,7 +224,7 @@ class Record:
             after = state._force(action, settled, verdict) if illegal else None
         except BadArgument as error:
             raise BadArgument(f"That move cannot stand, even by force: {error}") from None
-        after = _call(state, action, settled) if after is None else after
+        after = perform(state, action, settled) if after is None else after
         step = Step(Play(action, settled, note, illegal), state, after, verdict)
         return Record(self.start, _steps=(*self._steps, step))
 
@@ -233,57 +232,3 @@ class Record:
 def _require_suffix(path: object, *suffixes: str) -> None:
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in suffixes:
         raise BadArgument(f"'path' is {brief(path)}. Give a file name that ends in {suffixes[0]}.")
-
-
-def _named(
-    state: State, action: str, args: tuple[Any, ...], kwargs: Mapping[str, Any]
-) -> dict[str, Any]:
-    """A call's arguments by name. A name that `replace` gives stands as "new_name"."""
-    if action not in state._actions:
-        fix = suggestion(action, state._actions)
-        raise BadArgument(f"{brief(action)} is not an action of {state.game}. {fix}")
-    if action == "replace":
-        given = dict(kwargs)
-        if not args and "name" in given:
-            args = (given.pop("name"),)
-        if len(args) != 1:
-            raise BadArgument("'replace' takes a piece's name, then the fields to change.")
-        renamed = {"new_name" if key == "name" else key: value for key, value in given.items()}
-        return {"name": args[0], **renamed}
-    signature = inspect.signature(getattr(state, action))
-    try:
-        bound = signature.bind(*args, **kwargs)
-    except TypeError as error:
-        takes = listed(signature.parameters)
-        raise BadArgument(f"{action!r}: {error}. It takes {takes or 'no arguments'}.") from None
-    named: dict[str, Any] = {}
-    for key, value in bound.arguments.items():
-        parameter = signature.parameters[key]
-        if parameter.kind is parameter.VAR_KEYWORD:
-            if "self" in value:  # Python would take it for the state
-                raise BadArgument(f"{action!r} takes no argument 'self'.")
-            named |= value
-        elif value is None and parameter.default is parameter.empty:
-            raise BadArgument(f"{action!r} needs a value for {key!r}.")
-        elif value is not None or parameter.default is not None:
-            named[key] = value
-    return named
-
-
-def _piece_entry(state: State, piece: object) -> object:
-    """A piece as a file holds it, under its kind: {"terrain": {...}}."""
-    for kind, cls in state._piece_types.items():
-        if isinstance(piece, cls):
-            return {kind: piece.to_dict()}
-    return piece
-
-
-def _call(state: State, action: str, arguments: dict[str, Any]) -> Any:
-    if action == "replace":
-        changes = {"name" if k == "new_name" else k: v for k, v in arguments.items() if k != "name"}
-        return state.replace(arguments["name"], **changes)
-    if action == "add" and isinstance(entry := arguments["piece"], dict) and len(entry) == 1:
-        [(kind, fields)] = entry.items()
-        if kind in state._piece_types and isinstance(fields, dict):
-            arguments = {"piece": state._piece_types[kind](**fields)}
-    return getattr(state, action)(**arguments)

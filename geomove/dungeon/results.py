@@ -112,6 +112,11 @@ class RaisingVerdict(_Risk, Verdict):
 
     _risen: Any = field(compare=False)  # the state before any free attack, if the square is free
 
+    @property
+    def end(self) -> Figure:
+        """The figure as raised, legal or not."""
+        return self._figure
+
     def _outcome(self) -> Any:
         return self._fought if self._bouts else self._risen
 

@@ -56,7 +56,7 @@ class Board(BaseState[Pawn]):
     _actions: ClassVar[tuple[str, ...]] = (*BaseState._actions, "deal", "end_turn")
     _sayings: ClassVar[Mapping[str, str]] = {
         **BaseState._sayings,
-        "deal": "{player} is dealt {cards}",
+        "deal": "{player} is dealt cards {cards}",
         "end_turn": "The turn ends",
     }
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"pawn": Pawn}

@@ -5,10 +5,10 @@ import random
 import tomllib
 
 import pytest
-from tests.test_format_1 import FOLDER
 
 import geomove as gm
 from tests.damage import damaged_bytes, damaged_data, damaged_text, outcome
+from tests.test_format_1 import FOLDER
 
 pytestmark = pytest.mark.filterwarnings("ignore::geomove.GeomoveWarning", "error::RuntimeWarning")
 

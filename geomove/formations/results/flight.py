@@ -94,8 +94,8 @@ class Flight(Verdict):
         return (Play("flee", {"name": self.name, "away_from": self.threat, **way}),)
 
     def to_dict(self) -> dict[str, Any]:
-        keys = ("name", "threat", "edge", "removed", "panic", "destroyed", "reason", "status")
-        return plain_fields(self, *keys, "turns", "scout", "end")
+        keys = ("threat", "edge", "removed", "panic", "destroyed", "reason", "status")
+        return super().to_dict() | plain_fields(self, *keys, "turns", "scout", "end")
 
     def __str__(self) -> str:
         if not self.legal:

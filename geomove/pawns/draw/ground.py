@@ -12,8 +12,9 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.labels import Floats
 from geomove.core.draw.look import FONT_SIZE, tint
-from geomove.pawns.draw.tiles import CIRCLE, DIAMOND, MOST_WORDS, SQUARE, Floats, Tiles
+from geomove.pawns.draw.tiles import CIRCLE, DIAMOND, MOST_WORDS, SQUARE, Tiles
 from geomove.pawns.layout import HOLE, Graph, Grid, Layout
 from geomove.pawns.pieces import KINDS, Place
 

@@ -10,9 +10,10 @@ import numpy as np
 from matplotlib.transforms import Affine2D
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.labels import Floats
 from geomove.core.draw.look import side_indices
 from geomove.core.draw.motion import Motion
-from geomove.pawns.draw.tiles import CIRCLE, MOST_WORDS, Floats, Tiles
+from geomove.pawns.draw.tiles import CIRCLE, MOST_WORDS, Tiles
 from geomove.pawns.layout import Layout
 from geomove.pawns.pieces import Pawn, Place
 

@@ -8,14 +8,11 @@ from typing import Any
 import numpy as np
 from matplotlib.path import Path
 from matplotlib.text import Text
-from numpy.typing import NDArray
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.labels import Bounds
+from geomove.core.draw.labels import Bounds, Floats
 from geomove.pawns.layout import Graph, Layout
 from geomove.pawns.pieces import Place
-
-Floats = NDArray[np.float64]
 
 CIRCLE = Path.unit_circle()
 SQUARE = Path([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], closed=True)
