@@ -29,6 +29,7 @@ from geomove.core.fields import argument, read_choice, read_list, read_number
 from geomove.core.names import find, suggestion
 
 _CAPTION_LINES = 8
+_ALL_NUMBERED = 12  # squares across, up to which each has its number on the axis
 _FINE_HATCH: dict[str, Any] = {"hatch_linewidth": 0.4}
 
 
@@ -79,8 +80,9 @@ class Canvas:
         """Set a ground of squares, each centred on its (column, row), with row 0 at the top."""
         self.frame((-0.5, -0.5, columns - 0.5, rows - 0.5), margin, y_down=True)
         self.ax.set_facecolor(self.look.ground)
+        bins: Any = _ALL_NUMBERED if max(columns, rows) <= _ALL_NUMBERED else "auto"
         for axis in (self.ax.xaxis, self.ax.yaxis):
-            whole = MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+            whole = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
             axis.set_major_locator(whole)
 
     def rule_grid(self, width: float, zorder: float) -> None:
