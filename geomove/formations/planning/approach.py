@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,7 @@ _BEAM = 6
 _TRIAL_BUDGET = 5_000
 # How many pairs of last moves are tried from each way.
 _PAIRS = 24
+_FEW_LINKS = 7
 
 
 class _Style(NamedTuple):
@@ -56,13 +57,28 @@ _DOGGED = _Style(1.5, 360, 0.001, 40, backtracks=True)
 _CIRCLING = _DOGGED._replace(angle=90, patience=60)
 
 
-class _Way(NamedTuple):
+@dataclass(frozen=True)
+class _Way:
+    """Some `moves` of the formation that stood at `start`, and the length that remains."""
+
     remaining: float
-    mover: Formation
-    moves: tuple[End, ...]
+    start: Formation
+    moves: tuple[End, ...] = ()
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(*self.moves[-1][:3]) if self.moves else self.start._pose
+
+    @cached_property
+    def mover(self) -> Formation:
+        return self.start._placed(self.pose)
 
     def then(self, end: End, remaining: float = 0) -> _Way:
-        return _Way(remaining, self.mover._placed(Pose(*end.at, end.facing)), (*self.moves, end))
+        return _Way(remaining, self.start, (*self.moves, end))
+
+    def cell(self, style: _Style) -> tuple[float, ...]:
+        x, y, facing = self.pose
+        return x // style.cell, y // style.cell, facing // style.angle
 
 
 def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> ChainPlan:
@@ -92,8 +108,10 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
     ways = _guide(ground, mover, solid, aims, near_aims)
     walker = _Walker(table, mover, ways, finish, last_moves)
     last_resort = _DOGGED if mover.move * ground.rules.max_turn >= 180 else _CIRCLING
-    if moves := walker.walk(_QUICKEST) or walker.walk(last_resort):
+    if moves := walker.walk(_QUICKEST):
         return ChainPlan.of(walker.walk(_PLAINEST, most_moves=len(moves)) or moves, to=first.to)
+    if moves := walker.walk(last_resort):
+        return ChainPlan.of(moves, to=first.to)
     nearest = min(walker.leaders, key=lambda way: way.remaining, default=None)
     stuck = first if nearest is None else finish(_with(table, nearest.mover), nearest.mover)
     place = ground.units.place(stuck.before[mover.name].at)
@@ -114,17 +132,16 @@ class _Walker:
 
     def walk(self, style: _Style, most_moves: float = math.inf) -> list[ChainVerdict] | None:
         last_move = bounds.charge_range(self.mover, self.table._ground.rules) + self.mover.width / 2
-        beam, reserve = [_Way(math.inf, self.mover, ())], []
-        seen, nearest, stalled = {_cell(self.mover, style)}, math.inf, 0
+        beam, reserve = [_Way(math.inf, self.mover)], []
+        seen, nearest, stalled = {beam[0].cell(style)}, math.inf, 0
         while beam and stalled < style.patience and len(beam[0].moves) + 2 <= most_moves:
-            ground, before = self.table._ground, beam
-            reaches = [legal_ends(ground, way.mover, stems=400, rounds=1) for way in before]
+            before, reaches = beam, [self._ends(way.mover) for way in beam]
             for way, ends in zip(before, reaches, strict=True):
                 reserve += self._onward(way, ends, style)
             waiting, beam, reserve = sorted(reserve, key=lambda way: way.remaining), [], []
-            for way in (way for way in waiting if _cell(way.mover, style) not in seen):
+            for way in (way for way in waiting if way.cell(style) not in seen):
                 if len(beam) < _BEAM:
-                    seen.add(_cell(way.mover, style))
+                    seen.add(way.cell(style))
                     beam.append(way)
                 elif style.backtracks:
                     reserve.append(way)
@@ -137,6 +154,11 @@ class _Walker:
             nearer = beam and beam[0].remaining < nearest - 0.1
             nearest, stalled = (beam[0].remaining, 0) if nearer else (nearest, stalled + 1)
         return None
+
+    def _ends(self, mover: Formation) -> Ends:
+        """A long chain lands in so many ways that the edges of its reach need no filling."""
+        rounds = 1 if mover.move <= _FEW_LINKS else 0
+        return legal_ends(self.table._ground, mover, stems=400, rounds=rounds)
 
     def _onward(self, way: _Way, ends: Ends, style: _Style) -> list[_Way]:
         """The most promising places that one more move reaches."""
@@ -207,10 +229,6 @@ def _guide(
         if ways.remaining(np.array([mover.at]))[0] < math.inf:
             break
     return ways
-
-
-def _cell(mover: Formation, style: _Style) -> tuple[float, ...]:
-    return mover.at[0] // style.cell, mover.at[1] // style.cell, mover.facing // style.angle
 
 
 def _with(table: TableState, mover: Formation) -> TableState:
