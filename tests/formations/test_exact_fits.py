@@ -50,3 +50,16 @@ def test_a_route_lands_in_a_gap_that_the_body_just_fits():
     line = [friend((x, 9), name=f"Bows {x}", ranks=4) for x in (7.25, 14.25)]
     plan = table(*line).route("Spears", (10.75, 8.4), facing=0, within=0.3)
     assert plan.verdict.end.at[0] == pytest.approx(10.75, abs=1e-5)
+
+
+def test_a_charge_turns_by_right_angles_in_a_tight_corner():
+    start = table(
+        enemy((5, 8), 0, files=1),
+        friend((6.5, 7), 270, files=2, ranks=3),
+        enemy((4, 8.25), 90, "Imps", layout=["X", ".", "X"], base=(0.5, 0.5)),
+        mover=spears((7, 8.5), files=2, ranks=1),
+        size=(9, 9),
+    )
+    known = start.check("Spears", [-180, 90], target="Wolves", shortest=math.inf)
+    assert known.legal
+    assert start.plan_charge("Spears", "Wolves").length <= known.length
