@@ -68,10 +68,14 @@ def read_text(path: FilePath) -> str:
 def read_bracketed(path: FilePath) -> str:
     """TOML or JSON text. A list takes 20 times the memory of its brackets, so they are counted."""
     text = read_text(path)
-    if text.count("[") + text.count("{") > limits.BRACKETS:
-        problem = f"is past the limit of {limits.BRACKETS:,} lists and tables"
+    if problem := too_many_brackets(text):
         raise ScenarioError(Fault(problem, fix="Split it or simplify it."), path)
     return text
+
+
+def too_many_brackets(text: str) -> str:
+    too_many = text.count("[") + text.count("{") > limits.BRACKETS
+    return f"is past the limit of {limits.BRACKETS:,} lists and tables" if too_many else ""
 
 
 def read_json(path: FilePath) -> Any:

@@ -7,7 +7,7 @@ import json
 from geomove.core import limits
 from geomove.core.bulk import in_bulk
 from geomove.core.errors import BadArgument
-from geomove.core.reading import TOO_BIG, FilePath
+from geomove.core.reading import TOO_BIG, FilePath, too_many_brackets
 from geomove.core.record import Record
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief
@@ -34,8 +34,8 @@ def save(state: State | Record, path: FilePath) -> None:
         raise BadArgument(f"{path}: end the name in .toml or .json, or .csv for a roster.")
     data = state.to_dict()
     text = toml_text(data) if suffix == ".toml" else _json_text(data)
-    if len(text.encode()) > limits.FILE_BYTES:
-        raise BadArgument(f"{path}: the file {TOO_BIG}, and would not open again. Simplify it.")
+    if problem := TOO_BIG if len(text.encode()) > limits.FILE_BYTES else too_many_brackets(text):
+        raise BadArgument(f"{path}: the file {problem}, and would not open again. Simplify it.")
     write_text(path, text)
 
 
