@@ -23,7 +23,6 @@ BUILT_BY_USERS = {
     *("Table", "Formation", "Terrain", "Dungeon", "Figure", "Door", "World", "Eido", "Being"),
     *("Board", "Pawn", "Rules", "Record", "Play"),
 }
-NOT_PROMISED = {"Table.route().of"}  # how the planners make a plan
 
 
 def results():
@@ -93,7 +92,7 @@ def members(label, thing):
     names = {n for base in cls.__mro__ if base.__module__.startswith("geomove") for n in vars(base)}
     names |= {f.name for f in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else set()
     for name in names | set(getattr(thing, "__dict__", ())):
-        if not name.startswith("_") and f"{label}.{name}" not in NOT_PROMISED:
+        if not name.startswith("_"):
             member = getattr(cls, name, None)
             yield f"{label}.{name}", signature(member) if callable(member) else ""
 

@@ -81,12 +81,9 @@ def charge(
     if (target := enemy if target is None else target) is not None:
         plan = table.plan_charge(name, target)
         output.give(plan, source, plan.found)
-    from geomove.formations.planning.charge import in_range
-
-    mover = table._formation(name)
-    plans = tuple(table.plan_charge(name, enemy.name) for enemy in in_range(table._ground, mover))
+    plans = tuple(table.plan_charges(name=name))
     if not (plans or output.as_json or output.picture):
-        terminal.say(f"No enemy is in range of {mover.name}")
+        terminal.say(f"No enemy is in range of {table[name].name}")
         raise typer.Exit(1)
     output.give(TableReport(state=table, charges=plans, flights=()), source, any(plans))
 

@@ -153,15 +153,19 @@ class Table(BaseState[Any]):
         return plan_charge(self, mover, self._enemy(mover, target), arguments.budget(budget))
 
     def plan_charges(
-        self, side: str | None = None, *, budget: int | None = None
+        self, side: str | None = None, *, name: str | None = None, budget: int | None = None
     ) -> list[ChainPlan]:
-        """The plan of every pair in range; given a `side`, of those in which it charges."""
-        from geomove.formations.planning.charge import pairs_in_range
+        """The plan of every pair in range, or of those in which one `side` or `name` charges."""
+        from geomove.formations.planning.charge import in_range
 
-        pairs = pairs_in_range(
-            self._ground, None if side is None else arguments.side(self._ground, side)
-        )
-        return [self.plan_charge(mover.name, target.name, budget=budget) for mover, target in pairs]
+        side = None if side is None else arguments.side(self._ground, side)
+        movers = self.formations if name is None else [self._formation(name)]
+        return [
+            self.plan_charge(mover.name, target.name, budget=budget)
+            for mover in movers
+            if side in (None, mover.side)
+            for target in in_range(self._ground, mover)
+        ]
 
     def charge(
         self,

@@ -86,6 +86,7 @@ def test_plan_charges_lists_the_pairs_in_range():
     pairs = [(plan.name, plan.target) for plan in start.plan_charges()]
     assert pairs == [("Spears", "Wolves"), ("Wolves", "Spears")]
     assert [plan.name for plan in start.plan_charges("RED")] == ["Wolves"]
+    assert [plan.target for plan in start.plan_charges(name="Spears")] == ["Wolves"]
     with pytest.raises(gm.UnknownName, match="Did you mean 'blue'"):
         start.plan_charges("bleu")
 

@@ -109,9 +109,9 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
     walker = _Walker(table, mover, ways, finish, last_moves)
     last_resort = _DOGGED if mover.move * ground.rules.max_turn >= 180 else _CIRCLING
     if moves := walker.walk(_QUICKEST):
-        return ChainPlan.of(walker.walk(_PLAINEST, most_moves=len(moves)) or moves, to=first.to)
+        return ChainPlan._of(walker.walk(_PLAINEST, most_moves=len(moves)) or moves, to=first.to)
     if moves := walker.walk(last_resort):
-        return ChainPlan.of(moves, to=first.to)
+        return ChainPlan._of(moves, to=first.to)
     nearest = min(walker.leaders, key=lambda way: way.remaining, default=None)
     stuck = first if nearest is None else finish(_with(table, nearest.mover), nearest.mover)
     place = ground.units.place(stuck.before[mover.name].at)

@@ -49,12 +49,6 @@ class _Shortest(Goal):
         return outcome.length
 
 
-def pairs_in_range(ground: Ground, side: str | None) -> Iterator[tuple[Formation, Formation]]:
-    for mover in ground.formations:
-        if side in (None, mover.side):
-            yield from ((mover, enemy) for enemy in in_range(ground, mover))
-
-
 def in_range(ground: Ground, mover: Formation) -> list[Formation]:
     """The enemies that `mover` is engaged with, or that its range alone does not rule out."""
     starts = shapely.multipoints([mover._start(scout).point for scout in mover._scouts])
@@ -81,7 +75,7 @@ def _plan(
     ground, check = table._ground, partial(check_charge, table, mover, target=target)
     plan = partial(ChainPlan, before=table, name=mover.name, target=target.name)
     if (standing := check((), "left")).legal:
-        return ChainPlan.of([standing], lower_bound=0.0)
+        return ChainPlan._of([standing], lower_bound=0.0)
     if not mover._may_move or ground.engaged(mover) or not mover.move:
         barred = check((0.0,), "left") if "falls-short" in standing.broken else standing
         return plan(status="impossible", reason=str(barred.violations[0]), lower_bound=math.inf)
@@ -106,7 +100,7 @@ def _plan(
     if best := best or next(filter(None, misses), None):  # a miss may pass by the tolerance alone
         length = best.length or 0.0
         bound = crow if any_will_do else bounds.lower_bounds(ground, goals, target, length)[1]
-        return ChainPlan.of([best], lower_bound=max(min(bound, length) - SAFE, 0))
+        return ChainPlan._of([best], lower_bound=max(min(bound, length) - SAFE, 0))
 
     cause = in_the_way(misses)
     failed = partial(plan, nearest=misses[0])

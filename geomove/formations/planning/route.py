@@ -139,7 +139,7 @@ def plan_route(
         return check_charge(table, mover, turns, scout, target, lambda: shortest)
 
     if aim.met_by(mover) and (standing := check((), "left")).legal:
-        return ChainPlan.of([standing], to=aim.to)
+        return ChainPlan._of([standing], to=aim.to)
     if not mover._may_move or ground.engaged(mover) or not mover.move:
         barred = check((0.0,), "left")
         return failed(status="impossible", reason=str(barred.violations[0]), nearest=barred)
@@ -150,13 +150,13 @@ def plan_route(
     for _, goal, chain in legal_chains(findings):
         for turns in tidied(goal, chain, min(0.005, aim.within / 10)):
             if (verdict := check(turns, goal.scene.scout)).legal and aim.met_by(verdict.end):
-                return ChainPlan.of([verdict], to=aim.to)
+                return ChainPlan._of([verdict], to=aim.to)
 
     lenient = [dataclasses.replace(goal, lenient=True, leeway=math.inf) for goal in goals]
     _, goal, chain = legal_chains(solve(lenient, 0, _BREADTH))[0]
     nearest = check(next(tidied(goal, chain, 0.002)), goal.scene.scout)
     if nearest.legal and aim.met_by(nearest.end):
-        return ChainPlan.of([nearest], to=aim.to)
+        return ChainPlan._of([nearest], to=aim.to)
     if budget and len(nearest.broken) > 1 and aim.met_by(nearest.end):
         simpler = (check(*way) for way in _with_one_gap_eased(table, nearest, aim, target))
         nearest = min([nearest, *simpler], key=lambda verdict: len(verdict.broken))

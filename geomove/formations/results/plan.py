@@ -36,7 +36,7 @@ class ChainPlan(Plan):
     lower_bound: float | None = None
 
     @classmethod
-    def of(cls, verdicts: Sequence[ChainVerdict], **more: Any) -> ChainPlan:
+    def _of(cls, verdicts: Sequence[ChainVerdict], **more: Any) -> ChainPlan:
         """The plan to make those legal moves, one after another."""
         ways = [
             v.length if v.length is not None else v._chain.way if v.turns else 0 for v in verdicts
