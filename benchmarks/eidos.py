@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -62,7 +63,13 @@ def against_libpysal() -> Figure:
 
 def at_the_limit() -> Iterator[Figure]:
     large, small = (adjacency(scenario(voronoi(count))) for count in (100_000, 10_000))
-    yield ratio("Adjacency of 100,000 Eidos, over 10,000: time", large, small, 12, runs=1)
+    # Ten small maps take about as long as the large one, so a busy moment hits both alike.
+    taken, ten = seconds(large, lambda: [len(small()) for _ in range(10)], runs=3)
+    name, detail = (
+        "Adjacency of 100,000 Eidos, over 10,000: time",
+        f"{taken:.3g} s against {ten / 10:.3g} s",
+    )
+    yield Figure(name, 10 * taken / ten, "×", at_most=12, detail=detail)
     most, less = peak_megabytes(large), peak_megabytes(small)
     name = "Adjacency of 100,000 Eidos, over 10,000: memory"
     yield Figure(
@@ -86,7 +93,8 @@ def exact_odds(folder: Path) -> Figure:
         path.write_text(json.dumps({"features": features}))
 
     def load():
-        return gm.eidos.from_geojson(path, name="id")
+        with warnings.catch_warnings(action="ignore", category=gm.GeomoveWarning):
+            return gm.eidos.from_geojson(path, name="id")
 
     runs, world = 3, load()
     middle = world.locate(

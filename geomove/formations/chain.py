@@ -9,7 +9,7 @@ from functools import cached_property
 
 import shapely
 
-from geomove.formations.geometry import TOLERANCE, Pose, Rect, Shapes, shapes
+from geomove.formations.geometry import TOLERANCE, Point, Pose, Rect, Shapes, shapes
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation, Rules
 
@@ -61,12 +61,17 @@ class Chain:
     @cached_property
     def links(self) -> Shapes:
         """The links, the last cut to the run. One that is cut to nothing is left out."""
-        return self._boxes(0)
+        return _polygons(self.corners)
+
+    @cached_property
+    def corners(self) -> list[list[Point]]:
+        """Those of each of the `links`."""
+        return self._corners(0)
 
     @cached_property
     def cores(self) -> Shapes:
         """The links less the tolerance: whatever meets one overlaps it."""
-        return self._boxes(TOLERANCE)
+        return _polygons(self._corners(TOLERANCE))
 
     @property
     def way(self) -> float:
@@ -74,15 +79,18 @@ class Chain:
         turning = math.radians(math.fsum(map(abs, self.turns)))
         return len(self.turns) - 1 + turning * self.link_width / 2 + self.run
 
-    def _boxes(self, shrink: float) -> Shapes:
+    def _corners(self, shrink: float) -> list[list[Point]]:
         lengths = [1.0] * (len(self.edges) - 1) + [min(self.run, 1.0)]
         half = self.link_width / 2
-        corners = [
+        return [
             edge.corners(Rect(-half, 0, half, length).shrunk(shrink))
             for edge, length in zip(self.edges, lengths, strict=False)
             if length > NO_LENGTH
         ]
-        return shapely.polygons(corners) if corners else shapes([])
+
+
+def _polygons(corners: list[list[Point]]) -> Shapes:
+    return shapely.polygons(corners) if corners else shapes([])
 
 
 def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> Chain:

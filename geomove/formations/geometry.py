@@ -22,8 +22,8 @@ _SQUARE: dict[float, Point] = {0: (0.0, 1.0), 90: (1.0, 0.0), 180: (0.0, -1.0), 
 
 def ahead(facing: float) -> Point:
     """The unit vector along a bearing; exact at the four cardinal points."""
-    angle = math.radians(facing % 360)
-    return _SQUARE.get(facing % 360) or (math.sin(angle), math.cos(angle))
+    facing %= 360
+    return _SQUARE.get(facing) or (math.sin(angle := math.radians(facing)), math.cos(angle))
 
 
 def bearing(dx: float, dy: float) -> float:

@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.text import apart, counted, trimmed
 from geomove.core.verdict import Violation
 from geomove.formations.chain import Chain
-from geomove.formations.geometry import TOLERANCE
+from geomove.formations.geometry import TOLERANCE, shapes
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation
 
@@ -41,8 +41,10 @@ class Move:
 
     @cached_property
     def bounds(self) -> list[float]:
-        boxes = shapely.bounds([*self.chain.links, self.chain.end.body])
-        return [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
+        end = self.chain.end
+        parts = [*self.chain.corners, *(end._pose.corners(rect) for rect in end._cover)]
+        xs, ys = zip(*(corner for part in parts for corner in part), strict=True)
+        return [min(xs), min(ys), max(xs), max(ys)]
 
     @cached_property
     def gaps(self) -> list[tuple[Formation, list[float], float]]:
@@ -53,8 +55,8 @@ class Move:
         )
         if not near:
             return []
-        parts = [*chain.links, chain.end.body]
-        rows = shapely.distance([[other.body] for other in near], [parts]).tolist()
+        parts, bodies = shapes([*chain.links, chain.end.body]), shapes([f.body for f in near])
+        rows = shapely.distance(bodies[:, None], parts).tolist()
         return [(other, row[:-1], row[-1]) for other, row in zip(near, rows, strict=True)]
 
     @property

@@ -27,7 +27,7 @@ def around(x: Floats, y: Floats, margin: float) -> BaseGeometry:
     """
     if not len(x):
         return shapely.Polygon()
-    rows = grids.best_in_cells(x, y, 0 * x, 0 * x, _PIXEL / 2, 360.0)
+    rows = grids.best_in_cells(x, y, 0 * x, 0 * x, 0.7 * _PIXEL, 360.0)
     x, y = x[rows], y[rows]
     if (np.ptp(x) + 1) * (np.ptp(y) + 1) > _MOST_PIXELS * _PIXEL**2:  # only with enormous bases
         joined = shapely.union_all(shapely.buffer(shapely.points(x, y), _JOINED, quad_segs=4))

@@ -27,7 +27,8 @@ _LEEWAY = 0.2
 _ROUNDING = 0.01
 _FACING_CELL = 45.0
 _BROOD = 16
-_NEIGHBOURS = np.array([1, -1, 1 << 32, -(1 << 32)])
+_GRID = 512
+_NEIGHBOURS = np.array([[1], [-1], [_GRID], [-_GRID]])
 
 
 class Spots(NamedTuple):
@@ -121,16 +122,16 @@ def _filled(
     known = _merged([none, *(spots._replace(turns=padded(spots.turns, width)) for spots in found)])
     count = 0
     for number in range(rounds * max(1, width // 4)):
+        # Cells a whole grid apart count as one. That takes enormous bases, and only misguides.
         column, row = np.floor([known.x / CELL, known.y / CELL]).astype(np.int64)
-        cells = (column << 32) + row
-        legal = known.excess <= SAFE
-        held = np.sort(cells[legal])
-        held = held[np.diff(held, prepend=held[:1] - 1) > 0]
-        if number > rounds // 2 and len(held) <= 1.001 * count:
+        cells, legal = column % _GRID * _GRID + row % _GRID, known.excess <= SAFE
+        held = np.zeros(_GRID**2, bool)
+        held[cells[legal]] = True
+        before, count = count, int(np.count_nonzero(held))
+        if number > rounds // 2 and count <= 1.001 * before:
             break
-        count = len(held)
-        edge = held[~_among(held[:, None] + _NEIGHBOURS, held).all(axis=1)]
-        rows = np.flatnonzero(np.where(legal, _among(cells, edge), ~_among(cells, held)))
+        inland = held.take(cells + _NEIGHBOURS, mode="wrap").all(axis=0)
+        rows = np.flatnonzero(np.where(legal, ~inland, ~held[cells]))
         parents = known.take(rows[number % (len(rows) // 5000 + 1) :: len(rows) // 5000 + 1])
         steps = np.where(parents.excess > SAFE, np.minimum(40 * parents.excess, 4), 4.0)
         children = np.empty((len(steps), _BROOD, width))
@@ -138,11 +139,6 @@ def _filled(
         grids.breed(parents.turns, steps, no_trends, noise(), at, scene.max_turn, children)
         known = _merged([known, _thinned(judged(children.reshape(-1, width), parents))])
     return known.take(np.flatnonzero(known.excess <= SAFE))
-
-
-def _among(cells: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """`np.isin` for a `known` that is sorted, which makes it several times as fast."""
-    return np.searchsorted(known, cells, "right") > np.searchsorted(known, cells)
 
 
 def _merged(parts: list[Spots]) -> Spots:
