@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.cpu import CPUTargetOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -58,6 +59,8 @@ def kernel(function: F) -> F:
 def part(function: F) -> F:
     """A function that only kernels in the same file call, so it needs no way in from Python."""
     bare: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    if hasattr(CPUTargetOptions, "_nrt"):  # it allocates nothing, so need not count references
+        bare["_nrt"] = False
     return cast(F, numba.njit(**bare, **_OPTIONS)(function))
 
 

@@ -133,10 +133,14 @@ def judge(
     """
     scene, proving = scenes[0], len(spreads) > 0
     most_links = turns.shape[1] if lands else scene.move
-    lanes = scratch[0]
+    lanes, flat = scratch[0], turns.reshape(-1)
+    # For each turn of a block, whether the next belongs to the same chain.
+    within_row = np.empty(min(_LANES, stop - start) * turns.shape[1], np.uint8)
+    within_row[:] = 1
+    within_row[turns.shape[1] - 1 :: max(turns.shape[1], 1)] = 0
     for first in range(start, stop, _LANES):
         count = min(_LANES, stop - first)
-        if not _well_formed(turns, first, count):
+        if not _well_formed(flat, turns.shape[1], within_row, first, count):
             return False
         _begin(lanes, count, first, scene, marks, first == start or proving)
         # What a lane must carry besides its pose, as the lanes close up.
@@ -193,7 +197,7 @@ def _test_turn(lanes: Any, count: int, scene: Any, laid: int, slack: float) -> N
 @part
 def _test_link(lanes: Any, count: int, scene: Any, blocks: Any, rocks: Any, laid: int) -> None:
     half, gap = scene.half_link, scene.enemy_gap
-    size = math.hypot(half, 0.5)
+    size = _hypot(half, 0.5)
     furthest = half + laid * scene.stride
     _test_ground(lanes, count, scene, rocks, half, size, furthest)
     if _clearance(lanes, count, blocks, _ZERO, scene.enemies, half, size, 0.0, furthest):
@@ -228,7 +232,7 @@ def _test_landing(
     lanes: Any, count: int, scene: Any, piece: Any, blocks: Any, rocks: Any, laid: int
 ) -> None:
     friend_gap, enemy_gap, friends = scene.friend_gap, scene.enemy_gap, scene.enemies
-    half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+    half, size = piece.half_width, _hypot(piece.half_width, piece.half_depth)
     furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
     _aim_at_part(lanes, count, piece, 1.0)
     _test_ground(lanes, count, scene, rocks, half, size, furthest)
@@ -275,7 +279,7 @@ def _slide(
         lanes.least_run[i], lanes.run[i] = runs[lanes.row[i], 0], runs[lanes.row[i], 1]
     for index in range(scene.body):
         piece = parts[index]
-        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+        half, size = piece.half_width, _hypot(piece.half_width, piece.half_depth)
         furthest = scene.half_link + (laid - 1) * scene.stride + piece.lever
         _aim_at_part(lanes, count, piece, 0.0)
         if _clearance(lanes, count, blocks, enemies, scene.blocks, half, size, 0.0, furthest):
@@ -303,7 +307,7 @@ def _test_contact(lanes: Any, count: int, scene: Any, parts: Any, blocks: Any) -
     _fill(to_other, count, FAR)
     for index in range(scene.contact, len(parts)):
         piece = parts[index]
-        half, size = piece.half_width, math.hypot(piece.half_width, piece.half_depth)
+        half, size = piece.half_width, _hypot(piece.half_width, piece.half_depth)
         _aim_at_part(lanes, count, piece, 1.0)
         _clearance(lanes, count, blocks, target, scene.blocks, half, size, FAR, FAR)
         for i in range(count):
@@ -360,20 +364,15 @@ def _begin(lanes: Any, count: int, first: int, scene: Any, marks: Any, afresh: b
 
 
 @part
-def _well_formed(turns: Any, first: int, count: int) -> bool:
+def _well_formed(flat: Any, width: int, within_row: Any, first: int, count: int) -> bool:
     """Whether these rows hold only finite turns, and NaN only after them."""
-    width = turns.shape[1]
-    flat = turns[first : first + count].reshape(-1)
-    infinite = resumed = 0
-    for i in range(len(flat)):
-        infinite += abs(flat[i]) == np.inf
-    for i in range(len(flat) - 1):
-        resumed += (flat[i] != flat[i]) & (flat[i + 1] == flat[i + 1])
-    if resumed:  # a number may follow NaN where one row ends and the next begins
-        for i in range(1, count):
-            before, after = flat[np.uint64(i * width - 1)], flat[np.uint64(i * width)]
-            resumed -= (before != before) & (after == after)
-    return infinite == 0 and resumed == 0
+    start, size, faults = np.uint64(first * width), count * width, 0
+    for i in range(size):
+        faults += abs(flat[start + np.uint64(i)]) == np.inf
+    for i in range(size - 1):
+        before, after = flat[start + np.uint64(i)], flat[start + np.uint64(i + 1)]
+        faults += (before != before) & (after == after) & (within_row[i] > 0)
+    return faults == 0
 
 
 @part
@@ -478,7 +477,8 @@ def _drop(lanes: Any, count: int, give_up: float, extras: Any, codes: Any, resul
         kept += (lanes.excess[i] <= give_up) | (lanes.links[i] == 0)
     _scatter(lanes.code, lanes.row, count, codes)
     for result in range(len(results)):
-        results[result, lanes.row[0] : lanes.row[count - 1] + 1] = np.nan
+        first, last = lanes.row[0], lanes.row[count - 1]
+        _fill(results[result, first:], last - first + 1, np.nan)
     for to in range(kept):
         lane = np.uint64(lanes.kept[to])
         lanes.row[to], lanes.x[to], lanes.y[to] = lanes.row[lane], lanes.x[lane], lanes.y[lane]
@@ -547,9 +547,9 @@ def _write(lanes: Any, count: int, codes: Any, results: Any) -> None:
 @part
 def _scatter(values: Any, rows: Any, count: int, out: Any) -> None:
     if count and rows[count - 1] - rows[0] == count - 1:  # no row is missing: a plain copy
-        together = out[rows[0] :]
+        first = np.uint64(rows[0])
         for i in range(count):
-            together[i] = values[i]
+            out[first + np.uint64(i)] = values[i]
     else:
         for i in range(count):
             out[np.uint64(rows[i])] = values[i]
@@ -785,6 +785,11 @@ def _sin_cos(degrees: float) -> tuple[float, float]:
 def _series(terms: Any, x: float) -> float:
     a, b, c, d, e, f, g, h, i = terms
     return a + x * (b + x * (c + x * (d + x * (e + x * (f + x * (g + x * (h + x * i)))))))  # type: ignore[no-any-return]
+
+
+@part
+def _hypot(x: float, y: float) -> float:
+    return math.sqrt(x * x + y * y)
 
 
 @part
