@@ -140,7 +140,7 @@ def _made_ragged(table, name):
 
 
 def _calls(tables, movers, turns, slow):
-    def figure(name, times, most):
+    def figure(name, times, most, slow=slow):
         taken = statistics.median(times)
         detail = f"{1000 * taken:.3g} ms, of {len(times)}"
         return Figure(f"{name}, median", taken / slow, "baseline chains", None, most, detail)
@@ -151,8 +151,13 @@ def _calls(tables, movers, turns, slow):
         return time.perf_counter() - start
 
     rows = [row[~np.isnan(row)].tolist() for row in turns[:100]]
-    checks = seconds(*(lambda t=t, n=n: [t.check(n, row) for row in rows] for t, n in movers))
-    yield figure("check", [taken / len(rows) for taken in checks], 50)
+    # So short a call is timed by turns with the baseline, in case the machine's pace changes.
+    *checks, yardstick = seconds(
+        *(lambda t=t, n=n: [t.check(n, row).legal for row in rows] for t, n in movers),
+        baseline(movers, turns[:20_000]),
+    )
+    each = [taken / len(rows) for taken in checks]
+    yield figure("check", each, 50, yardstick / len(movers) / 20_000)
     pairs = [
         (t, p.name, p.target) for t in tables for p in t.plan_charges() if not t.engaged(p.name)
     ]

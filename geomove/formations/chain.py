@@ -9,7 +9,7 @@ from functools import cached_property
 
 import shapely
 
-from geomove.formations.geometry import TOLERANCE, Point, Pose, Rect, Shapes, shapes
+from geomove.formations.geometry import TOLERANCE, Point, Pose, Rect, Shapes, ahead, shapes
 from geomove.formations.ground import Ground
 from geomove.formations.pieces import Formation, Rules
 
@@ -26,7 +26,10 @@ def swing(edge: Pose, turn: float, link_width: float) -> Pose:
     if turn == 0:
         return edge
     inner = math.copysign(link_width / 2, turn)
-    return Pose(*edge.moved(right=inner).point, edge.facing + turn).moved(right=-inner)
+    (old_sin, old_cos), (sin, cos) = ahead(edge.facing), ahead(edge.facing + turn)
+    return Pose(
+        edge.x + inner * (old_cos - cos), edge.y + inner * (sin - old_sin), edge.facing + turn
+    )
 
 
 def stride(rules: Rules) -> float:
@@ -83,7 +86,7 @@ class Chain:
         lengths = [1.0] * (len(self.edges) - 1) + [min(self.run, 1.0)]
         half = self.link_width / 2
         return [
-            edge.corners(Rect(-half, 0, half, length).shrunk(shrink))
+            edge.corners(Rect(shrink - half, shrink, half - shrink, length - shrink))
             for edge, length in zip(self.edges, lengths, strict=False)
             if length > NO_LENGTH
         ]

@@ -69,10 +69,12 @@ class Pose(NamedTuple):
     def corners(self, rect: Rect) -> list[Point]:
         """The corners of `rect` on the table, anticlockwise from its left rear."""
         sin, cos = ahead(self.facing)
-        left, rear, right, front = rect
+        (x, y, _), (left, rear, right, front) = self, rect
         return [
-            (self.x + across * cos + along * sin, self.y - across * sin + along * cos)
-            for across, along in ((left, rear), (right, rear), (right, front), (left, front))
+            (x + left * cos + rear * sin, y - left * sin + rear * cos),
+            (x + right * cos + rear * sin, y - right * sin + rear * cos),
+            (x + right * cos + front * sin, y - right * sin + front * cos),
+            (x + left * cos + front * sin, y - left * sin + front * cos),
         ]
 
     def box(self, rect: Rect) -> shapely.Polygon:
