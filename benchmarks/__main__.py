@@ -72,11 +72,13 @@ def chart(figures, path):
     picture = Picture(figsize=(8, 1 + 0.22 * len(bars)))
     ax = picture.add_subplot(xscale="log")
     colours = ["#0072b2" if figure.met else "#d55e00" for figure, _ in bars]
-    drawn = ax.barh(range(len(bars)), [length - 1 for _, length in bars], left=1, color=colours)
-    ax.bar_label(drawn, [f"{number(f.value)} {f.unit}" for f, _ in bars], padding=3, fontsize=7)
+    ax.barh(range(len(bars)), [length - 1 for _, length in bars], left=1, color=colours)
+    for row, (figure, length) in enumerate(bars):
+        words = f" {number(figure.value)} {figure.unit}"
+        ax.text(max(length, 1), row, words, va="center", fontsize=7)
     ax.set_yticks(range(len(bars)), [figure.name for figure, _ in bars], fontsize=7)
     lengths = [1, *(length for _, length in bars)]
-    ax.set(ylim=(len(bars) - 0.4, -0.6), xlim=(min(lengths) / 2.5, max(lengths) * 4))
+    ax.set(ylim=(len(bars) - 0.4, -0.6), xlim=(min(lengths) / 1.3, max(lengths) * 4))
     ax.set_xlabel("times better than the target" if aimed else "result", fontsize=8)
     ax.tick_params("x", labelsize=7)
     ax.axvline(1, color="black", linewidth=0.8)

@@ -125,6 +125,8 @@ def _variants(movers, turns):
     one, two = seconds(*(bulk(movers, turns, threads) for threads in (1, 2)), runs=51)
     yield Figure("check_many, two threads", one / two, "× one thread", at_least=1.7)
     (table, name), many = movers[0], np.tile(turns, (100, 1))
+    one, two = seconds(*(bulk(movers[:1], many, threads) for threads in (1, 2)), runs=9)
+    yield Figure("check_many, two threads, 10 million chains", one / two, "× one thread", 1.7)
     megabytes = peak_megabytes(lambda: table.check_many(name, many).rule)
     yield Figure("check_many, 10 million chains", megabytes, "MB", at_most=1000)
 
