@@ -25,7 +25,7 @@ LAYERS = {
         "searches": "hot",
         "drawing": "draw",
         "results": "results",
-        "planners": "referee planning",
+        "planners": "referee planning plays",
         "state": "table",
         "files": "schema deployments __init__",
     },

@@ -6,7 +6,6 @@ Planners are imported where they are called, since they load Numba.
 from __future__ import annotations
 
 import dataclasses
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,13 +14,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 import numpy as np
 import shapely
 
-from geomove.core import limits
 from geomove.core.checked import Checked
 from geomove.core.errors import BadArgument, refuse
 from geomove.core.fields import argument, read_bearing, read_flag, read_whole
 from geomove.core.state import BaseState
 from geomove.core.text import counted, trimmed
-from geomove.formations import arguments, referee, soundness, writing
+from geomove.formations import arguments, plays, referee, soundness, writing
 from geomove.formations.ground import Ground
 from geomove.formations.losses import Losses, losses
 from geomove.formations.pieces import Formation, Rules, Terrain
@@ -99,7 +97,7 @@ class Table(BaseState[Any]):
             chain,
             scout,
             enemy,
-            lambda: self._shortest(name, target) if known is None else known,
+            lambda: plays.shortest(self, name, target) if known is None else known,
         )
 
     def move(
@@ -178,7 +176,7 @@ class Table(BaseState[Any]):
     ) -> Table:
         """The table after the planner's charge, or after one by `turns`. Raises IllegalMove."""
         if turns is None:
-            turns, scout = self._planned(name, target)
+            turns, scout = plays.planned_charge(self, name, target)
         return self.move(name, turns, scout, target, shortest)
 
     def plan_flight(
@@ -355,14 +353,6 @@ class Table(BaseState[Any]):
         with self._ground.units.reading():
             return argument(name, value, reader)
 
-    def _shortest(self, name: str, target: str) -> float:
-        """The length of the planner's charge; infinite if it has none, or cannot look."""
-        if self[name].move > limits.PLANNED_MOVE:
-            within_limit = self.replace(name, move=limits.PLANNED_MOVE)
-            return within_limit._shortest(name, target)
-        length = self.plan_charge(name, target).length
-        return math.inf if length is None else length
-
     def _losses(self, name: str, away_from: str | None) -> Losses:
         mover = self._formation(name)
         return losses(
@@ -387,31 +377,12 @@ class Table(BaseState[Any]):
         )
 
     def _settle(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        given = arguments
-        if action == "flee":
-            return dict(self._flight(**given).actions[0].arguments)
-        if action == "charge" and given.get("turns") is None:
-            turns, scout = self._planned(given["name"], given["target"])
-            given = given | {"turns": turns, "scout": scout}
-        if action in ("move", "charge") and given.get("target") is not None:
-            # The length to beat is written down, so that a better planner never spoils a record.
-            known = given.get("shortest")
-            known = self._shortest(given["name"], given["target"]) if known is None else known
-            if isinstance(known, float) and known == math.inf:
-                known = self._judge(action, given | {"shortest": known}).length
-            return given | {"shortest": known}
-        return given
+        return plays.settled(self, action, arguments)
 
     def _judge(self, action: str, arguments: dict[str, Any]) -> Any:
         if action == "flee":
             return self._flight(**arguments)
         return self.check(**arguments) if action in ("move", "charge") else None
-
-    def _planned(self, name: str, target: str) -> tuple[tuple[float, ...], str]:
-        """The planner's charge or, for the referee to refuse, the nearest that it came."""
-        plan = self.plan_charge(name, target)
-        shown = plan.verdict if plan.found else plan.nearest
-        return ((), "left") if shown is None else (shown.turns, shown.scout)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.table import draw_table

@@ -49,8 +49,8 @@ def judge_all(
                 sound &= judge_rows(arguments, *shares.popleft())
         return sound
 
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
-    if not all([work(), *(helper.cancel() or helper.result() for helper in helpers)]):
+    others = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
+    if not all([work(), *(other.cancel() or other.result() for other in others)]):
         missing = np.isnan(turns)
         bad = np.isinf(turns).any(axis=1) | (missing[:, :-1] & ~missing[:, 1:]).any(axis=1)
         row = int(bad.argmax())
