@@ -88,7 +88,8 @@ class Units:
         return figure(self) if self.unit == "UD" else f"{figure(Units())} ({figure(self)})"
 
     def landing(self, point: tuple[float, float], facing: float) -> str:
-        return f"{self.place(point)} facing {trimmed(round(facing, 2) % 360)}°"
+        comma = "," * (self.unit == "in")  # or it would read "in facing"
+        return f"{self.place(point)}{comma} facing {trimmed(round(facing, 2) % 360)}°"
 
     def place(self, point: tuple[float, float]) -> str:
         """
