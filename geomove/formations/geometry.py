@@ -36,6 +36,14 @@ def shortest_turn(degrees: Floats) -> Floats:
     return turn
 
 
+def all_moved(
+    x: Floats, y: Floats, facing: Floats, right: Floats | float, forward: Floats | float
+) -> tuple[Floats, Floats]:
+    """`Pose.moved`, for arrays of poses."""
+    sin, cos = np.sin(np.radians(facing)), np.cos(np.radians(facing))
+    return x + right * cos + forward * sin, y - right * sin + forward * cos
+
+
 class Rect(NamedTuple):
     """A rectangle in some pose's own axes."""
 
@@ -43,6 +51,12 @@ class Rect(NamedTuple):
     rear: float
     right: float
     front: float
+
+    @property
+    def centred(self) -> tuple[float, float, float, float]:
+        """Its middle, and half of its width and depth."""
+        left, rear, right, front = self
+        return (left + right) / 2, (rear + front) / 2, (right - left) / 2, (front - rear) / 2
 
     def shrunk(self, by: float = TOLERANCE) -> Rect:
         return Rect(self.left + by, self.rear + by, self.right - by, self.front - by)

@@ -62,6 +62,10 @@ class Ground:
 
         return self.kept(("engaged", mover), find)
 
+    def can_move(self, mover: Formation) -> bool:
+        """Whether any chain with a link in it could be legal."""
+        return mover._may_move and mover.move > 0 and not self.engaged(mover)
+
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gave for `key` before, if that was recent enough; or else what it gives."""
         try:

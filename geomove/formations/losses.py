@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -33,7 +34,7 @@ class Losses:
     lost: tuple[shapely.Polygon, ...]
     survivors: Formation | None
 
-    @property
+    @cached_property
     def runner(self) -> Formation:
         """The survivors where they stand, taken as a formation that faces the way out."""
         assert self.survivors is not None
@@ -129,9 +130,8 @@ def _length_near(start: Floats, end: Floats, other: Formation, within: float) ->
             Rect(left, rear - within, right, front + within),
         ):
             ends = shapely.get_coordinates(line.intersection(axis.box(rect)))
-            spans += (
-                [_span(*sorted(np.linalg.norm(ends - start, axis=1)))] if len(ends) == 2 else []
-            )
+            if len(ends) == 2:
+                spans.append(_span(*sorted(np.linalg.norm(ends - start, axis=1))))
         for corner in np.array(axis.corners(Rect(left, rear, right, front))) - start:
             along = float(corner @ (end - start)) / length
             if (room := within**2 - float(corner @ corner) + along**2) > 0:

@@ -87,11 +87,16 @@ class Move:
         if enemy.name == self.target.name or rules.enemy_gap <= TOLERANCE:
             return range(count)
         if rules.charge_zone == "first":
-            close = (
-                shapely.distance(self.chain.links, self.target.body) < rules.enemy_gap - TOLERANCE
-            )
-            return range(int(close.argmax()) if close.any() else count, count)
+            return self._near_target
         return range(0)
+
+    @cached_property
+    def _near_target(self) -> range:
+        """The links from the first that is within the enemy gap of the target."""
+        assert self.target is not None
+        links, gap = self.chain.links, self.ground.rules.enemy_gap
+        close = shapely.distance(links, self.target.body) < gap - TOLERANCE
+        return range(int(close.argmax()) if close.any() else len(links), len(links))
 
     def link_over(self, other: Formation, gaps: list[float], links: Collection[int]) -> int | None:
         """The number of the first of those links that overlaps `other`."""
@@ -146,7 +151,7 @@ def near_enemy(move: Move) -> Iterator[Violation]:
         least = min((gaps[link] for link in bound), default=limit)
         if least < limit - TOLERANCE:
             step = next(link + 1 for link in bound if gaps[link] < least + 1e-9)
-            yield _too_near("near-enemy", f"link {step}", move, enemy, least, limit, step)
+            yield _too_near("near-enemy", move, enemy, least, limit, step)
         elif over := move.link_over(enemy, gaps, bound):  # where the gap is set to nothing
             text = f"link {over} crosses {enemy.name}, an enemy"
             yield Violation(rule="near-enemy", text=text, other=enemy.name, step=over)
@@ -278,7 +283,7 @@ def _ends_near(
 ) -> Iterator[Violation]:
     for other, _, gap in others:
         if gap < limit - TOLERANCE:
-            yield _too_near(rule, "it", move, other, gap, limit)
+            yield _too_near(rule, move, other, gap, limit)
         elif gap == 0 and move.chain.end._core.intersects(other.body):  # the gap is set to nothing
             text = f"it ends on top of {other.name}"
             yield Violation(rule=rule, text=text, other=other.name, measured=0.0, limit=limit)
@@ -286,7 +291,6 @@ def _ends_near(
 
 def _too_near(
     rule: str,
-    what: str,
     move: Move,
     other: Formation,
     gap: float,
@@ -294,6 +298,7 @@ def _too_near(
     step: int | None = None,
 ) -> Violation:
     units = move.ground.units
+    what = f"link {step}" if step else "it"
     if gap <= TOLERANCE:
         deed = "runs into" if step else "lands on"
     else:

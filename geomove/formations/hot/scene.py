@@ -47,6 +47,7 @@ class Scene:
     scout: str
     start: Pose
     max_turn: float
+    half_link: float
     stride: float
     lever: float
     slide: float
@@ -156,7 +157,17 @@ def _prepare(
     blocks = np.array([block for group in groups for block in group], kernel.BLOCK)
     slide = full_run(mover, rules) if charge else 0.0
     arrays = scene, parts, blocks, _rocks(ground, start.point, furthest)
-    return Scene(mover, scout, start, rules.max_turn, stride(rules), lever, slide, arrays)
+    return Scene(
+        mover,
+        scout,
+        start,
+        rules.max_turn,
+        rules.link_width / 2,
+        stride(rules),
+        lever,
+        slide,
+        arrays,
+    )
 
 
 def _bars(ground: Ground, mover: Formation, target: Formation | None) -> tuple[str, str]:
@@ -176,7 +187,7 @@ def _parts(
     run = full_run(mover, ground.rules)
     rows = []
     for rect in rects:
-        across, along, half_width, half_depth = _centred(rect)
+        across, along, half_width, half_depth = rect.centred
         lengthways = max(abs(along + slid) + half_depth for slid in (0 if slides else run, run))
         lever = math.hypot(lengthways, abs(across - offset) + half_width + half_link)
         rows.append((across - offset, along, half_width, half_depth, lever))
@@ -189,7 +200,7 @@ def _blocks(formations: list[Formation], start: Pose) -> list[tuple[float, ...]]
         pose = Pose(formation.at[0] - start.x, formation.at[1] - start.y, formation.facing)
         sin, cos = ahead(pose.facing)
         for rect in formation._cover:
-            across, along, half_width, half_depth = _centred(rect)
+            across, along, half_width, half_depth = rect.centred
             x, y = pose.moved(across, along).point
             beside, before = (
                 abs(x * cos - y * sin) - half_width,
@@ -228,9 +239,3 @@ def _rocks(ground: Ground, start: Point, furthest: float) -> NDArray[np.void]:
     rocks["distance"] = shapely.distance(shapely.polygons(corners), shapely.Point(0, 0))
     rocks = rocks[rocks["distance"] <= furthest]
     return rocks[np.argsort(rocks["distance"], kind="stable")]
-
-
-def _centred(rect: Rect) -> tuple[float, float, float, float]:
-    """A rectangle's middle, and half of its width and depth."""
-    left, rear, right, front = rect
-    return (left + right) / 2, (rear + front) / 2, (right - left) / 2, (front - rear) / 2

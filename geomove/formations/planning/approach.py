@@ -92,7 +92,7 @@ def plan_approach(table: TableState, mover: Formation, to: Aim | Formation) -> C
         aims, slack = to._boxes, bounds.last_stretch(mover, ground.rules)
         finish = partial(plan_charge, target=to, budget=_TRIAL_BUDGET)
     first = finish(table, mover)
-    if first.found or not mover._may_move or ground.engaged(mover) or not mover.move:
+    if first.found or not ground.can_move(mover):
         return first
     failed = partial(ChainPlan, before=table, name=mover.name, target=first.target, to=first.to)
     if isinstance(to, Aim) and (reason := no_room(ground, mover, to)):

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.geometry import Floats
+from geomove.formations.geometry import Floats, all_moved
 from geomove.formations.hot import grids
 from geomove.formations.pieces import Formation
 
@@ -44,12 +44,10 @@ def covered(mover: Formation, x: Floats, y: Floats, facing: Floats) -> BaseGeome
     pixel = max(
         2 * _PIXEL, (max(np.ptp(x), np.ptp(y)) + 2 * math.hypot(mover.width, mover.depth)) / 200
     )
-    sin, cos = np.sin(np.radians(facing)), np.cos(np.radians(facing))
     boxes = []
-    for left, rear, right, front in mover._cover:
-        across, along = (left + right) / 2, (rear + front) / 2
-        middle = x + across * cos + along * sin, y - across * sin + along * cos
-        boxes.append((*middle, facing, (right - left) / 2, (front - rear) / 2))
+    for rect in mover._cover:
+        across, along, half_width, half_depth = rect.centred
+        boxes.append((*all_moved(x, y, facing, across, along), facing, half_width, half_depth))
     return _within(pixel, pixel, boxes).buffer(-pixel, quad_segs=3).simplify(pixel / 10)
 
 

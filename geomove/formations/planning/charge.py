@@ -76,7 +76,7 @@ def _plan(
     plan = partial(ChainPlan, before=table, name=mover.name, target=target.name)
     if (standing := check((), "left")).legal:
         return ChainPlan._of([standing], lower_bound=0.0)
-    if not mover._may_move or ground.engaged(mover) or not mover.move:
+    if not ground.can_move(mover):
         barred = check((0.0,), "left") if "falls-short" in standing.broken else standing
         return plan(status="impossible", reason=str(barred.violations[0]), lower_bound=math.inf)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geomove.formations.geometry import Floats
+from geomove.formations.geometry import Floats, all_moved
 from geomove.formations.hot import grids
 from geomove.formations.hot.scene import Scene
 from geomove.formations.planning.goal import SAFE, padded, turning
@@ -79,9 +79,8 @@ def marks(walking: Scene, charging: Scene, window: Floats) -> Spots:
         turns = np.repeat(turns, 20_000 // len(turns) + 1, axis=0)
         far = walking.judge(turns, lands=False)
         across, along = rng.uniform(window[:2], window[2:], (len(turns), 2)).T
-        sin, cos = np.sin(np.radians(far.facing)), np.cos(np.radians(far.facing))
-        x, y = far.x + across * cos + along * sin, far.y - across * sin + along * cos
-        return _thinned(judged(turns, np.column_stack([x, y])))
+        points = all_moved(far.x, far.y, far.facing, across, along)
+        return _thinned(judged(turns, np.column_stack(points)))
 
     def varied(turns: Floats, parents: Spots) -> Spots:
         points = np.repeat(np.column_stack([parents.x, parents.y]), _BROOD, axis=0)

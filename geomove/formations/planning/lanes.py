@@ -7,6 +7,7 @@ No search hits one by chance, so the turns that enter it are solved for.
 from __future__ import annotations
 
 import itertools
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ def is_square(scene: Scene) -> bool:
     return bool((np.abs(np.sin(2 * angles)) < _PARALLEL).any())
 
 
+@lru_cache(maxsize=4)  # a search or a reach asks more than once for each scout
 def lanes(scene: Scene) -> Floats:
     """The nearest lanes, each as a heading and how far to the right of the start it runs."""
     rules, parts = scene.arrays[0][0], scene.arrays[1]
@@ -45,7 +47,7 @@ def lanes(scene: Scene) -> Floats:
     for_links = _walls(scene, 0, (gap, 0) if rules["charge"] or rules["waive_first"] else (gap,))
     for_body = _walls(scene, rules["friend_gap"], (0 if rules["charge"] else gap,))
     found = [
-        *_between(for_links, 2 * rules["half_link"], 0),
+        *_between(for_links, 2 * scene.half_link, 0),
         *_between(for_body, right - left, (left + right) / 2),
     ]
     unique = {(round(lane[1], 6), round(lane[2], 6)): lane[1:] for lane in sorted(found)}
@@ -54,7 +56,7 @@ def lanes(scene: Scene) -> Floats:
 
 def entering(scene: Scene, stems: Floats, lanes: Floats) -> Floats:
     """Each stem with two more links, in every way that lays the second along a lane."""
-    half, start = scene.arrays[0][0]["half_link"], scene.start
+    half, start = scene.half_link, scene.start
     x = y = np.zeros((1, 1))
     if stems.shape[1]:
         far = scene.judge(stems, lands=False)

@@ -30,14 +30,16 @@ class LastMoves:
         empty = Ground((4 * room, 4 * room), (alone,), (), ground.rules, ground.units)
         self._aim, self._moves = aim, legal_ends(empty, alone, stems=400, rounds=1)
         self._places = self._moves.x - 2 * room + 1j * (self._moves.y - 2 * room)
-        self._rows = np.argsort(_cells(self._places), kind="stable")
-        self._cells = _cells(self._places)[self._rows]
+        cells = _cells(self._places)
+        self._rows = np.argsort(cells, kind="stable")
+        self._cells = cells[self._rows]
 
     def after(self, ends: Ends, most: int) -> Iterator[tuple[End, End]]:
         """Some of `ends`, the plainest first, each with a move from there to about the aim."""
         ways = complex(*self._aim.to) - (ends.x + 1j * ends.y)
         seen = ways * np.exp(1j * np.radians(ends.facing))  # as each landing sees the aim
-        low, high = (np.searchsorted(self._cells, _cells(seen), s) for s in ("left", "right"))
+        cells = _cells(seen)
+        low, high = (np.searchsorted(self._cells, cells, s) for s in ("left", "right"))
         firsts = np.flatnonzero(high > low)
         # Each takes a different one of its cell's moves, since the body may fit only some ways.
         lasts = self._rows[low[firsts] + firsts % (high - low)[firsts]]

@@ -41,10 +41,10 @@ def barriers(
     return shapely.union_all(shapes).intersection(window)
 
 
-def simplified(shape: BaseGeometry, most_points: int = _MOST_POINTS) -> tuple[BaseGeometry, float]:
+def simplified(shape: BaseGeometry) -> tuple[BaseGeometry, float]:
     """`shape` with few enough points for a graph, and how far that may have moved its edge."""
     error, simple = 0.0, shape
-    while shapely.get_num_coordinates(simple) > most_points and error < 0.3:
+    while shapely.get_num_coordinates(simple) > _MOST_POINTS and error < 0.3:
         error = max(2 * error, 0.01)
         simple = shape.simplify(error)
     return simple, error

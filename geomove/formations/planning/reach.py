@@ -69,7 +69,7 @@ def legal_ends(ground: Ground, mover: Formation, stems: int, rounds: int) -> End
     """Standing still, and then landings all over the reach, the plainest chains first."""
     standing = np.full((1, max(mover.move, 1)), np.nan)
     parts = [(standing, *np.array([mover._pose]).T, np.zeros(1, bool))]
-    for scout in mover._scouts if _free(ground, mover) else ():
+    for scout in mover._scouts if ground.can_move(mover) else ():
         spots = exploring.landings(scene_for(ground, mover, scout), stems, rounds)
         parts.append((*spots[:4], np.full(len(spots.x), scout == "right")))
     turns, *rest = map(np.concatenate, zip(*parts, strict=True))
@@ -89,10 +89,9 @@ def _chargeable(ground: Ground, mover: Formation) -> BaseGeometry:
     rules = ground.rules
     if not mover._may_move:
         return shapely.Polygon()
-    parts: list[BaseGeometry] = [
-        mover.body.buffer(rules.engage_gap)
-    ]  # engaged already, and so needs no chain
-    for scout in mover._scouts if _free(ground, mover) else ():
+    # An enemy this near is engaged already, and so needs no chain.
+    parts: list[BaseGeometry] = [mover.body.buffer(rules.engage_gap)]
+    for scout in mover._scouts if ground.can_move(mover) else ():
         left, rear, right, _ = (
             mover._frame if rules.charge_contact == "any" else mover._scout(scout)
         )
@@ -109,7 +108,3 @@ def _chargeable(ground: Ground, mover: Formation) -> BaseGeometry:
     return area.difference(
         shapely.union_all([*bodies, *(rock.shape for rock in ground.rocks(area))])
     )
-
-
-def _free(ground: Ground, mover: Formation) -> bool:
-    return mover._may_move and mover.move > 0 and not ground.engaged(mover)

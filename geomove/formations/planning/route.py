@@ -70,7 +70,6 @@ class _Landing(Goal):
     """
 
     aim: Aim
-    half_link: float
     tail: float
     longest: float = math.inf
     lenient: bool = False
@@ -83,9 +82,8 @@ class _Landing(Goal):
             np.hypot(off, _DEGREE * askew) + _PLAINNESS * turning(turns) + 2e-3 * link_counts(turns)
         )
         if self.lenient:
-            return cost + 0.2 * np.minimum(outcome.excess, 3) + 0.02 * (
-                outcome.excess > SAFE
-            ), 0 * cost
+            cost = cost + 0.2 * np.minimum(outcome.excess, 3) + 0.02 * (outcome.excess > SAFE)
+            return cost, 0 * cost
         broken = np.maximum(outcome.excess, outcome.length - self.longest)
         return cost, np.maximum(beyond, 0) + broken
 
@@ -103,7 +101,7 @@ class _Landing(Goal):
         drift = math.radians(spreads.sum() * step + whole * last * max(self.tail - step, 0))
         if whole:
             return np.maximum(off - self.aim.within - drift, askew - self.aim.facing_within - last)
-        rest = self.half_link + (self.links[-1] - len(spreads) - 1) * step + self.tail
+        rest = self.scene.half_link + (self.links[-1] - len(spreads) - 1) * step + self.tail
         return off - self.aim.within - rest - drift
 
     def endings(self, turns: Floats) -> Floats:
@@ -140,7 +138,7 @@ def plan_route(
 
     if aim.met_by(mover) and (standing := check((), "left")).legal:
         return ChainPlan._of([standing], to=aim.to)
-    if not mover._may_move or ground.engaged(mover) or not mover.move:
+    if not ground.can_move(mover):
         barred = check((0.0,), "left")
         return failed(status="impossible", reason=str(barred.violations[0]), nearest=barred)
 
@@ -213,14 +211,13 @@ def _goal(
         scene_for(ground, mover, scout, target),
         range(1, mover.move + 1),
         aim=aim,
-        half_link=half,
         tail=math.hypot(full_run(mover, rules), half + abs(mover._scout_offset(scout))),
         longest=shortest + rules.shortest_slack,
     )
 
 
 def _beyond_range(goal: _Landing) -> float:
-    reach = goal.half_link + (goal.links[-1] - 1) * goal.scene.stride + goal.tail
+    reach = goal.scene.half_link + (goal.links[-1] - 1) * goal.scene.stride + goal.tail
     return math.dist(goal.scene.start.point, goal.aim.to) - goal.aim.within - reach
 
 

@@ -18,10 +18,13 @@ from geomove.formations.results.safety import Safety
 def safe_landings(table: TableState, mover: Formation, spacing: float, facings: int) -> Safety:
     """Try the plainest landing in each square of `spacing`, at each of so many `facings`."""
     require_plannable(mover)
-    ends = legal_ends(table._ground, mover, stems=600, rounds=3)
+    ground = table._ground
+    enemies = [other for other in ground.formations if other.side != mover.side]
+    furthest = max((bounds.charge_range(enemy, ground.rules) for enemy in enemies), default=0)
+    ends = legal_ends(ground, mover, stems=600, rounds=3)
     rank = np.arange(len(ends), dtype=float)
     rows = np.sort(grids.best_in_cells(ends.x, ends.y, ends.facing, rank, spacing, 360 / facings))
-    chargers = {ends[row]: _charger(table, mover, ends[row]) for row in rows.tolist()}
+    chargers = {ends[row]: _charger(table, mover, ends[row], furthest) for row in rows.tolist()}
     return Safety(
         before=table,
         name=mover.name,
@@ -30,12 +33,10 @@ def safe_landings(table: TableState, mover: Formation, spacing: float, facings: 
     )
 
 
-def _charger(table: TableState, mover: Formation, end: End) -> str | None:
-    """An enemy for which the planner finds a charge on that landing."""
+def _charger(table: TableState, mover: Formation, end: End, furthest: float) -> str | None:
+    """An enemy for which the planner finds a charge on that landing, from `furthest` at most."""
     after = table.replace(mover.name, at=end.at, facing=end.facing)
     ground, landed = after._ground, after[mover.name]
-    enemies = [other for other in ground.formations if other.side != mover.side]
-    furthest = max((bounds.charge_range(enemy, ground.rules) for enemy in enemies), default=0)
     near = ground.enemies(landed, landed.body, furthest)
     for enemy in sorted(near, key=lambda enemy: enemy.body.distance(landed.body)):
         if landed in in_range(ground, enemy) and plan_charge(

@@ -10,14 +10,17 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geomove.formations.geometry import Floats
 from geomove.formations.hot import grids
+from geomove.formations.hot.scene import Outcome
 from geomove.formations.planning.goal import SAFE, Goal, link_counts, padded, unpadded
 
 # What a unit of excess costs while chains are being chosen, and while one is being mended.
 _MILD, _FIRM, _STERN = 3.0, 12.0, 30.0
 _ILLEGAL = 1e4
+_FAN = 16
 # A chain that is dearer than the best by no more than this may yet tie with it.
 _RIVAL = 0.05
 # What any turn at all costs while polishing, so that a hair of a turn gives way to none.
@@ -89,6 +92,14 @@ def tried(goal: Goal, turns: Floats, step: float = 12.0) -> Pool:
     return Pool(wide, cost, excess, *outcome[1:4], np.full(len(turns), step))
 
 
+def best_apart(
+    places: Outcome | Pool, score: Floats, cell: float, angle: float
+) -> NDArray[np.intp]:
+    """The row of least score in each cell of place and facing, the least first."""
+    rows = grids.best_in_cells(places.x, places.y, places.facing, score, cell, angle)
+    return np.take(rows, np.argsort(score[rows], kind="stable"))
+
+
 def fanned(stems: Floats, count: int, most: float, arc: float) -> Floats:
     """Each part of a chain with about `count` further turns, no sharper than `most`.
 
@@ -113,7 +124,7 @@ def darts(links: int, most: float, count: int) -> Floats:
     return turns
 
 
-def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
+def spread_out(goal: Goal, width: int, ceiling: float) -> Pool:
     """Whole chains of every kind, laid link by link from at most `width` parts at each.
 
     Parts that must come to cost more than `ceiling` are not followed up.
@@ -121,7 +132,7 @@ def spread_out(goal: Goal, width: int, ceiling: float, fan: int = 16) -> Pool:
     scene, stems, pools = goal.scene, np.empty((1, 0)), []
     for links in range(1, goal.links[-1] + 1):
         grown = fanned(
-            stems, max(fan, min(120, width * fan // len(stems))), scene.max_turn, goal.arc
+            stems, max(_FAN, min(120, width * _FAN // len(stems))), scene.max_turn, goal.arc
         )
         if links in goal.links:
             plain = darts(links, min(scene.max_turn, goal.arc), 72)
@@ -211,8 +222,7 @@ def varied(pool: Pool, count: int) -> Pool:
     rows = []
     for penalty in (_MILD, _STERN):
         score = pool.cost + penalty * pool.excess
-        apart = grids.best_in_cells(pool.x, pool.y, pool.facing, score, 0.4, 30.0)
-        rows.append(apart[np.argsort(score[apart], kind="stable")[: count // 2]])
+        rows.append(best_apart(pool, score, 0.4, 30.0)[: count // 2])
     return pool.take(np.union1d(*rows))
 
 
@@ -220,11 +230,10 @@ def _chosen(pool: Pool, count: int) -> Pool:
     """The most promising chains, no two alike, with the best of each number of links among them."""
     links, illegal = link_counts(pool.turns), pool.excess > SAFE
     # Chains are alike if they start the same way and land alike with as many links.
-    apart = pool.x + 1000 * links + 100_000 * np.round(pool.turns[:, 0] / 60)
+    apart = pool._replace(x=pool.x + 1000 * links + 100_000 * np.round(pool.turns[:, 0] / 60))
     places = []
     for score in (pool.cost + _MILD * pool.excess, pool.cost + _STERN * pool.excess + illegal):
-        rows = grids.best_in_cells(apart, pool.y, pool.facing, score, 0.4, 30.0)
-        rows = rows[np.argsort(score[rows], kind="stable")]
+        rows = best_apart(apart, score, 0.4, 30.0)
         places.append(rows)
     _, firsts = np.unique(links[rows], return_index=True)
     close = np.sort(firsts[score[rows[firsts]] < score[rows[0]] + 0.3])

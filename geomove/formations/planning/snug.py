@@ -10,14 +10,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geomove.formations.geometry import Floats
-from geomove.formations.hot import grids
-from geomove.formations.hot.scene import Outcome, Scene
+from geomove.formations.hot.scene import Scene
 from geomove.formations.planning.goal import SAFE, Goal, turning
 from geomove.formations.planning.lanes import entering, is_square, lanes
-from geomove.formations.planning.search import Pool, fanned, tried, varied
+from geomove.formations.planning.search import Pool, best_apart, fanned, tried, varied
 
 _MOST_STEMS = 600
 _FAN = 24
@@ -66,17 +64,11 @@ def _legal(scene: Scene, turns: Floats, cell: float, angle: float) -> Floats:
     """The plainest part of a chain with legal links in each cell."""
     far = scene.judge(turns, give_up=SAFE, lands=False)
     score = np.where(far.excess <= SAFE, turning(turns), np.inf)
-    return turns[_best(far, score, cell, angle)[:_MOST_STEMS]]
+    return turns[best_apart(far, score, cell, angle)[:_MOST_STEMS]]
 
 
 def _promising(goal: Goal, turns: Floats, count: int, ceiling: float) -> Floats:
     far = goal.scene.judge(turns, give_up=SAFE, lands=False)
     promise = goal.promise(turns, far)
     score = np.where((far.excess <= SAFE) & (promise <= ceiling), promise, np.inf)
-    return turns[_best(far, score, 0.1, 10.0)[:count]]
-
-
-def _best(far: Outcome, score: Floats, cell: float, angle: float) -> NDArray[np.intp]:
-    """The row of least score in each cell, the least first."""
-    rows = grids.best_in_cells(far.x, far.y, far.facing, score, cell, angle)
-    return np.take(rows, np.argsort(score[rows], kind="stable"))
+    return turns[best_apart(far, score, 0.1, 10.0)[:count]]

@@ -30,6 +30,7 @@ _FINE = (Stage(4, 128, 6, more=20),)
 _MENDING = (Stage(48, 32, 5),)
 _LAST_RESORT = Stage(16, 48, 25, step=5)
 _NEAR_ENOUGH = 0.04
+_MISSES = 3
 # A chain this far above the floor has had to squirm, and a better may hide in a narrow gap.
 _AWKWARD = 1.0
 # A scout whose best is dearer than the other's by this much will not catch up.
@@ -38,7 +39,7 @@ _BEATEN = 0.1
 
 @dataclass
 class Finding:
-    """The best chains for one goal, ranked. If none is legal, whether that is `proved`."""
+    """The best chains for one goal. If none is legal, whether that is `proved`."""
 
     goal: Goal
     pool: Pool
@@ -111,16 +112,14 @@ def legal_chains(findings: Iterable[Finding]) -> list[tuple[float, Goal, tuple[f
     return sorted(found, key=lambda entry: entry[0])
 
 
-def nearest_misses(
-    findings: Iterable[Finding], count: int = 3
-) -> list[tuple[str, tuple[float, ...]]]:
+def nearest_misses(findings: Iterable[Finding]) -> list[tuple[str, tuple[float, ...]]]:
     """The scout and turns of the chains that fail by least."""
     misses = [
         (excess, finding.goal.scene.scout, turns)
         for finding in findings
         for excess, turns in zip(finding.pool.excess, finding.pool.chains(), strict=True)
     ]
-    return [(scout, turns) for _, scout, turns in sorted(misses)[:count]]
+    return [(scout, turns) for _, scout, turns in sorted(misses)[:_MISSES]]
 
 
 def in_the_way(verdicts: Iterable[Verdict]) -> str:

@@ -38,10 +38,7 @@ class Ways:
         lengths, _, crow = self._straight(points)
         bent = np.flatnonzero(lengths > crow)
         if len(bent) and len(self._corners):
-            onward = np.array(
-                [self._from_goal[0].get(n, math.inf) for n in range(len(self._corners))]
-            )
-            via = np.linalg.norm(points[bent, None] - self._corners, axis=2) + onward
+            via = np.linalg.norm(points[bent, None] - self._corners, axis=2) + self._onward
             via[~self._grazing(points[bent])] = math.inf
             # Try each point's corners from the most promising, until one is in sight.
             while len(bent):
@@ -128,6 +125,11 @@ class Ways:
     @cached_property
     def _from_goal(self) -> tuple[dict[int, float], dict[int, list[int]]]:
         return nx.single_source_dijkstra(self._graph, _GOAL)  # type: ignore[return-value]
+
+    @cached_property
+    def _onward(self) -> Floats:
+        """The length of the shortest way from each corner."""
+        return np.array([self._from_goal[0].get(n, math.inf) for n in range(len(self._corners))])
 
     def _grazing(self, points: Floats) -> np.ndarray:
         """For each point and corner, whether the line between them only grazes the corner."""
