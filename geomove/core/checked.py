@@ -12,6 +12,7 @@ import pydantic
 
 from geomove.core.errors import BadSetup, Fault, ScenarioError
 from geomove.core.fields import read_list
+from geomove.core.frozen import FrozenData
 from geomove.core.names import suggestion
 from geomove.core.plain import plain
 from geomove.core.text import brief, listed
@@ -23,7 +24,7 @@ _CONFIG = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False, arbitrary_typ
 _ABSENT = object()
 
 
-class Checked:
+class Checked(FrozenData):
     """The base of pieces and rules. Decorate each subclass with `@checked`.
 
     A `__post_init__` may weigh fields against each other and raise ScenarioError.
@@ -39,17 +40,7 @@ class Checked:
 
     def _with(self, /, **changes: Any) -> Self:
         """A copy with `changes`, which are checked."""
-        values = {field.name: getattr(self, field.name) for field in _fields(type(self))}
-        return type(self)(**values | changes)
-
-    def _with_trusted(self, /, **changes: Any) -> Self:
-        """A copy with `changes` that are already in their stored form. Caches are dropped."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__getstate__(), **changes)
-        return copy
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in _fields(type(self))}
+        return type(self)(**self.__getstate__() | changes)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))

@@ -111,18 +111,12 @@ class Record:
 
         `plays` picks some by number, from 1. The other keywords are those of a state's `plot`.
         """
-        from matplotlib import pyplot
-
         from geomove.core.draw.canvas import Options
-        from geomove.core.draw.figures import Diagram
+        from geomove.core.draw.figures import on_screen
 
         options = Options(style, crop, labels, show, unit, title, legend)
-        figure = pyplot.figure(FigureClass=Diagram)
-        try:
+        with on_screen() as figure:
             return self._panels(figure, options, plays, columns)
-        except BaseException:
-            pyplot.close(figure)
-            raise
 
     def animate(
         self,
@@ -140,12 +134,12 @@ class Record:
         from geomove.core.draw.canvas import Options
 
         _require_suffix(path, ".gif")
-        if argument("speed", speed, read_number) <= 0:
+        if (pace := argument("speed", speed, read_number)) <= 0:
             raise BadArgument(f"'speed' is {brief(speed)}. Give a positive number, such as 2.")
         options = Options(style, crop, labels, unit=unit)
         frames = film.frames(self.start, self._picked(plays), options)
         with replacing(path) as draft, draft.open("wb") as file:
-            film.write_gif(file, frames, argument("speed", speed, read_number))
+            film.write_gif(file, frames, pace)
 
     def to_html(
         self,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVa
 from geomove.core.checked import Checked
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
+from geomove.core.frozen import FrozenData
 from geomove.core.names import find, normal
 from geomove.core.text import brief, listed
 
@@ -36,7 +37,7 @@ class State(Protocol):
     def _force(self, action: str, arguments: dict[str, Any], verdict: Any) -> Self: ...
 
 
-class BaseState(Drawable, Generic[P]):
+class BaseState(FrozenData, Drawable, Generic[P]):
     """The base of the four states, each a frozen dataclass with a field `rules`.
 
     A state also has `check`, `move`, `reach`, `route` and `report`, with its game's arguments.
@@ -97,17 +98,6 @@ class BaseState(Drawable, Generic[P]):
         """This state under changed rulings."""
         state: Any = self
         return dataclasses.replace(state, rules=state.rules._with(**changes))  # type: ignore[no-any-return]
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The fields alone: caches are rebuilt, not shipped to workers."""
-        state: Any = self
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(state)}
-
-    def _with_trusted(self, /, **changes: Any) -> Self:
-        """A copy with `changes` that are known to be sound: a vast map is not read again."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__getstate__(), **changes)
-        return copy
 
     def _settle(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """A play's arguments with nothing left to chance or to a planner, as plain data.

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from geomove.core.drawable import Drawable
+from geomove.core.frozen import ItemsOf
 from geomove.core.names import find
 from geomove.core.plain import plain
 from geomove.core.reach import MappedReach
@@ -41,19 +42,10 @@ class WorldReach(MappedReach[str, float]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class _Answer(Drawable, Mapping[str, V], Generic[V]):
+class _Answer(Drawable, ItemsOf[str, V], Generic[V]):
     before: State
     _atlas: Atlas
     _items: Mapping[str, V]
-
-    def __getitem__(self, key: str) -> V:
-        return self._items[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
 
     def _lines(self, word: Callable[[V], str]) -> list[str]:
         return [f"  {key}: {word(value)}" for key, value in self.items()]

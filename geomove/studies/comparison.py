@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
+from geomove.core.frozen import ItemsOf
 from geomove.core.text import brief, counted, percent, trimmed
 from geomove.studies.shares import Share, share
 
@@ -19,20 +20,11 @@ _ROW = 0.07  # of the chart's width
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Drawable, Mapping[str, Share]):
+class Comparison(Drawable, ItemsOf[str, Share]):
     """The Share of each variant, by its name. It draws them with their intervals."""
 
     title: str
-    _shares: Mapping[str, Share]
-
-    def __getitem__(self, variant: str) -> Share:
-        return self._shares[variant]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._shares)
-
-    def __len__(self) -> int:
-        return len(self._shares)
+    _items: Mapping[str, Share]
 
     def to_dict(self) -> dict[str, Any]:
         rows = [{"variant": name, **found.to_dict()} for name, found in self.items()]

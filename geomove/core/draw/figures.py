@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -58,11 +59,18 @@ def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
         if not isinstance(ax, Axes):
             raise BadArgument(f"'ax' is {brief(ax)}. Give one Matplotlib Axes, or leave it out.")
         return paint(painter, ax, options).ax
+    with on_screen() as figure:
+        return paint(painter, figure.add_subplot(), options, fit=True).ax
+
+
+@contextmanager
+def on_screen() -> Iterator[Figure]:
+    """A new pyplot figure, which is closed again if drawing on it fails."""
     from matplotlib import pyplot
 
     figure = pyplot.figure(FigureClass=Diagram)
     try:
-        return paint(painter, figure.add_subplot(), options, fit=True).ax
+        yield figure
     except BaseException:
         pyplot.close(figure)
         raise
