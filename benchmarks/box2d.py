@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import shapely
 
+from geomove.formations.chains.links import full_run
 from geomove.formations.engine.convex import quadrilaterals
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.links import full_run
 
 # As `Obstacle` in box2d.c.
 _OBSTACLE = np.dtype(

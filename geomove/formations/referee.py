@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any
 
 from geomove.core.verdict import Violation
+from geomove.formations.chains.rules import NotStraight, TooShort
+from geomove.formations.manoeuvres.rules import DECLARING
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
@@ -17,8 +19,6 @@ from geomove.formations.results.verdict import MoveVerdict, verdict_on
 from geomove.formations.rules.allowance import NoOrder
 from geomove.formations.rules.book import applying, book_of, broken, entry
 from geomove.formations.rules.charging import FallsShort
-from geomove.formations.rules.declaring import DECLARING
-from geomove.formations.rules.fleeing import NotStraight, TooShort
 from geomove.formations.rules.move import Move
 
 _BEFORE_MOVING = ("no-order", "engaged", *(rule.id for rule in DECLARING))

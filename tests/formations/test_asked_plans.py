@@ -12,11 +12,11 @@ import shapely
 import geomove as gm
 from benchmarks import accuracy, brute_force, defiles
 from benchmarks.tables import odd_table, random_chains, with_switches
+from geomove.formations.chains import edges
+from geomove.formations.chains.last_links import no_last_link
 from geomove.formations.engine.judge import judge_for
+from geomove.formations.model.path import Landings
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.motion import Landings
-from geomove.formations.planning.chains import edges
-from geomove.formations.planning.chains.last_links import no_last_link
 from geomove.formations.planning.charge import can_charge
 from tests.formations.positions import enemy, friend, rock, spears, table
 

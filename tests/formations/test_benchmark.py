@@ -8,8 +8,8 @@ import pytest
 import geomove as gm
 from benchmarks import regiments
 from benchmarks.tables import odd_table, random_chains, with_switches
-from geomove.formations.benchmarking.chains import ChainBaseline
 from geomove.formations.benchmarking.timing import baseline_for
+from geomove.formations.chains.baseline import ChainBaseline
 from tests.formations.positions import enemy, rock, table
 
 

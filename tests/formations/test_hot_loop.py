@@ -111,7 +111,7 @@ def test_ctrl_c_stops_a_long_call_on_one_thread(monkeypatch):
         shares.append(stop - start)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("geomove.formations.engine.chains.sieve.sift", interrupted)
+    monkeypatch.setattr("geomove.formations.chains.kernel.sieve.sift", interrupted)
     with pytest.raises(KeyboardInterrupt):
         table().check_many("Spears", np.zeros((2_000_000, 1)), threads=1)
     assert sum(shares) < 200_000

@@ -7,12 +7,12 @@ import pytest
 
 from benchmarks.accuracy import disagreements
 from benchmarks.tables import crowded_table, nearest_enemy, odd_table, random_chains, with_switches
+from geomove.formations.chains.links import near_edges
+from geomove.formations.chains.path import ChainMotion
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.chain import ChainMotion
-from geomove.formations.motions.links import near_edges
 from geomove.formations.rules.book import applying, broken, tightest
 from geomove.formations.rules.move import Move
 from tests.formations.positions import broken as rules_broken

@@ -8,7 +8,7 @@ from benchmarks.manoeuvres_accuracy import telling_moves
 from benchmarks.regiments import declarable, disagreements, odd_moves, odd_table, steps_in
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.position import position_of
-from geomove.formations.planning.search.space import SURE
+from geomove.formations.search.space import SURE
 from tests.formations.regiments import block, enemy, friend, table
 
 NAN = np.nan

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.tables import crowded_table, odd_table, random_chains
-from geomove.formations.engine.chains import sieve
+from geomove.formations.chains.kernel import sieve
 from tests.formations.positions import enemy, table
 
 LARGE, SMALL = 20_000, 10_000

@@ -7,8 +7,8 @@ import pytest
 import shapely
 
 import geomove as gm
-from geomove.formations.motions import steps
-from geomove.formations.motions.swept import Sector
+from geomove.formations.manoeuvres import steps
+from geomove.formations.manoeuvres.swept import Sector
 from tests.formations.regiments import block, ends, enemy, friend, table
 
 BOTH = pytest.mark.parametrize("preset", ["wheel", "pivot"])

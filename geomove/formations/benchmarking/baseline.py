@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, Shapes
+from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.motion import Landings
 from geomove.formations.rules.house import Moves, asked
 
 Flags = NDArray[np.bool_]

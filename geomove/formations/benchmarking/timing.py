@@ -11,9 +11,9 @@ import numpy as np
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief
 from geomove.formations.benchmarking.baseline import Baseline
-from geomove.formations.benchmarking.chains import ChainBaseline
-from geomove.formations.benchmarking.manoeuvres import ManoeuvreBaseline
 from geomove.formations.benchmarking.result import Benchmark, Timing
+from geomove.formations.chains.baseline import ChainBaseline
+from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table

@@ -11,10 +11,10 @@ from geomove.core.fields import argument, read_bearing, read_flag
 from geomove.formations import arguments
 from geomove.formations.calls.base import Length, Rolls, Way
 from geomove.formations.calls.refereeing import Refereeing
+from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.units import read_extent, read_point
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.motion import Turns
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.reach import AreaReach
@@ -78,7 +78,7 @@ class Planning(Refereeing):
 
         With a `margin`, it holds only the charges that can have that much room to spare.
         """
-        from geomove.formations.planning.graph.charges import charge_graph
+        from geomove.formations.planning.charge import charge_graph
 
         return charge_graph(self._position, self.plan_charges(margin=margin))
 
@@ -110,7 +110,7 @@ class Planning(Refereeing):
         margin: Length | None = None,
     ) -> Flight:
         """What a flight would cost, and where it would end. `away_from` breaks a tie of threats."""
-        from geomove.formations.planning.flight import plan_flight
+        from geomove.formations.chains.flight import plan_flight
 
         losses = self._losses(name, away_from)
         return plan_flight(self._position, losses, arguments.budget(budget), self._margin(margin))

@@ -37,7 +37,7 @@ class Tactics(Refereeing):
 
         Each turn is out by up to `turn_error` degrees too. Pieces in contact shift together.
         """
-        from geomove.formations.planning.tactics.chance import outcomes
+        from geomove.formations.planning.chance import outcomes
 
         shaken = outcomes(
             move_of(self.check(name, turns, scout, target)),
@@ -58,7 +58,7 @@ class Tactics(Refereeing):
 
         It tries one in each square of `spacing`, for each of so many `facings`.
         """
-        from geomove.formations.planning.tactics.safety import safe_landings
+        from geomove.formations.planning.safety import safe_landings
 
         facings = argument("facings", facings, read_whole, 1, 8)
         return safe_landings(
@@ -89,8 +89,8 @@ class Tactics(Refereeing):
         destroy that enemy. `where`: that function of the table is true. The best is the nearest
         to the point `near`, or else the one that moves least.
         """
-        from geomove.formations.planning.tactics.demands import Demands
-        from geomove.formations.planning.tactics.finding import find_moves
+        from geomove.formations.planning.demands import Demands
+        from geomove.formations.planning.find_moves import find_moves
 
         mover = self._formation(name)
         demands = Demands(
@@ -112,7 +112,7 @@ class Tactics(Refereeing):
 
     def plan_together(self, charges: Sequence[tuple[str, str]]) -> MovePlan:
         """All those (name, target) charges, in an order and by ways that leave each other room."""
-        from geomove.formations.planning.tactics.together import plan_together
+        from geomove.formations.planning.together import plan_together
 
         names = argument("charges", charges, arguments.read_pairs)
         movers = [self._formation(name) for name, _ in names]

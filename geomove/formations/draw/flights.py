@@ -20,7 +20,7 @@ from geomove.formations.model.geometry import Point, ahead
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.rules.hemming import Hemming
+from geomove.formations.rules.blockers import Hemming
 from geomove.formations.rules.move import Move
 
 

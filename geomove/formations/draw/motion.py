@@ -6,11 +6,11 @@ import numpy as np
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.motion import Motion
+from geomove.formations.chains.path import Chain
 from geomove.formations.draw import shapes
-from geomove.formations.draw.manoeuvres import draw_path
 from geomove.formations.draw.table import draw_table
-from geomove.formations.motions.chain import Chain
-from geomove.formations.motions.manoeuvre import Manoeuvre
+from geomove.formations.manoeuvres.drawing import draw_path
+from geomove.formations.manoeuvres.path import Manoeuvre
 from geomove.formations.rules.move import Move
 
 _UD_A_DEGREE = 1 / 60  # a wheel of 60° takes as long as a link

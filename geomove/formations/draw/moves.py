@@ -12,17 +12,17 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
+from geomove.formations.chains.drawing import draw_links
 from geomove.formations.draw import shapes
-from geomove.formations.draw.chains import draw_links
 from geomove.formations.draw.faults import draw_fault, faulty_steps
-from geomove.formations.draw.manoeuvres import draw_declaration, draw_manoeuvre
 from geomove.formations.draw.table import close_in, draw_table
+from geomove.formations.manoeuvres.drawing import draw_declaration, draw_manoeuvre
+from geomove.formations.manoeuvres.move import SteppedMove
 from geomove.formations.model.contacts import contacts
 from geomove.formations.model.geometry import Point
 from geomove.formations.model.placing import edge_ends
 from geomove.formations.model.position import Position
 from geomove.formations.rules.move import Move
-from geomove.formations.rules.stepped import SteppedMove
 
 _MET = "#7a2b8f"
 

@@ -12,17 +12,21 @@ from matplotlib.patches import FancyArrowPatch
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE, tint
 from geomove.core.words import Message, numbered
+from geomove.formations.chains.path import Chain
 from geomove.formations.draw import shapes
-from geomove.formations.draw.manoeuvres import draw_charged_edge, draw_first_contact, first_contact
 from geomove.formations.draw.table import close_in, draw_table
-from geomove.formations.model.declaring import declared
+from geomove.formations.manoeuvres.declaring import declared
+from geomove.formations.manoeuvres.drawing import (
+    draw_charged_edge,
+    draw_first_contact,
+    first_contact,
+)
+from geomove.formations.manoeuvres.move import SteppedMove
 from geomove.formations.model.losses import Losses
+from geomove.formations.model.path import Path
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.chain import Chain
-from geomove.formations.motions.motion import Path
 from geomove.formations.rules.move import Move
-from geomove.formations.rules.stepped import SteppedMove
 
 _UNCROWDED = 12  # charges, or blocked pairs, past which they would be a tangle
 _LISTED = 20  # lines of a caption, past which it would dwarf the picture

@@ -18,12 +18,12 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.labels import Peg
 from geomove.core.draw.look import Look, side_indices, tint
 from geomove.core.words import Message
+from geomove.formations.chains.path import Chain
 from geomove.formations.model import layouts
 from geomove.formations.model.geometry import Floats, Point, ahead
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.placing import edge_middle
 from geomove.formations.model.position import Position
-from geomove.formations.motions.chain import Chain
 
 # What lies on what.
 GROUND, AREAS, TERRAIN, ZONES, BODIES, GHOSTS, CHAINS, MARKS = 0.1, 1, 2, 3, 4, 6, 8, 10

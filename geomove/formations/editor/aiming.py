@@ -11,14 +11,14 @@ from functools import partial
 import numpy as np
 
 from geomove.core.fields import Point
+from geomove.formations.chains.links import turn_towards
+from geomove.formations.chains.path import lay
+from geomove.formations.manoeuvres.steps import is_shift
 from geomove.formations.model.geometry import Pose, shortest_turn
+from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.chain import lay
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.links import turn_towards
-from geomove.formations.motions.motion import Turns
-from geomove.formations.motions.steps import is_shift
 from geomove.formations.table import Table
 
 SNAP = 0.3  # UD from its ghost within which a move may land

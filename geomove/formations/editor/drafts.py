@@ -15,8 +15,8 @@ from geomove.formations.editor import ghosts
 from geomove.formations.editor.aiming import SNAP, Aiming, aiming_for, turn_between
 from geomove.formations.editor.overlays import is_plannable
 from geomove.formations.model.geometry import Pose
+from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint, placed
-from geomove.formations.motions.motion import Turns
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.table import Table

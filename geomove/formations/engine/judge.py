@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geomove.formations.engine.chains.scene import NO_PAIRS, NO_SPREADS, ChainScene
-from geomove.formations.engine.manoeuvres.scene import ManoeuvreScene
+from geomove.formations.chains.kernel.scene import NO_PAIRS, NO_SPREADS, ChainScene
+from geomove.formations.chains.links import ChainLimits, chain_limits
+from geomove.formations.manoeuvres.kernel.scene import ManoeuvreScene
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.model.losses import Losses
+from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.links import ChainLimits, chain_limits
-from geomove.formations.motions.motion import Landings
 from geomove.formations.rules.house import Moves, asked
 from geomove.formations.rules.move import Kind
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from geomove.formations.chains.path import ChainMotion
+from geomove.formations.manoeuvres.motion import PIVOT, WHEEL
+from geomove.formations.model.path import Motion
 from geomove.formations.model.rulings import Rules
-from geomove.formations.motions.chain import ChainMotion
-from geomove.formations.motions.motion import Motion
-from geomove.formations.motions.turning import PIVOT, WHEEL
 
 _MOTIONS: dict[str, Motion] = {"chain": ChainMotion(), "wheel": WHEEL, "pivot": PIVOT}
 

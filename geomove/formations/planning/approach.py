@@ -13,25 +13,25 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message
+from geomove.formations.chains import bounds
 from geomove.formations.model.geometry import TOLERANCE, Pose
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
-from geomove.formations.planning.chains import bounds
 from geomove.formations.planning.charge import plan_charge
-from geomove.formations.planning.graph.guides import chart_of
-from geomove.formations.planning.graph.obstacles import barriers, widened
-from geomove.formations.planning.graph.ways import Ways
-from geomove.formations.planning.meeting import LastMoves
+from geomove.formations.planning.last_moves import LastMoves
 from geomove.formations.planning.reach import legal_ends
 from geomove.formations.planning.route import Aim, no_room, plan_route
-from geomove.formations.planning.search import grids
-from geomove.formations.planning.search.space import require_plannable
 from geomove.formations.planning.spaces import one_move
 from geomove.formations.referee import check_move
 from geomove.formations.results.charts import Chart, charted
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.reach import End, Ends
 from geomove.formations.results.verdict import MoveVerdict, move_of
+from geomove.formations.search import grids
+from geomove.formations.search.graph.guides import chart_of
+from geomove.formations.search.graph.obstacles import barriers, widened
+from geomove.formations.search.graph.ways import Ways
+from geomove.formations.search.space import require_plannable
 
 _TRIAL_BUDGET = 5_000
 # How many pairs of last moves are tried from each way.

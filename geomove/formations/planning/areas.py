@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model.geometry import Floats, all_moved
 from geomove.formations.model.pieces import Formation, footprint
-from geomove.formations.planning.search import grids
+from geomove.formations.search import grids
 
 # Points are joined if they are within twice this of each other.
 _JOINED = 0.165

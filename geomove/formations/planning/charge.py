@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
+import networkx as nx
 import shapely
 
 from geomove.core.frozen import trusted_copy
 from geomove.core.words import Message
 from geomove.formations.arguments import PROOF_BUDGET
+from geomove.formations.chains import charge as by_chain
+from geomove.formations.manoeuvres import charge as by_steps
+from geomove.formations.manoeuvres.declaring import enemies_in_range
 from geomove.formations.model import limits
-from geomove.formations.model.declaring import enemies_in_range
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.planning.asked import Asked
-from geomove.formations.planning.chains import charging as by_chain
-from geomove.formations.planning.graph.guides import guide_to_enemy
-from geomove.formations.planning.manoeuvres import charging as by_steps
-from geomove.formations.planning.search.space import require_plannable
-from geomove.formations.planning.sharing import all_done
+from geomove.formations.planning.parallel import all_done
+from geomove.formations.planning.request import Request
 from geomove.formations.planning.spaces import charge_range
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan
+from geomove.formations.search.graph.guides import guide_to_enemy
+from geomove.formations.search.space import require_plannable
 
 
 def in_range(position: Position, mover: Formation) -> list[Formation]:
@@ -47,10 +48,10 @@ def plan_charge(
     prove_within: float | None = None,
     offset: float = 0.0,
 ) -> MovePlan:
-    """The best legal charge. The last five are as in `Asked`."""
+    """The best legal charge. The last five are as in `Request`."""
     require_plannable(position, mover)
     planner = by_chain.plan_charge if position.rules.motion == "chain" else by_steps.plan_charge
-    plan = planner(position, mover, target, Asked(budget, margin, edge, prove_within, offset))
+    plan = planner(position, mover, target, Request(budget, margin, edge, prove_within, offset))
     guide = guide_to_enemy(position, mover, target, charge_range(mover, position.rules))
     return charted(plan, guide.chart)
 
@@ -79,3 +80,15 @@ def shortest_length(position: Position, mover: Formation, target: Formation) -> 
         mover = trusted_copy(mover, move=limits.PLANNED_MOVE)
     length = plan_charge(position, mover, target).length
     return math.inf if length is None else length
+
+
+def charge_graph(position: Position, plans: Iterable[MovePlan]) -> nx.DiGraph[str]:
+    """A node for each formation, and an edge for each of `plans` that is found."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for formation in position.formations:
+        graph.add_node(formation.name, side=formation.side, pos=formation.at)
+    for plan in plans:
+        if plan.verdict is not None and plan.target is not None:
+            details = {"length": plan.length, "edge": plan.edge, "margin": plan.verdict.margin}
+            graph.add_edge(plan.name, plan.target, **details, turns=plan.turns, scout=plan.scout)
+    return graph

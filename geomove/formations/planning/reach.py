@@ -11,19 +11,19 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message
+from geomove.formations.chains import threats as by_chain
+from geomove.formations.manoeuvres import threats as by_steps
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.motions.choice import motion_of
 from geomove.formations.planning import areas
-from geomove.formations.planning.chains import threats as by_chain
-from geomove.formations.planning.manoeuvres import threats as by_steps
-from geomove.formations.planning.search import exploring, grids
-from geomove.formations.planning.search.atlas import CELL, Lure
-from geomove.formations.planning.search.space import padded, require_plannable
-from geomove.formations.planning.sharing import all_done
+from geomove.formations.planning.parallel import all_done
 from geomove.formations.planning.spaces import charge_range, spaces_for
 from geomove.formations.results.reach import AreaReach, Ends
 from geomove.formations.results.threats import Threats
+from geomove.formations.search import exploring, grids
+from geomove.formations.search.atlas import CELL, Lure
+from geomove.formations.search.space import padded, require_plannable
 
 # The region's margin round the landings found. They are found to about a cell, so the true
 # edge falls within it.

@@ -9,7 +9,7 @@ from geomove.core.verdict import Verdict, Violation
 from geomove.core.words import Message, broken_rule
 from geomove.formations.model.contacts import edge_of
 from geomove.formations.model.position import position_of
-from geomove.formations.planning.asked import Asked
+from geomove.formations.planning.request import Request
 from geomove.formations.results.verdict import Margined, MoveVerdict
 
 
@@ -47,7 +47,7 @@ def _house(verdict: Verdict) -> set[str]:
     return {rule.id for rule in position_of(verdict.before).rules.house}
 
 
-def none_as_asked(best: MoveVerdict, asked: Asked) -> str:
+def none_as_asked(best: MoveVerdict, asked: Request) -> str:
     """That no move has the margin or the edge asked for, and what the `best` of all has instead."""
     if not asked.on_edge(best):
         assert asked.edge is not None

@@ -8,7 +8,7 @@ from functools import partial
 from geomove.core.words import Message
 from geomove.formations.model.position import Position
 from geomove.formations.planning.charge import plan_charge
-from geomove.formations.planning.sharing import all_done
+from geomove.formations.planning.parallel import all_done
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.remarks import TIGHT_MM

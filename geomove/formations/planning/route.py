@@ -16,24 +16,24 @@ from geomove.core.plan import Status
 from geomove.core.words import Message, broken_rule, number
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.engine.judge import Outcome
+from geomove.formations.manoeuvres.charge import Charge
 from geomove.formations.model.geometry import TOLERANCE, Floats, Point, shortest_turn
+from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.motion import Turns
-from geomove.formations.planning.asked import Asked
 from geomove.formations.planning.charge import plan_charge
-from geomove.formations.planning.graph.guides import Guide
-from geomove.formations.planning.manoeuvres.charging import Charge
 from geomove.formations.planning.reasons import barred_by, blamed, too_tight
-from geomove.formations.planning.search.pool import SAFE
-from geomove.formations.planning.search.rounding import in_whole_degrees, tidied
-from geomove.formations.planning.search.solving import legal_moves, solve
-from geomove.formations.planning.search.space import Boxes, Goal, require_plannable
+from geomove.formations.planning.request import Request
 from geomove.formations.planning.spaces import spaces_for
 from geomove.formations.referee import check_charge, check_move
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict
+from geomove.formations.search.graph.guides import Guide
+from geomove.formations.search.pool import SAFE
+from geomove.formations.search.rounding import in_whole_degrees, tidied
+from geomove.formations.search.solving import legal_moves, solve
+from geomove.formations.search.space import Boxes, Goal, require_plannable
 
 # What a degree of facing counts for, against a UD of place.
 _DEGREE = 0.015
@@ -128,11 +128,11 @@ def plan_route(
     no_gap = [target.name] if target else []
     guide = Guide(position, mover, mover.at, [shapely.Point(aim.to)], longest, aim.within, no_gap)
     if target is not None and position.rules.motion != "chain":
-        return charted(_aligned(guide, aim, target, Asked(budget, margin)), guide.chart)
-    return charted(_plan(guide, aim, target, Asked(budget, margin)), guide.chart)
+        return charted(_aligned(guide, aim, target, Request(budget, margin)), guide.chart)
+    return charted(_plan(guide, aim, target, Request(budget, margin)), guide.chart)
 
 
-def _aligned(guide: Guide, aim: Aim, target: Formation, asked: Asked) -> MovePlan:
+def _aligned(guide: Guide, aim: Aim, target: Formation, asked: Request) -> MovePlan:
     """A charge by wheels or pivots ends where it is aligned, so only its offset can aim it."""
     charge = Charge(guide.position, guide.mover, target, asked)
     plan = charge.aligned_near(aim.to, aim.within).plan()
@@ -143,7 +143,7 @@ def _aligned(guide: Guide, aim: Aim, target: Formation, asked: Asked) -> MovePla
     return dataclasses.replace(charge.failed(reason, plan.verdict), to=aim.to)
 
 
-def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Asked) -> MovePlan:
+def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Request) -> MovePlan:
     position, mover, budget = guide.position, guide.mover, asked.budget
     failed = partial(
         MovePlan,
@@ -175,7 +175,7 @@ def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Asked) -> Mov
             if asked.met_by(verdict := check(turns, move.scout)) and aim.met_by(verdict.end):
                 return plan_of([verdict], to=aim.to)
     if asked.margin is not None:
-        plan = _plan(guide, aim, target, Asked(budget))
+        plan = _plan(guide, aim, target, Request(budget))
         if plan.verdict is None or asked.met_by(plan.verdict):
             return plan
         status: Status = "impossible" if all(f.proved for f in findings) else "not-found"

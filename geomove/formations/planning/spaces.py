@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import math
 
+from geomove.formations.chains import bounds
+from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.judge import judge_for
-from geomove.formations.model import declaring
+from geomove.formations.manoeuvres import declaring
+from geomove.formations.manoeuvres.space import simple_spaces
+from geomove.formations.manoeuvres.ways import charge_spaces
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
-from geomove.formations.planning.chains import bounds
-from geomove.formations.planning.chains.space import ChainSpace
-from geomove.formations.planning.manoeuvres.space import simple_spaces
-from geomove.formations.planning.manoeuvres.ways import charge_spaces
-from geomove.formations.planning.search.space import Space
+from geomove.formations.search.space import Space
 
 
 def spaces_for(

@@ -17,7 +17,7 @@ from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.results.charts import Charted
 from geomove.formations.results.verdict import Margined, nearest_miss
-from geomove.formations.rules.hemming import Hemming, hemming
+from geomove.formations.rules.blockers import Hemming, hemming
 from geomove.formations.rules.move import Move
 
 if TYPE_CHECKING:

@@ -14,12 +14,12 @@ from geomove.core.play import Play
 from geomove.core.text import trimmed
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, lines, numbered
+from geomove.formations.manoeuvres.rules import DECLARING
 from geomove.formations.model.geometry import Point
+from geomove.formations.model.path import Turns
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.motion import Turns
 from geomove.formations.results.charts import Charted
 from geomove.formations.results.verdict import MoveVerdict, move_of, nearest_miss, remarks_on
-from geomove.formations.rules.declaring import DECLARING
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas

@@ -18,8 +18,8 @@ from geomove.core.reach import Reach
 from geomove.core.text import counted, trimmed
 from geomove.core.words import Message
 from geomove.formations.model.geometry import Floats, Point
+from geomove.formations.model.path import Turns
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.motion import Turns
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, broken_rule, listing, quantity, valued
+from geomove.formations.chains.links import full_run
+from geomove.formations.chains.path import Chain
 from geomove.formations.model.contacts import Contact, edge_of
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.units import Units
-from geomove.formations.motions.chain import Chain
-from geomove.formations.motions.links import full_run
 from geomove.formations.rules.move import Move
 
 # With less than this to spare, a hand cannot be sure of laying a move.

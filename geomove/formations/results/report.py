@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from geomove.core.report import Report
 from geomove.core.sheet import Sheet
 from geomove.core.words import Message, joined, lines, number, valued
+from geomove.formations.manoeuvres.move import SteppedMove
 from geomove.formations.model.position import position_of
 from geomove.formations.motions.choice import motion_of
 from geomove.formations.results.flight import Flight, flight_move, losses_of
 from geomove.formations.results.plan import MovePlan, refusal
 from geomove.formations.results.remarks import contacts_met, halted_by, in_mm, is_tight
 from geomove.formations.results.verdict import MoveVerdict, move_of
-from geomove.formations.rules.stepped import SteppedMove
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas

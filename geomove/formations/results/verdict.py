@@ -14,8 +14,8 @@ from geomove.core.plain import plain, plain_fields
 from geomove.core.verdict import Verdict, Violation
 from geomove.core.words import Message, broken_rule, joined, lines
 from geomove.formations.model.contacts import Contact, contacts
+from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
-from geomove.formations.motions.motion import Turns
 from geomove.formations.results.remarks import on_contacts, on_margin
 from geomove.formations.rules.book import tightest
 from geomove.formations.rules.move import Move

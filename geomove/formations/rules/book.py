@@ -11,20 +11,25 @@ from geomove.core.fields import argument, read_name
 from geomove.core.text import brief
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
+from geomove.formations.chains.rules import NotStraight, TooShort, TurnsBack
+from geomove.formations.manoeuvres.move import SteppedMove
+from geomove.formations.manoeuvres.rules import (
+    DECLARING,
+    BeyondAllowance,
+    NeverTouches,
+    NoRoom,
+    TooManyTurns,
+    WrongEdge,
+)
 from geomove.formations.model.house import HouseRule
 from geomove.formations.model.rulings import Rules
 from geomove.formations.rules.allowance import Engaged, NoOrder, TooFar, TooSharp
-from geomove.formations.rules.arriving import NeverTouches, NoRoom, WrongEdge
 from geomove.formations.rules.charging import FallsShort, NotShortest, OverlapsEnemy, WrongTarget
-from geomove.formations.rules.declaring import DECLARING
 from geomove.formations.rules.entry import Rule
-from geomove.formations.rules.fleeing import NotStraight, TooShort, TurnsBack
 from geomove.formations.rules.ground import Impassable, NoPassage, OffTable, beyond_edge
 from geomove.formations.rules.house import HouseEntry, Moves
-from geomove.formations.rules.marching import BeyondAllowance, TooManyTurns
 from geomove.formations.rules.move import Kind, Move
 from geomove.formations.rules.spacing import CrossesFriend, EndsNearEnemy, EndsNearFriend, NearEnemy
-from geomove.formations.rules.stepped import SteppedMove
 
 Entries = tuple[Rule[Any], ...]
 

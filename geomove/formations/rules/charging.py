@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
+from geomove.formations.chains.path import Chain
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import footprint
-from geomove.formations.motions.chain import Chain
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.move import Move
 from geomove.formations.rules.spacing import KeepsApart

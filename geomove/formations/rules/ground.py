@@ -9,11 +9,11 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
+from geomove.formations.chains.path import Chain
 from geomove.formations.model.geometry import TOLERANCE, shapes
+from geomove.formations.model.path import Bounds
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.chain import Chain
-from geomove.formations.motions.motion import Bounds
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.move import Move
 from geomove.formations.rules.spacing import KeepsApart

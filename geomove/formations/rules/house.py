@@ -16,10 +16,10 @@ from geomove.core.verdict import Violation
 from geomove.formations.model.geometry import Floats, Shapes, all_ahead, all_boxes, all_moved
 from geomove.formations.model.house import HouseRule
 from geomove.formations.model.losses import Losses
+from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.motions.choice import motion_of
-from geomove.formations.motions.motion import Landings
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.move import Kind, Move
 

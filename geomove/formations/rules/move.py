@@ -16,10 +16,10 @@ from geomove.core.words import Message
 from geomove.formations.model.contacts import contacts
 from geomove.formations.model.geometry import TOLERANCE, shapes
 from geomove.formations.model.losses import Losses
+from geomove.formations.model.path import Bounds, Path
 from geomove.formations.model.pieces import Formation, Terrain, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
-from geomove.formations.motions.motion import Bounds, Path
 
 Kind = Literal["move", "charge", "flight"]
 

@@ -1,0 +1,1 @@
+"""Moving by a chain of links. Read `motion` first."""

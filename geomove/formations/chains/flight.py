@@ -1,0 +1,140 @@
+"""The way out that turns least."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+import shapely
+
+from geomove.core.plan import Status
+from geomove.formations.arguments import PROOF_BUDGET
+from geomove.formations.chains.space import ChainSpace
+from geomove.formations.engine.judge import Outcome, judge_for
+from geomove.formations.model.geometry import Floats, all_ahead
+from geomove.formations.model.losses import Losses
+from geomove.formations.model.pieces import footprint
+from geomove.formations.model.position import Position
+from geomove.formations.planning.request import Request
+from geomove.formations.referee import check_flight
+from geomove.formations.results.charts import charted
+from geomove.formations.results.flight import Flight
+from geomove.formations.search.graph.guides import Guide
+from geomove.formations.search.polishing import Stage
+from geomove.formations.search.rounding import in_whole_degrees, tidied
+from geomove.formations.search.solving import (
+    Finding,
+    Found,
+    legal_moves,
+    nearest_misses,
+    solve,
+)
+from geomove.formations.search.space import Goal, require_plannable, tried
+
+# Costs are in hundreds of degrees, which puts them on the scale of a charge's.
+_DEGREE = 0.01
+_TIE = 0.01 * _DEGREE
+_BREADTH = 1500
+# Ways out are looked for that are up to this many times as long as a straight one.
+_WINDING = 1.6
+_DESCENT = Stage(16, 96, 50, step=3)
+_EXACT = (Stage(4, 256, 16, step=0.3),)
+
+
+@dataclass(frozen=True)
+class _Straightest(Goal):
+    detour_cost: ClassVar[float] = 0.1
+
+    def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
+        return _DEGREE * self.space.turning(rows), outcome.excess
+
+    def promise(self, rows: Floats, outcome: Outcome) -> Floats:
+        return _DEGREE * self.space.turning(rows)
+
+
+def plan_flight(
+    position: Position, losses: Losses, budget: int = PROOF_BUDGET, margin: float | None = None
+) -> Flight:
+    """With a `margin` that no way out keeps, it gives the usual flight, but not as "found"."""
+    if losses.survivors is None:
+        return check_flight(position, losses, None, "left")
+    guide, asked = _guide(position, losses), Request(budget, margin)
+    flight = _plan(guide, losses, asked)
+    if margin is not None and flight.status != "found":
+        tight = _plan(guide, losses, Request(budget))
+        keeps = tight.destroyed or (asked.has_room(tight) and not np.mod(tight.turns or 0, 1).any())
+        flight = tight if keeps else dataclasses.replace(tight, status=flight.status)
+    return charted(flight, guide.chart)
+
+
+def _plan(guide: Guide, losses: Losses, asked: Request) -> Flight:
+    position, runner, budget = guide.position, losses.runner, asked.budget
+    check, scouts = partial(check_flight, position, losses), footprint(runner).scouts
+    straight_open = False
+    for scout in scouts:
+        if (straight := check([0.0] * runner.move, scout)).legal and asked.has_room(straight):
+            return straight
+        straight_open |= straight.legal
+    if straight_open:  # so no other way may be taken
+        return dataclasses.replace(check(None, "left"), status="impossible")
+    require_plannable(position, runner)
+    links, margin = range(runner.move, runner.move + 1), asked.margin or 0.0
+    judges = [judge_for(position, runner, scout, losses=losses, margin=margin) for scout in scouts]
+    goals = [_Straightest(ChainSpace(judge, links, position.rules.flight_arc)) for judge in judges]
+    findings = solve(goals, budget, _BREADTH, guide=guide)
+    if not any(f.pool.legal for f in findings) and not all(f.proved for f in findings):
+        # A whole formation is at stake.
+        findings = solve(goals, 4 * budget, 8 * _BREADTH, guide=guide)
+    for finding in findings:
+        if finding.pool.legal:
+            finding.descend(_DESCENT)
+            finding.polish(_EXACT)
+    if asked.margin is not None:
+        ways = [(move.turns, move.scout) for move in in_whole_degrees(findings)]
+    elif best := _best(findings):
+        ways = [(turns, best.scout) for turns in tidied(best.goal, best.row, 3 * _TIE)]
+    else:
+        ways = []
+    for turns, scout in ways:
+        if (flight := check(turns, scout)).legal and asked.has_room(flight):
+            return flight
+    miss = nearest_misses(findings)[0]
+    if (nearest := check(miss.turns, miss.scout)).legal and asked.margin is None:
+        return nearest  # it passes by the tolerance alone
+    # A search stops as soon as one rule is broken worst, and may leave a hair of another.
+    plainer = check([float(round(turn)) for turn in miss.turns], miss.scout)
+    nearest = plainer if not plainer.legal and plainer.broken < nearest.broken else nearest
+    status: Status = "impossible" if all(finding.proved for finding in findings) else "not-found"
+    return dataclasses.replace(check(None, "left"), status=status, nearest=nearest)
+
+
+def _guide(position: Position, losses: Losses) -> Guide:
+    """The ways out to a half circle that is as far off as a straight flight goes."""
+    runner, arc = losses.runner, position.rules.flight_arc
+    angles = np.linspace(-arc, arc, 9)
+    # It is a little further off to the sides, so that the shortest way tends to be straight.
+    distances = runner.move * (1 + np.abs(angles[:, None]) / 360)
+    horizon = shapely.LineString(
+        np.column_stack(all_ahead(runner.facing + angles)) * distances + runner.at
+    )
+    longest = _WINDING * runner.move
+    return Guide(position, runner, runner.at, [horizon], longest, no_gap=losses.engaged)
+
+
+def _best(findings: Sequence[Finding]) -> Found | None:
+    """Ties go to the left scout, then to the chain whose first turn is to the left."""
+    if not (found := legal_moves(findings)):
+        return None
+    both_ways = np.outer((1, -1), found[0].row)
+    found += legal_moves(Finding(f.goal, tried(f.goal, both_ways)) for f in findings)
+    least = min(move.cost for move in found)
+
+    def rank(move: Found) -> tuple[str, bool, float]:
+        first_right = next((turn > 0 for turn in move.turns if abs(turn) > 0.01), False)
+        return move.scout, first_right, move.cost
+
+    return min((move for move in found if move.cost <= least + _TIE), key=rank)

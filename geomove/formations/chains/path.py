@@ -1,0 +1,255 @@
+"""Laying a chain of links, and landing a formation at its end."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from geomove.core.errors import BadArgument
+from geomove.core.fields import argument, read_list, read_number
+from geomove.core.text import brief
+from geomove.core.words import Message, point
+from geomove.formations.chains.links import NO_LENGTH, full_run, near_edges, stride, swing
+from geomove.formations.model import layouts
+from geomove.formations.model.geometry import (
+    TOLERANCE,
+    Floats,
+    Point,
+    Pose,
+    Rect,
+    Shapes,
+    all_boxes,
+    all_moved,
+    bounds_of,
+    four_sided,
+)
+from geomove.formations.model.path import POSES_A_TURN, Bounds, Landings, Motion, Path
+from geomove.formations.model.pieces import Formation, footprint, placed
+from geomove.formations.model.position import Position
+from geomove.formations.model.rulings import Rules
+
+# Far more than any move allows; it only keeps a mistake from filling the memory.
+_MOST_TURNS = 1_000
+
+
+@dataclass(frozen=True)
+class Chain(Path):
+    """A path of links. `edges` are the middles of their near edges.
+
+    `run` is how far along the last one the scout's front edge lands.
+    """
+
+    link_width: float
+    edges: tuple[Pose, ...]
+    run: float
+
+    def slid(self, run: float) -> Formation:
+        """The formation with its scout's front edge `run` along the last link."""
+        return placed(self.mover, self._on_link(self.edges[-1], run))
+
+    @cached_property
+    def end(self) -> Formation:
+        return self.slid(self.run) if self.turns else self.mover
+
+    @cached_property
+    def parts(self) -> Shapes:
+        """The links, the last cut to the run. One that is cut to nothing is left out."""
+        return four_sided(self._outlines)
+
+    @cached_property
+    def bounds(self) -> list[Bounds]:
+        return [bounds_of(corners) for corners in self._outlines]
+
+    @property
+    def way(self) -> float:
+        """How far the middle of the scout's front edge travels."""
+        if not self.turns:
+            return 0.0
+        turning = math.radians(math.fsum(map(abs, self.turns)))
+        return len(self.turns) - 1 + turning * self.link_width / 2 + self.run
+
+    @property
+    def before_contact(self) -> range:
+        return range(len(self.turns) - 1)
+
+    @property
+    def sharpness(self) -> list[tuple[int, float]]:
+        return list(enumerate(map(abs, self.turns), 1))
+
+    def poses(self) -> list[Pose]:
+        """Those of the middle of the scout's front edge: it swings, then goes ahead."""
+        poses = [footprint(self.mover).start(self.scout)]
+        for number, turn in enumerate(self.turns, 1):
+            far, parts = poses[-1], np.linspace(0, turn, POSES_A_TURN).tolist()
+            poses += [swing(far, part, self.link_width) for part in parts]
+            poses.append(poses[-1].moved(forward=self.run if number == len(self.turns) else 1))
+        return poses
+
+    def trail(self) -> list[Point]:
+        ends = [end.point for edge in self.edges[:-1] for end in (edge, edge.moved(forward=1))]
+        last = self.edges[-1]
+        return [*ends, last.point, last.moved(forward=max(self.run, 0.01)).point]
+
+    def gaps(self, shapes: Shapes) -> Floats:
+        return shapely.distance(shapes[:, None], self.parts)
+
+    def overlaps(self, shape: BaseGeometry) -> NDArray[np.bool_]:
+        return shapely.intersects(shape, self._cores)
+
+    def step_of(self, part: int) -> int:
+        return part + 1
+
+    def facing_on(self, step: int) -> float:
+        return self.edges[step - 1].facing
+
+    def step_name(self, step: int) -> str:
+        return Message("link {step}", step=step)
+
+    def said(self) -> str:
+        """The turns as they are typed, with the scout where there is a choice."""
+        turns = point(self.turns, 6, "[]", in_picture=1)
+        if not self.turns or len(footprint(self.mover).scouts) == 1:
+            return turns
+        if self.scout == "left":
+            return Message("{turns} from its left scout", turns=turns)
+        return Message("{turns} from its right scout", turns=turns)
+
+    def swept(self, shrink: float = 0.0) -> list[BaseGeometry]:
+        """For each link, the ground that the bases' front edges cross as the body slides on it."""
+        slides = [1.0] * (len(self.edges) - 1) + [self.run]
+        mover, areas = self.mover, []
+        for edge, slide in zip(self.edges, slides, strict=False):
+            strips = layouts.swept(mover.layout, mover.base, slide) if slide > NO_LENGTH else ()
+            boxes = [self._on_link(edge, 0).box(strip.shrunk(shrink)) for strip in strips]
+            areas.append(boxes[0] if len(boxes) == 1 else shapely.union_all(boxes))
+        return areas
+
+    @cached_property
+    def _outlines(self) -> list[list[Point]]:
+        return self._corners(0)
+
+    @cached_property
+    def _cores(self) -> Shapes:
+        """The links less the tolerance: whatever meets one overlaps it."""
+        return four_sided(self._corners(TOLERANCE))
+
+    def _on_link(self, edge: Pose, run: float) -> Pose:
+        return edge.moved(-footprint(self.mover).scout_offset(self.scout), run)
+
+    def _corners(self, shrink: float) -> list[list[Point]]:
+        lengths = [1.0] * (len(self.edges) - 1) + [min(self.run, 1.0)]
+        half = self.link_width / 2
+        whole = Rect(shrink - half, shrink, half - shrink, 1 - shrink)
+        return [
+            edge.corners(whole if length == 1 else whole._replace(front=length - shrink))
+            for edge, length in zip(self.edges, lengths, strict=False)
+            if length > NO_LENGTH
+        ]
+
+
+class ChainMotion(Motion):
+    """A move is a turn for each link, and so is a row."""
+
+    flees = True
+
+    def read(self, value: object, charge: bool = False) -> tuple[float, ...]:
+        return argument("turns", value, _read_turns)
+
+    def read_rows(self, value: Any, charge: bool = False) -> Floats:
+        fix = "Give an array of chains × links, in degrees, with short chains padded with NaN."
+        try:
+            array = np.asarray(value)
+        except ValueError:  # rows of several lengths
+            rows = [self.read(row) for row in value]
+            width = max(map(len, rows))
+            array = np.array([[*row, *[math.nan] * (width - len(row))] for row in rows])
+        if array.shape == (0,):
+            array = array.reshape(0, 0)
+        if array.ndim != 2 or array.dtype.kind not in "fiu":
+            raise BadArgument(f"'turns' is {brief(value)}. {fix}")
+        return np.require(array, np.float64, ["C", "A", "W"])
+
+    def as_given(self, rows: Floats) -> Floats:
+        return rows
+
+    def lay(
+        self,
+        position: Position,
+        mover: Formation,
+        turns: Sequence[float],
+        scout: str,
+        target: Formation | None = None,
+        offset: float = 0.0,
+    ) -> Chain:
+        chain = lay(mover, turns, scout, position.rules)
+        if target is None or not turns:
+            return chain
+        return dataclasses.replace(chain, run=_halting_run(chain, position))
+
+    def paths(
+        self,
+        position: Position,
+        mover: Formation,
+        rows: Floats,
+        scout: str,
+        target: Formation | None,
+        landings: Landings,
+    ) -> Shapes:
+        shape, half = footprint(mover), position.rules.link_width / 2
+        x, y, facing = near_edges(shape.start(scout), rows, 2 * half)
+        lengths = np.where(np.isnan(rows), 0.0, 1.0)
+        last = np.arange(len(rows)), np.count_nonzero(lengths, axis=1) - 1
+        front_x, front_y = all_moved(*landings, shape.scout_offset(scout), 0.0)
+        lengths[last] = np.minimum(np.hypot(front_x - x[last], front_y - y[last]), 1)
+        laid = lengths > NO_LENGTH
+        links = np.full(rows.shape, None, dtype=object)
+        links[laid] = all_boxes(x[laid], y[laid], facing[laid], -half, 0.0, half, lengths[laid])
+        return np.asarray(shapely.geometrycollections(links))
+
+    def farthest(self, mover: Formation, rules: Rules) -> float:
+        chain = mover.move * stride(rules) + rules.link_width + mover.base[1]
+        return mover.width / 2 + chain + math.hypot(mover.width, mover.depth)
+
+
+def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> Chain:
+    """The chain of a move that nothing halts."""
+    edges, far = [], footprint(mover).start(scout)
+    for turn in turns:
+        edges.append(swing(far, turn, rules.link_width))
+        far = edges[-1].moved(forward=1)
+    run = full_run(mover, rules) if edges else 0.0
+    return Chain(mover, tuple(turns), scout, rules.link_width, tuple(edges), run)
+
+
+def _halting_run(chain: Chain, position: Position) -> float:
+    """How far a charger, set down on its last link, slides before it would overlap an enemy."""
+    set_down, run = chain.slid(0), chain.run
+    shape = footprint(set_down)
+    for enemy in position.enemies(set_down, set_down.body, chain.run):
+        if shape.core.intersects(enemy.body):
+            return 0.0
+        for rect in shape.cover:
+            # Narrowed by the tolerance, so that sliding along an enemy does not halt it.
+            left, _, right, front = rect.shrunk()
+            lane = shape.pose.box(Rect(left, front, right, rect.front + chain.run))
+            met = shapely.get_coordinates(lane.intersection(enemy.body))
+            if len(met):
+                run = min(run, float(shape.pose.seen(met)[:, 1].min()) - rect.front)
+    return max(run, 0.0)
+
+
+def _read_turns(value: object) -> tuple[float, ...]:
+    fix = "Give a list of finite turns in degrees, one for each link, such as [0, 30, -45]."
+    items = read_list(value, fix)
+    if len(items) > _MOST_TURNS:
+        raise ValueError(f"The limit is {_MOST_TURNS:,} turns.")
+    return tuple(read_number(item, fix) + 0.0 for item in items)

@@ -1,0 +1,1 @@
+"""Moving by wheels or by pivots. Read `motion` first."""

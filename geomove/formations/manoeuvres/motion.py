@@ -1,0 +1,241 @@
+"""The two motions in which a formation turns and then goes straight: by wheels, and by pivots."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from geomove.formations.chains.links import NO_LENGTH
+from geomove.formations.manoeuvres import steps
+from geomove.formations.manoeuvres.aligning import berth
+from geomove.formations.manoeuvres.declaring import charge_range
+from geomove.formations.manoeuvres.path import Arrival, Leg, LegKind, Manoeuvre
+from geomove.formations.manoeuvres.steps import Step
+from geomove.formations.manoeuvres.swept import Block, Sector, sector_polygons
+from geomove.formations.model.geometry import (
+    TOLERANCE,
+    Floats,
+    Pose,
+    Rect,
+    Shapes,
+    all_ahead,
+    all_boxes,
+    all_moved,
+)
+from geomove.formations.model.path import Landings, Motion
+from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.position import Position
+from geomove.formations.model.rulings import Rules
+
+
+class TurningMotion(Motion):
+    """A move is a list of steps. `steps` says how they are held in rows."""
+
+    flees = False
+
+    @abstractmethod
+    def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
+        """The leg of one turn that is no reform."""
+
+    @abstractmethod
+    def turn_all(self, mover: Formation, start: Landings, angle: Floats) -> tuple[Landings, Shapes]:
+        """`turn`, for arrays: where each ends, and its ground."""
+
+    def read(self, value: object, charge: bool = False) -> tuple[Step, ...]:
+        return steps.read_steps(value, charge)
+
+    def read_rows(self, value: Any, charge: bool = False) -> Floats:
+        return steps.read_rows(value, charge)
+
+    def as_given(self, rows: Floats) -> Floats:
+        return steps.as_given(rows)
+
+    def plain(self, rows: Floats) -> Floats:
+        return steps.plain(rows)
+
+    def lay(
+        self,
+        position: Position,
+        mover: Formation,
+        turns: Sequence[Step],
+        scout: str,
+        target: Formation | None = None,
+        offset: float = 0.0,
+    ) -> Manoeuvre:
+        if target is not None:
+            return self._charge(position, mover, tuple(turns), scout, target, offset)
+        if turns and steps.is_shift(turns[0]):
+            legs = _shift(mover, turns[0])
+        else:
+            legs = _reform(mover, turns, position.rules) or tuple(self._legs(mover, turns))
+        return Manoeuvre(mover, tuple(turns), scout, position.units, legs)
+
+    def paths(
+        self,
+        position: Position,
+        mover: Formation,
+        rows: Floats,
+        scout: str,
+        target: Formation | None,
+        landings: Landings,
+    ) -> Shapes:
+        turns, aheads = rows[:, 0::2], rows[:, 1::2]
+        half, frame = mover.width / 2, footprint(mover).frame
+        poses = np.tile(np.array(footprint(mover).pose, float)[:, None], len(rows))
+        ground = np.full(rows.shape, None, dtype=object)
+        turning = (np.abs(turns) > TOLERANCE) & (aheads >= 0)
+        reforms = (np.abs(turns) > position.rules.max_turn + TOLERANCE) & (target is None)
+        reforms &= ((turning.sum(axis=1) == 1) & ~(aheads > TOLERANCE).any(axis=1))[:, None]
+        last = np.count_nonzero(~np.isnan(turns), axis=1) - 1
+        for n, (turn, ahead) in enumerate(zip(turns.T, aheads.T.copy(), strict=True)):
+            for motion, these in ((self, ~reforms[:, n]), (PIVOT, reforms[:, n])):
+                these &= turning[:, n]
+                turned = motion.turn_all(mover, Landings(*poses[:, these]), turn[these])
+                poses[:, these], ground[these, 2 * n] = turned
+            if target is not None:
+                ahead[last == n] = runs_to(target, Landings(*poses[:, last == n]), half)
+            goes = ahead > NO_LENGTH
+            ground[goes, 2 * n + 1] = all_boxes(*poses[:, goes], -half, 0.0, half, ahead[goes])
+            poses[:2, goes] = all_moved(*Landings(*poses[:, goes]), 0.0, ahead[goes])
+        shifts = (aheads[:, :1] < 0).any(axis=1)
+        if shifts.any():
+            far, way = -aheads[shifts, 0], np.sign(turns[shifts, 0])
+            sides = frame.left - far * (way < 0), frame.rear - far * (way == 0)
+            ground[shifts, 0] = all_boxes(*poses[:, shifts], *sides, half + far * (way > 0), 0.0)
+        return np.asarray(shapely.geometrycollections(ground))
+
+    def farthest(self, mover: Formation, rules: Rules) -> float:
+        # Each pivot is about the centre, which only going ahead carries anywhere.
+        most = max(2 * mover.move, charge_range(rules, mover))
+        return most + 2 * math.hypot(mover.width, mover.depth)
+
+    def _legs(self, mover: Formation, turns: Sequence[Step]) -> Iterator[Leg]:
+        pose = footprint(mover).pose
+        for step, (angle, length) in enumerate(turns, 1):
+            if abs(angle) > TOLERANCE:
+                yield (leg := self.turn(mover, pose, angle, step))
+                pose = leg.end
+            if length > NO_LENGTH:
+                yield (leg := _straight("advance", mover, pose, length, step))
+                pose = leg.end
+
+    def _charge(
+        self,
+        position: Position,
+        mover: Formation,
+        turns: tuple[Step, ...],
+        scout: str,
+        target: Formation,
+        offset: float,
+    ) -> Manoeuvre:
+        if not turns and any(enemy.name == target.name for enemy, _ in position.engaged(mover)):
+            return Manoeuvre(mover, (), scout, position.units, ())
+        turns = turns or ((0.0, 0.0),)
+        legs = list(self._legs(mover, [*turns[:-1], (turns[-1][0], 0.0)]))
+        front = legs[-1].end if legs else footprint(mover).pose
+        [run] = runs_to(
+            target, Landings(*np.array(front, float)[:, None]), mover.width / 2
+        ).tolist()
+        if math.isnan(run):
+            return Manoeuvre(
+                mover, turns, scout, position.units, tuple(legs), Arrival(False), offset
+            )
+        if run > NO_LENGTH:
+            legs.append(_straight("charge", mover, front, run, len(turns)))
+        room = berth(position, mover, target)
+        contact = room.touched(front.moved(forward=run))
+        place = None if contact is None else room.place(contact, offset)
+        arrival = Arrival(True, contact, None if place is None else room.middle.moved(right=place))
+        return Manoeuvre(mover, turns, scout, position.units, tuple(legs), arrival, offset)
+
+
+class WheelMotion(TurningMotion):
+    """It turns about the front corner on the inside, and pays for the way of the other."""
+
+    def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
+        inner = math.copysign(mover.width / 2, angle)
+        corner = start.moved(right=inner)
+        end = corner._replace(facing=start.facing + angle).moved(right=-inner)
+        swept = min(abs(angle), 360)
+        first = start.facing - 90 if angle > 0 else start.facing + 90 - swept
+        sector = Sector(corner.point, mover.width, first % 360, swept)
+        return Leg("wheel", step, start, end, angle, mover.width * math.radians(abs(angle)), sector)
+
+    def turn_all(self, mover: Formation, start: Landings, angle: Floats) -> tuple[Landings, Shapes]:
+        inner, facing = np.copysign(mover.width / 2, angle), start.facing + angle
+        corner = all_moved(*start, inner, 0.0)
+        swept = np.minimum(np.abs(angle), 360)
+        first = np.where(angle > 0, start.facing - 90, start.facing + 90 - swept)
+        ground = sector_polygons(*corner, first, swept, radius=mover.width)
+        return Landings(*all_moved(*corner, facing, -inner, 0.0), facing), ground
+
+
+class PivotMotion(TurningMotion):
+    """It turns about its centre, for nothing."""
+
+    def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
+        centre = start.moved(forward=-mover.depth / 2)
+        end = centre._replace(facing=start.facing + angle).moved(forward=mover.depth / 2)
+        return Leg("pivot", step, start, end, angle, 0.0, Block(end, footprint(mover).frame))
+
+    def turn_all(self, mover: Formation, start: Landings, angle: Floats) -> tuple[Landings, Shapes]:
+        centre, facing = all_moved(*start, 0.0, -mover.depth / 2), start.facing + angle
+        end = Landings(*all_moved(*centre, facing, 0.0, mover.depth / 2), facing)
+        return end, all_boxes(*end, *footprint(mover).frame)
+
+
+WHEEL, PIVOT = WheelMotion(), PivotMotion()
+
+
+def runs_to(target: Formation, fronts: Landings, half_width: float) -> Floats:
+    """How far each front edge goes ahead before it touches the target; NaN if it never does."""
+    corners = footprint(target).corners[0]
+    sin, cos = (part[:, None] for part in all_ahead(fronts.facing))
+    dx, dy = corners[:, 0] - fronts.x[:, None], corners[:, 1] - fronts.y[:, None]
+    across, along = dx * cos - dy * sin, dx * sin + dy * cos
+    # Sliding along a side is not touching, so the target must be in a slightly narrower lane.
+    # The run is still measured in the whole one, or a corner that met a slant would sink in.
+    furthest = np.fmax.reduce(_in_lane(across, along, half_width - TOLERANCE), axis=1)
+    nearest = np.fmin.reduce(_in_lane(across, along, half_width), axis=1)
+    return np.where(furthest > TOLERANCE, np.maximum(nearest, 0), np.nan)
+
+
+def _in_lane(across: Floats, along: Floats, half: float) -> Floats:
+    """How far along a lane are a rectangle's corners, and its edges' crossings of the sides."""
+    ends = [np.where(np.abs(across) <= half, along, np.nan)]
+    next_across, next_along = across[:, [1, 2, 3, 0]], along[:, [1, 2, 3, 0]]
+    for side in (-half, half):
+        crosses = (across < side) != (next_across < side)
+        share = (side - across) / np.where(crosses, next_across - across, np.nan)
+        ends.append(along + share * (next_along - along))
+    return np.hstack(ends)
+
+
+def _straight(kind: LegKind, mover: Formation, start: Pose, length: float, step: int) -> Leg:
+    lane = Block(start, Rect(-mover.width / 2, 0, mover.width / 2, length))
+    return Leg(kind, step, start, start.moved(forward=length), length, length, lane)
+
+
+def _shift(mover: Formation, step: Step) -> tuple[Leg, ...]:
+    forward, right = step[1], step[2] if len(step) == 3 else 0.0
+    start, frame = footprint(mover).pose, footprint(mover).frame
+    swept = Rect(frame.left + min(right, 0), frame.rear + forward, frame.right + max(right, 0), 0)
+    kind: LegKind = "sideways" if right else "back"
+    end, amount = start.moved(right, forward), right or forward
+    return (Leg(kind, 1, start, end, amount, abs(amount), Block(start, swept)),)
+
+
+def _reform(mover: Formation, turns: Sequence[Step], rules: Rules) -> tuple[Leg, ...]:
+    """The one leg of a move that is a reform, or none if it is not."""
+    made = [(step, angle) for step, (angle, _) in enumerate(turns, 1) if abs(angle) > TOLERANCE]
+    if len(made) != 1 or any(ahead > TOLERANCE for _, ahead in turns):
+        return ()
+    [(step, angle)] = made
+    if abs(angle) <= rules.max_turn + TOLERANCE:
+        return ()
+    return (PIVOT.turn(mover, footprint(mover).pose, angle, step)._replace(kind="reform"),)

@@ -1,0 +1,214 @@
+"""Wheels and pivots as the search and the proof see them.
+
+A row is a first advance and then a turn and an advance at a time: 0, ahead, turn, ahead and so
+on. A shift or a reform is a row of one step. As with chains, a box spans headings, not turns.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from geomove.formations.engine.judge import Judge
+from geomove.formations.manoeuvres import steps
+from geomove.formations.manoeuvres.move import turn_limit
+from geomove.formations.manoeuvres.steps import Step
+from geomove.formations.model.geometry import Floats, Point, all_moved, shortest_turn
+from geomove.formations.search.pool import Pool, joined
+from geomove.formations.search.space import Boxes, Goal, Prover, Space, total, tried
+
+MOST_WHEELS = 3
+# The length that moves a landing about as far as a degree of turn does.
+_A_DEGREE = 0.15
+# Rows to try for each unit of a search's breadth.
+_GUESSES, _COVER = 6, 8
+_SLIGHT_TURN, _SLIGHT_ADVANCE = 3.0, 0.25
+_ALONG_A_LINE, _LEAST_SHIFT = 400, 1e-9
+
+
+class ManoeuvreSpace(Space):
+    """The rows from `low` to `high`. By itself it serves for a shift or a reform."""
+
+    def __init__(self, judge: Judge, low: Floats, high: Floats) -> None:
+        super().__init__(judge, low, high, np.tile((1.0, _A_DEGREE), len(low) // 2), step_width=2)
+        self.wheels = judge.position.rules.motion == "wheel"
+
+    def turns(self, row: Floats) -> tuple[Step, ...]:
+        return steps.steps_of(steps.plain(row[None] + 0.0)[0])
+
+    def rounded(self, rows: Floats, places: int) -> Floats:
+        """Lengths keep one decimal place at least, as a tape measure does."""
+        rounded = np.round(rows, max(places, 1))
+        rounded[:, 0::2] = np.round(rows[:, 0::2], places)
+        return rounded
+
+    @property
+    def furthest(self) -> float:
+        return float(-self.low[1]) or self.judge.mover.depth
+
+    def guesses(self, goal: Goal, breadth: int, ceiling: float) -> Pool:
+        return tried(goal, np.linspace(self.low, self.high, _ALONG_A_LINE), step=2)
+
+    def covering(self, breadth: int, leeway: float) -> Iterator[Floats]:
+        yield np.linspace(self.low, self.high, _ALONG_A_LINE)
+
+    def branch(self, prover: Prover) -> None:
+        spreads = (self.high - self.low) / 2
+        spreads[0::2] = np.cumsum(spreads[0::2])
+        prover.sift(Boxes((self.low + self.high)[None] / 2, spreads))
+
+    def halved(self, boxes: Boxes) -> Boxes:
+        halves = super().halved(boxes)
+        column = int((halves.spreads != boxes.spreads).argmax())
+        if column % 2 == 0 and column + 2 < len(boxes.spreads):  # the next step keeps its heading
+            halves.middles[0::2, column + 2] += halves.spreads[column]
+            halves.middles[1::2, column + 2] -= halves.spreads[column]
+        return halves
+
+    def drift(self, boxes: Boxes) -> tuple[float, float]:
+        if not boxes.whole:
+            return 2 * self.furthest, math.inf
+        sways, mover = np.radians(boxes.spreads[0::2]), self.judge.mover
+        aheads = np.abs(boxes.middles[:, 1::2]).max(axis=0, initial=0)
+        turning = sways.sum() * mover.width * self.wheels + sways[-1] * mover.depth / 2
+        return float(boxes.spreads[1::2].sum() + aheads @ sways + turning), float(boxes.spreads[-2])
+
+
+class AdvanceSpace(ManoeuvreSpace):
+    """Moves of up to so many `turns`, with no advance longer than its entry in `longest`."""
+
+    def __init__(self, judge: Judge, longest: list[float]) -> None:
+        most = judge.position.rules.max_turn
+        high = np.column_stack([[0.0] + [most] * (len(longest) - 1), longest]).ravel()
+        super().__init__(judge, np.tile((-1.0, 0.0), len(longest)) * high, high)
+
+    @property
+    def furthest(self) -> float:
+        return float(self.high[1]) + self.judge.mover.depth * (not self.wheels)
+
+    def rounded(self, rows: Floats, places: int) -> Floats:
+        """In the roundest figures, a simple move also does without what is too slight to play."""
+        rows = super().rounded(rows, places)
+        if places > 1 or self.judge.kind == "charge":
+            return rows
+        for column in range(0, rows.shape[1] - 2, 2):
+            turn, ahead, following = (rows[:, column + n] for n in range(3))
+            turn[(np.abs(turn) < _SLIGHT_TURN) & ~np.isnan(following)] = 0
+            ahead[(ahead < _SLIGHT_ADVANCE) & ~np.isnan(following)] = 0
+            both = np.round(turn + following, places)
+            one = (ahead == 0) & (turn * following > 0) & (np.abs(both) <= self.high[2])
+            turn[one], following[one] = 0, both[one]
+        return rows
+
+    @property
+    def complete(self) -> bool:
+        return not self.wheels  # the rules set no limit to a simple move's wheels
+
+    def guesses(self, goal: Goal, breadth: int, ceiling: float) -> Pool:
+        counts = [_GUESSES * breadth * turns or 1 for turns in range(self.width // 2)]
+        scattered = (self.scattered(turns, count) for turns, count in enumerate(counts))
+        return joined([tried(goal, goal.endings(rows), step=4) for rows in scattered])
+
+    def covering(self, breadth: int, leeway: float) -> Iterator[Floats]:
+        """Moves aimed at points all over the ground in range, and cut short to what is allowed."""
+        yield np.linspace((0, 0), self.high[:2], round(10 * self.high[1]) + 1)
+        for turns in range(1, self.width // 2):
+            draws = _draws(_COVER * breadth)
+            rows = self.rounded(self.scattered(turns, len(draws)), 0)
+            allowed = self.allowance(turns) * np.where(draws[:, -3] < self._slowed_share, 0.5, 1)
+            radius = 1.1 * (allowed + self.judge.mover.depth / 2) * np.sqrt(draws[:, -1])
+            bearings = (2 * draws[:, -2] - 1) * min(self.high[::2][: turns + 1].sum() + 20, 180)
+            x, y, facing = self.judge.start
+            points = all_moved(np.array(x), np.array(y), facing + bearings, 0.0, radius)
+            rows = self.rounded(self.aimed(rows, *points), 1)
+            spent = total(rows[:, 1:-1:2]) + self.turning(rows) * self.wheel_cost
+            rows[:, -1] = np.minimum(rows[:, -1], np.floor(10 * (allowed - spent) + 1e-9) / 10)
+            yield rows[rows[:, -1] >= 0]
+
+    def ending_at(self, rows: Floats, to: Point, facing: float | None) -> Floats:
+        if facing is None or rows.shape[1] == 2:
+            return self.aimed(rows, *to)
+        # The facing settles the last turn, and the place the advances before and after it.
+        ended, width = rows.copy(), rows.shape[1]
+        before = self.judge.start.facing + rows[:, :-2:2].sum(axis=1)
+        ended[:, -2] = np.clip(shortest_turn(facing - before), self.low[-2], self.high[-2])
+        ended[:, -1] = ended[:, -3] = 0
+        turned = self.judge(ended, lands=False)
+        dx, dy, first = to[0] - turned.x, to[1] - turned.y, np.radians(before)
+        last, askew = np.radians(turned.facing), np.sin(np.radians(ended[:, -2])) + 1e-12
+        early = np.clip((dy * np.sin(last) - dx * np.cos(last)) / askew, 0, self.high[width - 3])
+        late = dx * np.sin(last) + dy * np.cos(last) - early * np.cos(last - first)
+        ended[:, -3], ended[:, -1] = early, np.clip(late, 0, self.high[width - 1])
+        return ended
+
+    def aimed(self, rows: Floats, x: Floats | float, y: Floats | float) -> Floats:
+        """These moves, with the last step changed so as to bring `at` to that point."""
+        mover, at = self.judge.mover, self.judge(rows[:, :-2], lands=False)
+        seen = ((y - at.y) + 1j * (x - at.x)) * np.exp(-1j * np.radians(at.facing))
+        if rows.shape[1] == 2:
+            turn, ahead = 0 * seen.real, seen.real
+        elif self.wheels:
+            inner = np.copysign(mover.width / 2, seen.imag)
+            ahead = np.sqrt(np.maximum(np.abs(seen - 1j * inner) ** 2 - inner**2, 0))
+            turn = np.degrees(np.angle(seen - 1j * inner) + np.arctan2(inner, ahead))
+            turn = np.copysign((turn * np.sign(inner) + 1e-9) % 360, inner)
+        else:
+            from_centre = seen + mover.depth / 2
+            turn, ahead = np.angle(from_centre, deg=True), np.abs(from_centre) - mover.depth / 2
+        aimed, width = np.column_stack([rows[:, :-2], turn, ahead]), rows.shape[1]
+        return np.clip(aimed, self.low[:width], self.high[:width])
+
+    def scattered(self, turns: int, count: int) -> Floats:
+        """Moves of so many turns. Short advances and the sharpest turns are favoured."""
+        draws, width = _draws(count), 2 * turns + 2
+        rows = np.empty((count, width))
+        sharpest = self.high[2:width:2]
+        if self.wheel_cost:
+            sharpest = np.minimum(sharpest, self.allowance(turns) / self.wheel_cost)
+        rows[:, 0], rows[:, 2::2] = 0, np.clip(2.2 * draws[:, 2:width:2] - 1.1, -1, 1) * sharpest
+        shares = np.maximum(1.15 * draws[:, 1:width:2] - 0.15, 0) ** 2
+        rows[:, 1::2] = shares * np.minimum(self.high[1:width:2], self.allowance(turns))
+        return rows
+
+    def allowance(self, turns: int) -> float:
+        """The most that a move of so many turns may cost."""
+        mover = self.judge.mover
+        return mover.move * (2 if self.wheels or turns < turn_limit(mover) else 1)
+
+    @property
+    def wheel_cost(self) -> float:
+        """What a degree of turn costs."""
+        return math.radians(self.judge.mover.width) * self.wheels
+
+    @property
+    def _slowed_share(self) -> float:
+        return 0.2 * self.judge.position.landscape.has_costs
+
+
+def simple_spaces(judge: Judge) -> list[Space]:
+    """The advances, the three shifts, and the reforms to each side."""
+    mover, rules = judge.mover, judge.position.rules
+    turns = MOST_WHEELS if rules.motion == "wheel" else turn_limit(mover)
+    # Any facing can be had by a reform, if need be the long way round.
+    least, most, far = rules.max_turn, max(360, rules.max_turn + 180), mover.move / 2
+    lines = [((way, -far), (way, -min(far, _LEAST_SHIFT))) for way in (0.0, 90.0, -90.0)]
+    lines += [((least, 0), (most, 0)), ((-most, 0), (-least, 0))]
+    back, *others = (ManoeuvreSpace(judge, *np.array(line, float)) for line in lines)
+    if judge.position.engaged(mover):
+        return [back]
+    return [AdvanceSpace(judge, [2.0 * mover.move] * (turns + 1)), back, *others]
+
+
+def _draws(count: int) -> Floats:
+    """Rows of numbers from 0 to 1 that fill their cube evenly: a Kronecker sequence."""
+    return _sequence(1 << max(count - 1, 1).bit_length())[:count]
+
+
+@cache
+def _sequence(count: int) -> Floats:
+    strides = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31])
+    draws: Floats = np.arange(count, dtype=float)[:, None] * strides % 1
+    return draws

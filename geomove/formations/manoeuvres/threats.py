@@ -1,0 +1,98 @@
+"""Where a formation that wheels or pivots could charge an enemy the size of a point."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geomove.formations.engine.judge import Judge, judge_for
+from geomove.formations.manoeuvres.declaring import charge_range, range_origin
+from geomove.formations.manoeuvres.move import turn_limit
+from geomove.formations.manoeuvres.space import AdvanceSpace
+from geomove.formations.model.geometry import (
+    TOLERANCE,
+    Floats,
+    Shapes,
+    all_boxes,
+    all_moved,
+    with_area,
+)
+from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import Position
+from geomove.formations.model.sight import View
+
+_WAYS_A_TURN, _AT_ONCE = 4_000, 60
+_ROUNDS, _HALVINGS = 12, 12
+# Ground that is narrower than twice this is not worth another way.
+_CHINK = 0.02
+# House rules are asked about this many places along a lane at which the charge might stop.
+_STOPS = 128
+
+
+def chargeable(position: Position, mover: Formation) -> BaseGeometry:
+    """What it can see, has in range, and could run its front edge over, house rules allowing."""
+    if position.engaged(mover):
+        return shapely.Polygon()
+    most = charge_range(position.rules, mover)
+    in_range = range_origin(position.rules, mover).buffer(most, quad_segs=32)
+    wanted = missed = with_area(_in_sight(position, mover).intersection(in_range))
+    judge = judge_for(position, mover, "left", marked=True)
+    longest = most + 2 * (mover.width + mover.depth)
+    for turns in range(1, turn_limit(mover) + 1):
+        rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(turns, _WAYS_A_TURN * turns)
+        rows[0] = 0
+        rows, lanes = _last_lanes(judge, rows, longest)
+        untried = np.arange(len(lanes))
+        for _ in range(_ROUNDS):
+            shapely.prepare(left := missed.buffer(-_CHINK))
+            if not len(untried := untried[shapely.intersects(left, lanes[untried])]):
+                break
+            some = untried[:: len(untried) // _AT_ONCE + 1]
+            ground = _allowed_stretches(judge, rows[some]) if position.rules.house else lanes[some]
+            missed = with_area(missed.difference(shapely.union_all(ground)))
+            untried = np.setdiff1d(untried, some)
+    # Chinks between one lane and the next are closed, as there are lanes between those tried.
+    missed = missed.buffer(-_CHINK).buffer(1.5 * _CHINK, join_style="mitre")
+    return with_area(wanted.difference(missed))
+
+
+def _in_sight(position: Position, mover: Formation) -> BaseGeometry:
+    """Passable terrain hides what is behind it, but not what stands in it."""
+    view, terrain = View(position, mover), position.landscape.by_name
+    hidden = [
+        shadow.difference(terrain[name].shape) if name in terrain else shadow
+        for name, shadow in view.shadows.items()
+    ]
+    return view.in_arc.difference(shapely.union_all(hidden))
+
+
+def _last_lanes(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:
+    """Each legal way, run on until something stops it, and the ground that this run sweeps."""
+    rows[:, -1] = 0
+    turned = judge(rows, TOLERANCE, lands=False)
+    legal = ~np.isnan(turned.excess)
+    rows, runs = rows[legal], np.zeros(np.count_nonzero(legal))
+    for halving in range(_HALVINGS):
+        rows[:, -1] = runs + longest / 2**halving
+        runs = np.where(np.isnan(judge(rows, TOLERANCE, lands=False).excess), runs, rows[:, -1])
+    half, poses = judge.mover.width / 2, (turned.x[legal], turned.y[legal], turned.facing[legal])
+    rows[:, -1] = runs
+    return rows[runs > 0], all_boxes(*poses, -half, 0.0, half, runs)[runs > 0]
+
+
+def _allowed_stretches(judge: Judge, rows: Floats) -> Shapes:
+    """The parts of each way's last lane in which the house rules let the charge stop."""
+    runs, stopped = rows[:, -1] / _STOPS, np.repeat(rows, _STOPS, axis=0)
+    stopped[:, -1] = np.outer(runs, np.arange(_STOPS) + 0.5).ravel()
+    turned = judge(np.column_stack([rows[:, :-1], 0 * runs]), lands=False)
+    starts = np.array([turned.x, turned.y, turned.facing])
+    x, y, facing = np.repeat(starts, _STOPS, axis=1)
+    landings = np.array([*all_moved(x, y, facing, 0.0, stopped[:, -1]), facing])
+    allowed = ~judge.forbidden(stopped, landings).reshape(-1, _STOPS)
+    # Along a lane, the changes come in pairs: a stretch begins, and then it ends.
+    lane, stop = np.nonzero(np.diff(allowed, prepend=False, append=False))
+    near, far = (stop * runs[lane]).reshape(-1, 2).T
+    half = judge.mover.width / 2
+    x, y, facing = starts[:, lane[::2]]
+    return all_boxes(x, y, facing, -half, near, half, far)

@@ -1,1 +1,0 @@
-"""What the planners need to know of wheels and pivots."""

@@ -1,1 +1,0 @@
-"""Showing that no move meets a goal, or that none is shorter."""

@@ -1,1 +1,0 @@
-"""Searching the moves of any motion, as rows of numbers."""

@@ -1,1 +1,0 @@
-"""Questions about what a move leads to, which ask the planners many times over."""

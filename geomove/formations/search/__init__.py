@@ -1,0 +1,1 @@
+"""Searching the moves of any motion as rows of numbers, and proving that there is none."""

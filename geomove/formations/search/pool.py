@@ -1,0 +1,98 @@
+"""The moves that a search holds, and choosing among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geomove.formations.engine.judge import Outcome
+from geomove.formations.model.geometry import TOLERANCE, Floats
+from geomove.formations.search import grids
+
+# The excess that a planner allows itself: well inside the referee's, so that the two agree.
+SAFE = TOLERANCE / 10
+# Penalty weights: what a UD of excess adds to a move's cost. A low one keeps moves that would be
+# cheap if they were mended, and a high one keeps those that are nearly legal.
+PENALTY_LOW, PENALTY_MEDIUM, PENALTY_HIGH = 3.0, 12.0, 30.0
+# Moves that land in one cell of this size, in UD and degrees, count as alike.
+_CELL = 0.4, 30.0
+
+
+class Pool(NamedTuple):
+    """Rows of one width, with their costs and landings. `step` is how much to vary each next."""
+
+    rows: Floats
+    cost: Floats
+    excess: Floats
+    x: Floats
+    y: Floats
+    facing: Floats
+    step: Floats
+
+    @property
+    def legal(self) -> bool:
+        return bool((self.excess <= SAFE).any())
+
+    @property
+    def least(self) -> float:
+        """The cost of the best legal move."""
+        return float(self.cost.min(where=self.excess <= SAFE, initial=np.inf))
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> Pool:
+        return Pool(*[column.take(rows, axis=0) for column in self])
+
+    def order(self) -> np.ndarray:
+        """The rows of the legal moves by cost, then of the others by how badly they fail."""
+        return np.lexsort((self.cost, np.where(self.excess > SAFE, self.excess, 0)))
+
+    def best(self) -> int:
+        """The first row of that order, which takes no sorting if any is legal."""
+        [legal] = (self.excess <= SAFE).nonzero()
+        return int(legal[self.cost[legal].argmin()] if len(legal) else self.order()[0])
+
+    def ranked(self) -> Pool:
+        return self.take(self.order())
+
+
+def joined(pools: Sequence[Pool]) -> Pool:
+    return Pool(*map(np.concatenate, zip(*pools, strict=True)))
+
+
+def best_apart(
+    places: Outcome | Pool, score: Floats, cell: float, angle: float, most: int | None = None
+) -> NDArray[np.intp]:
+    """The row of least score in each cell of place and facing, the least first."""
+    rows = grids.best_in_cells(places.x, places.y, places.facing, score, cell, angle)
+    scores = score[rows]
+    if most is not None and len(rows) > 4 * most:  # a partition is far quicker than a sort
+        [few] = (scores <= np.partition(scores, most)[most]).nonzero()
+        rows, scores = rows[few], scores[few]
+    ranked: NDArray[np.intp] = rows[scores.argsort(kind="stable")[:most]]
+    return ranked
+
+
+def varied(pool: Pool, count: int) -> Pool:
+    """The best moves that land apart: half by cost, and half by how nearly legal they are."""
+    scores = (pool.cost + penalty * pool.excess for penalty in (PENALTY_LOW, PENALTY_HIGH))
+    kept = np.zeros(len(pool.cost), bool)
+    for score in scores:
+        kept[best_apart(pool, score, *_CELL, count // 2)] = True
+    return pool.take(kept.nonzero()[0])
+
+
+def chosen(pool: Pool, steps: Floats, count: int) -> Pool:
+    """The most promising moves, no two alike, and among them the best of each count of `steps`."""
+    illegal = pool.excess > SAFE
+    # Moves are alike only if they also start the same way, and take as many steps.
+    apart = pool._replace(x=pool.x + 1000 * steps + 100_000 * np.round(pool.rows[:, 0] / 60))
+    cheap = best_apart(apart, pool.cost + PENALTY_LOW * pool.excess, *_CELL, count)
+    score = pool.cost + PENALTY_HIGH * pool.excess + illegal
+    sound = best_apart(apart, score, *_CELL)
+    _, firsts = np.unique(steps[sound], return_index=True)
+    close = np.sort(firsts[score[sound[firsts]] < score[sound[0]] + 0.3])
+    mixed = np.column_stack([order[: min(len(cheap), len(sound))] for order in (cheap, sound)])
+    rows = [pool.best(), *sound[close].tolist(), *mixed.ravel()[: 2 * count].tolist()]
+    return pool.take(np.array(list(dict.fromkeys(rows))[:count]))

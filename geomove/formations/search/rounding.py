@@ -1,0 +1,57 @@
+"""Putting a move in round figures, or in whole degrees for a hand to lay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from geomove.formations.model.geometry import Floats
+from geomove.formations.model.path import Turns
+from geomove.formations.search.polishing import Stage, noise
+from geomove.formations.search.solving import Finding, Found, legal_moves
+from geomove.formations.search.space import Goal, Space, tried
+
+# A turn of fewer degrees than this, after the first, may not be worth making.
+_SLIGHT = 2.5
+_TRIES = 300
+_WHOLE = (Stage(12, 64, 3, step=2),)
+_WHOLE_STARTS, _WHOLE_TRIES = 8, 10
+
+
+def tidied(goal: Goal, row: Floats, dearer_by: float) -> Iterator[Turns]:
+    """Legal moves like `row` in round figures, the roundest first, and then `row` itself."""
+    space, exact = goal.space, row[None, ~np.isnan(row)]
+    most, scales = tried(goal, exact).cost[0] + dearer_by, space.scales[: exact.size]
+    draws = _nudges(space, exact.size)
+    slight = (np.abs(exact) < _SLIGHT * scales) & (np.arange(exact.size) > 0)
+    straightened = [(np.where(slight, 0, exact), 2.0)] if exact[slight].any() else []
+    for rough, give in (*straightened, (exact, 0.0)):
+        for places in (0, 1, 2, 4)[: 3 if give else 4]:
+            nudged = rough + draws * (rough != 0) * max(give, 2 * 10.0**-places)
+            inside = np.clip(nudged, space.low[: exact.size], space.high[: exact.size])
+            near = tried(goal, space.rounded(inside, places))
+            if near.least <= most:
+                yield space.turns(near.rows[near.best()])
+    yield space.turns(row)
+
+
+def in_whole_degrees(findings: Sequence[Finding]) -> list[Found]:
+    """The best few legal moves in whole degrees that lie near those found, the cheapest first."""
+    rounded = []
+    for finding in findings:
+        if finding.pool.legal:
+            goal, best = replace(finding.goal, whole_degrees=True), finding.pool.ranked()
+            near = best.rows[:_WHOLE_STARTS, None]
+            nudges = _nudges(goal.space, goal.space.width) * 2.5 * (near != 0)
+            rows = np.clip(near + nudges, goal.space.low, goal.space.high)
+            rounded.append(Finding(goal, tried(goal, rows.reshape(-1, goal.space.width), step=2)))
+            rounded[-1].polish(_WHOLE)
+    return legal_moves(rounded)[:_WHOLE_TRIES]
+
+
+def _nudges(space: Space, columns: int) -> Floats:
+    """Changes to a row that grow from nothing to about a degree."""
+    draws = noise()[: _TRIES * columns].reshape(_TRIES, -1) * space.scales[:columns]
+    return draws * np.linspace(0, 1, _TRIES)[:, None] ** 2
