@@ -11,11 +11,9 @@ from geomove.core.errors import (
 )
 from geomove.core.language import set_language
 from geomove.core.options import Note
-from geomove.core.plan import Plan
 from geomove.core.play import Play
-from geomove.core.reach import Reach
 from geomove.core.record import Record
-from geomove.core.report import Report
+from geomove.core.results import Plan, Reach, Report
 from geomove.core.state import State
 from geomove.core.verdict import Verdict, Violation
 from geomove.dungeon import Dungeon, Figure

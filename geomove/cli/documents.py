@@ -8,11 +8,10 @@ from geomove.cli import terminal
 from geomove.cli.importing import Importing
 from geomove.cli.options import Output, Source
 from geomove.cli.parameters import flag, operand, option
-from geomove.core.editing.desk import record_of
 from geomove.core.errors import BadArgument, warn
 from geomove.core.names import find
 from geomove.core.reading import read_text
-from geomove.core.record import Record, picked
+from geomove.core.record import Record, picked, record_of
 from geomove.core.writing import write_text
 from geomove.files.examples import example_files
 from geomove.files.loading import suffix_of

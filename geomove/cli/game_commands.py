@@ -10,9 +10,9 @@ from geomove.cli import terminal
 from geomove.cli.options import Output, Source
 from geomove.cli.parameters import Typed, offered, spelt
 from geomove.core.commands import Command, Outcome, Result
-from geomove.core.editing.desk import record_of
 from geomove.core.errors import BadArgument
-from geomove.core.plan import Plan
+from geomove.core.record import record_of
+from geomove.core.results import Plan
 from geomove.core.text import listed
 from geomove.core.verdict import Verdict
 from geomove.files.games import GAMES

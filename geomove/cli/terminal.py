@@ -16,7 +16,7 @@ from typing import Any, TextIO
 
 from geomove.cli.advice import in_options
 from geomove.core.errors import GeomoveWarning
-from geomove.core.report import Report
+from geomove.core.results import Report
 
 _STAND_INS = {
     "×": "x",

@@ -1,9 +1,9 @@
-"""What a game offers the command line, as plain data. `geomove.cli` builds itself from these."""
+"""What a game offers `files/` and `cli/`, as plain data, so that neither need know it by name."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from geomove.core.fields import argument
@@ -117,3 +117,21 @@ def destination_option(read: Callable[[str], object] = str) -> Option:
     """`--to`, of the command `route`."""
     text = "Where to go: a point such as '40,34 cm', a square, or a name."
     return Option("--to", "PLACE", text, read, needed=True)
+
+
+@dataclass(frozen=True)
+class Game:
+    """`name` is the `game` of its files, and `from_dict(data)` builds its state.
+
+    `keywords` are those of `load` that only some games take, and `load_options` are how the command
+    line gives the keywords of `load` that this game brings. `most_entries` holds, by a file's
+    key, how many entries it may have and what they are called.
+    """
+
+    name: str
+    from_dict: Callable[..., Any]
+    commands: tuple[Command, ...]
+    importers: tuple[Importer, ...] = ()
+    keywords: tuple[str, ...] = ()
+    load_options: tuple[Option, ...] = ()
+    most_entries: Mapping[str, tuple[int, str]] = field(default_factory=dict)

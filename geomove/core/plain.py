@@ -1,4 +1,4 @@
-"""Values as plain data, fit for JSON and TOML."""
+"""Values as plain data, fit for JSON and TOML, and shapes as GeoJSON."""
 
 from __future__ import annotations
 
@@ -7,9 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import shapely
+from shapely.geometry import mapping
+from shapely.geometry.base import BaseGeometry
 
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief
+
+GeoJSON = dict[str, Any]
 
 
 def plain(value: Any) -> Any:
@@ -50,3 +55,17 @@ def plain(value: Any) -> Any:
 def plain_fields(thing: object, *keys: str) -> dict[str, Any]:
     """Those attributes of `thing`, as plain data."""
     return {key: plain(getattr(thing, key)) for key in keys}
+
+
+def feature(shape: BaseGeometry, /, **properties: object) -> GeoJSON:
+    """One shape, for the `__geo_interface__` that GeoPandas and Shapely read.
+
+    >>> feature(shapely.Point(1, 2), name="Well")["geometry"]
+    {'type': 'Point', 'coordinates': (1.0, 2.0)}
+    """
+    geometry = mapping(shapely.orient_polygons(shape))  # GeoJSON's outlines run anticlockwise
+    return {"type": "Feature", "geometry": geometry, "properties": plain(properties)}
+
+
+def collection(features: Iterable[GeoJSON]) -> GeoJSON:
+    return {"type": "FeatureCollection", "features": list(features)}

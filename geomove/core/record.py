@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
 
-from geomove.core.actions import named_arguments, piece_entry
 from geomove.core.errors import BadArgument, IllegalMove
 from geomove.core.fields import argument, read_flag, read_list, read_text, read_whole
-from geomove.core.history import History
+from geomove.core.frozen import History
 from geomove.core.names import suggestion
+from geomove.core.narration import Played
 from geomove.core.options import Options, takes_options
-from geomove.core.plan import Plan
 from geomove.core.play import Play
 from geomove.core.reading import FilePath
-from geomove.core.recorder import recorder_for
+from geomove.core.recorder import named_arguments, piece_entry, recorder_for
+from geomove.core.results import Plan
 from geomove.core.state import BaseState, State
-from geomove.core.telling import Played
 from geomove.core.text import brief, counted
 from geomove.core.words import Message, number
 
@@ -177,6 +176,24 @@ class Record:
             raise BadArgument(f"That move cannot stand, even by force: {error}") from None
         played = Played(Play(action, ruling.arguments, note, illegal), state, after, ruling.verdict)
         return Record(self.start, _history=self._history.then(played))
+
+
+@runtime_checkable
+class Match(Protocol):
+    """A game that keeps more than its record, such as its turns. A Battle is one."""
+
+    @property
+    def record(self) -> Record: ...
+    def play(self, action: Any, /, *args: Any, **kwargs: Any) -> Self: ...
+    def undo(self) -> Self: ...
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+Game = Record | Match
+
+
+def record_of(game: Game) -> Record:
+    return game if isinstance(game, Record) else game.record
 
 
 def history(record: Record) -> History[Played]:

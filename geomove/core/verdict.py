@@ -14,8 +14,7 @@ from geomove.core.state import State
 from geomove.core.words import Message, broken_rule, lines
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +71,7 @@ class Verdict(Drawable):
         """The move as a record tells it."""
         return Message("{name} {does}", name=self.name, does=self._summary())
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         """Paint the scene with the piece about to set out; None if it goes nowhere."""
         return None
 
@@ -125,6 +124,6 @@ def told(verdict: Verdict) -> str:
     return verdict._told()
 
 
-def paint_motion(verdict: Verdict, canvas: Canvas) -> Motion | None:
+def paint_moving_piece(verdict: Verdict, canvas: Canvas) -> MovingPiece | None:
     """Paint the scene with the piece about to set out; None if it goes nowhere."""
-    return verdict._paint_motion(canvas)
+    return verdict._paint_moving_piece(canvas)

@@ -135,3 +135,9 @@ def _is_at(path: Path, descriptor: int) -> bool:
         return os.path.samestat(path.lstat(), os.fstat(descriptor))
     except FileNotFoundError:
         return False
+
+
+def require_suffix(path: object, *suffixes: str) -> None:
+    """Check a file's name before the long work of drawing what goes in it."""
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in suffixes:
+        raise BadArgument(f"'path' is {brief(path)}. Give a file name that ends in {suffixes[0]}.")

@@ -6,9 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import PIECE, Command, Importer, Option, destination_option, path_option
+from geomove.core.commands import (
+    PIECE,
+    Command,
+    Game,
+    Importer,
+    Option,
+    destination_option,
+    path_option,
+)
 from geomove.core.errors import BadArgument
-from geomove.core.game import Game
 from geomove.core.reading import FilePath
 from geomove.dungeon.schema import from_dict
 from geomove.dungeon.state import Dungeon

@@ -11,9 +11,7 @@ from geomove.core.drawable import Drawable
 from geomove.core.fields import Square
 from geomove.core.frozen import trusted_copy
 from geomove.core.plain import plain, plain_fields
-from geomove.core.plan import Plan
-from geomove.core.reach import MappedReach
-from geomove.core.report import Report
+from geomove.core.results import MappedReach, Plan, Report
 from geomove.core.sheet import Sheet
 from geomove.core.verdict import Verdict
 from geomove.core.words import Message, lines, listing, number, percentage, point, valued
@@ -23,8 +21,7 @@ from geomove.dungeon.pieces import Figure
 from geomove.dungeon.scene import Scene
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 FACINGS = {
     "N": Message.within("facing", "N"),
@@ -124,7 +121,7 @@ class DungeonVerdict(_Risk, Verdict):
         move = plain_fields(self, "path", "facing") | {"at": plain(self.end.at)}
         return super().to_dict() | move | self._risk_dict()
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         from geomove.dungeon.draw import ground, overlays
 
         if not self.path:

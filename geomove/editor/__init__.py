@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from geomove.core.editing.desk import Game
     from geomove.core.reading import FilePath
+    from geomove.core.record import Game
     from geomove.core.state import State
     from geomove.editor.editor import Editor
 

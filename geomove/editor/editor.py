@@ -12,12 +12,11 @@ from matplotlib.figure import Figure
 
 from geomove.core.draw.figures import off_screen
 from geomove.core.drawable import paint
-from geomove.core.editing.desk import Game, Match, record_of
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_flag
 from geomove.core.options import Options
 from geomove.core.reading import FilePath
-from geomove.core.record import Record
+from geomove.core.record import Game, Match, Record, record_of
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief, counted
 from geomove.editor.keeping import Keeper

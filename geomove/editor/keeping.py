@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import platformdirs
 
-from geomove.core.editing.desk import Game, Match, record_of
 from geomove.core.editing.tool import tools_for
 from geomove.core.errors import BadArgument, GeomoveError
 from geomove.core.reading import FilePath
-from geomove.core.record import Record
+from geomove.core.record import Game, Match, Record, record_of
 from geomove.files.loading import load_game, suffix_of
 from geomove.files.saving import save
 

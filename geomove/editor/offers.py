@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 
 from geomove.core.editing.controls import Command
-from geomove.core.editing.desk import Desk, record_of
+from geomove.core.editing.desk import Desk
+from geomove.core.record import record_of
 from geomove.core.text import counted
 from geomove.editor.keeping import Keeper
 

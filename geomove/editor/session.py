@@ -12,11 +12,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from geomove.core.editing.controls import Act, Command, Sketch
-from geomove.core.editing.desk import Desk, Game
+from geomove.core.editing.desk import Desk
 from geomove.core.editing.setting_up import problem
 from geomove.core.editing.tool import Tool, tools_for
 from geomove.core.errors import GeomoveError, GeomoveWarning, IllegalMove, ScenarioError
-from geomove.core.record import Record
+from geomove.core.record import Game, Record
 from geomove.editor.keeping import Keeper
 from geomove.editor.offers import Offers
 from geomove.editor.requests import Request

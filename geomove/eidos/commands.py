@@ -6,8 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import PIECE, Command, Importer, Option, destination_option, path_option
-from geomove.core.game import Game
+from geomove.core.commands import (
+    PIECE,
+    Command,
+    Game,
+    Importer,
+    Option,
+    destination_option,
+    path_option,
+)
 from geomove.core.reading import FilePath
 from geomove.eidos.atlas import MOST_EIDOS
 from geomove.eidos.geojson import from_geojson

@@ -20,7 +20,7 @@ from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
 from geomove.core.editing.setting_up import Changes, next_of
 from geomove.core.editing.tool import Aim, Tools
 from geomove.core.fields import Point
-from geomove.core.plan import Plan
+from geomove.core.results import Plan
 from geomove.core.text import counted
 from geomove.eidos.draw.ground import seat_of
 from geomove.eidos.moves import WorldPlan

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from geomove.core.drawable import paint
 from geomove.core.frozen import trusted_copy
 from geomove.core.plain import plain_fields
-from geomove.core.plan import Plan
+from geomove.core.results import Plan
 from geomove.core.verdict import Verdict
 from geomove.core.words import Message, Phrase, lines, listing, numbered, percentage
 from geomove.eidos.atlas import Atlas
@@ -18,8 +18,7 @@ from geomove.eidos.pieces import Being
 from geomove.eidos.rules import Event, Path, event_words
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -66,8 +65,8 @@ class WorldVerdict(Verdict):
     def _told(self) -> str:
         return lines(super()._told(), map(event_words, self.events))
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
-        from geomove.core.draw.motion import Motion
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
+        from geomove.core.draw.canvas import MovingPiece
         from geomove.eidos.draw import ground, overlays
 
         if not self.path:
@@ -76,7 +75,7 @@ class WorldVerdict(Verdict):
         paint(world.remove(self.name), canvas)
         overlays.path(canvas, self._atlas, mover.at, self.path, self.violations)
         points = [self._atlas.centre(eido) for eido in (mover.at, *self.path)]
-        return Motion.along([ground.token(canvas, mover, points[0])], points)
+        return MovingPiece.along([ground.token(canvas, mover, points[0])], points)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos.draw import overlays

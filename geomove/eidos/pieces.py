@@ -26,8 +26,8 @@ from geomove.core.fields import (
     whole,
 )
 from geomove.core.frozen import FrozenMap
-from geomove.core.geo import GeoJSON, feature
 from geomove.core.names import folded
+from geomove.core.plain import GeoJSON, feature
 from geomove.core.text import brief
 from geomove.eidos import outlines
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from geomove.core.fields import Point
-from geomove.core.report import Report
+from geomove.core.results import Report
 from geomove.core.sheet import Sheet
 from geomove.core.words import Message, figures, joined, listing, point, valued
 from geomove.eidos import routes, untidy, wandering

@@ -11,7 +11,7 @@ from geomove.core.drawable import Drawable, paint
 from geomove.core.frozen import ItemsOf
 from geomove.core.names import find
 from geomove.core.plain import plain
-from geomove.core.reach import MappedReach
+from geomove.core.results import MappedReach
 from geomove.core.state import State
 from geomove.core.text import counted
 from geomove.core.words import Message, figures, joined, lines, number, percentage, template

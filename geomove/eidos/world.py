@@ -15,9 +15,8 @@ from geomove.core.entries import file_content
 from geomove.core.errors import BadArgument, refuse, warn
 from geomove.core.fields import Point, argument, read_flag, read_point, read_whole
 from geomove.core.frozen import trusted_copy
-from geomove.core.geo import GeoJSON, collection, feature
 from geomove.core.names import find
-from geomove.core.plain import plain
+from geomove.core.plain import GeoJSON, collection, feature, plain
 from geomove.core.sheet import Sheet
 from geomove.core.state import BaseState
 from geomove.core.text import brief, counted

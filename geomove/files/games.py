@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import Option
+from geomove.core.commands import Game, Option
 from geomove.core.entries import FORMAT
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.fields import read_choice, read_whole
-from geomove.core.game import Game
 from geomove.core.text import brief, listed
 from geomove.dungeon.commands import GAME as DUNGEON
 from geomove.eidos.commands import GAME as EIDOS

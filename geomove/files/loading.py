@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from geomove.core.collector import gc_paused
-from geomove.core.editing.desk import record_of
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.reading import GUESS, FilePath, blaming, read_json, shallow
-from geomove.core.record import Record
+from geomove.core.record import Record, record_of
 from geomove.core.text import brief
 from geomove.files.games import GAMES, IMPORTERS, refuse_other_keywords
 from geomove.files.maps import refuse_map_suffix

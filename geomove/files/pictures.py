@@ -73,9 +73,7 @@ def plot_page(
     Each is a state or a result, alone or paired with a dict of `plot`'s keywords. The other
     `keywords` serve for all of them. `paper` is "A4", "A5", "letter" or (width, height) in mm.
     """
-    from geomove.core.draw.figures import on_screen
-    from geomove.core.draw.paper import Paper, lay_out_page
-    from geomove.core.draw.strays import warn_of_strays
+    from geomove.core.draw.figures import Paper, lay_out_page, on_screen, warn_of_unknown_keys
 
     panels = [
         (
@@ -86,7 +84,7 @@ def plot_page(
     ]
     across = min(argument("columns", columns, read_whole, 1), len(panels))
     with on_screen(Paper, figsize=argument("paper", paper, _read_paper)) as figure:
-        warn_of_strays(lay_out_page(figure, panels, across, title))
+        warn_of_unknown_keys(lay_out_page(figure, panels, across, title))
     return figure
 
 
@@ -105,8 +103,7 @@ def picture_words(thing: Drawable, **keywords: Any) -> dict[str, str]:
 def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
     from matplotlib.figure import Figure
 
-    from geomove.core.draw.figures import Diagram, off_screen
-    from geomove.core.draw.strays import warn_of_strays
+    from geomove.core.draw.figures import Diagram, off_screen, warn_of_unknown_keys
 
     if isinstance(thing, Figure):
         if true_size or keywords:
@@ -114,7 +111,7 @@ def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
         return thing
     if isinstance(thing, Drawable):
         canvas = off_screen(partial(paint, thing), Options.read(keywords), true_size)
-        warn_of_strays([canvas])
+        warn_of_unknown_keys([canvas])
         return canvas.figure
     if not isinstance(thing, Record):
         raise BadArgument(f"{brief(thing)} cannot be drawn. Give a state, a result or a Record.")

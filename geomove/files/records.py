@@ -7,9 +7,8 @@ from typing import Any
 
 from geomove.core.entries import Entries
 from geomove.core.errors import Fault, ScenarioError
-from geomove.core.play import Play
+from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.record import Record, history, record_text
-from geomove.core.replaying import blaming_play, read_play
 from geomove.files.games import read_state
 from geomove.formations.battle.battle import Battle, course_of, resumed
 from geomove.formations.battle.files import read_course

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import PIECE, Command, Option, Outcome, destination_option
+from geomove.core.commands import PIECE, Command, Game, Option, Outcome, destination_option
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument
-from geomove.core.game import Game
-from geomove.core.plan import Plan
+from geomove.core.results import Plan
 from geomove.core.verdict import Verdict
 from geomove.formations.battle.command import PLAY
 from geomove.formations.benchmarking.timing import benchmark

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from geomove.core.checked import Checked, changed
 from geomove.core.errors import refuse
-from geomove.core.geo import GeoJSON, collection
+from geomove.core.plain import GeoJSON, collection
 from geomove.core.text import counted, trimmed
 from geomove.formations import arguments
 from geomove.formations.calls.measuring import Measuring

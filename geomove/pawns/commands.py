@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import PIECE, Command, Option, destination_option, path_option
+from geomove.core.commands import PIECE, Command, Game, Option, destination_option, path_option
 from geomove.core.fields import argument
-from geomove.core.game import Game
 from geomove.pawns.board import Board
 from geomove.pawns.results import BoardPlan, BoardVerdict
 from geomove.pawns.schema import from_dict

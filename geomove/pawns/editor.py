@@ -15,8 +15,8 @@ from geomove.core.editing.setting_up import next_of
 from geomove.core.editing.tool import Tools
 from geomove.core.errors import IllegalMove
 from geomove.core.fields import Point, argument, read_names
-from geomove.core.plan import Plan
 from geomove.core.play import Play
+from geomove.core.results import Plan
 from geomove.core.text import listed
 from geomove.pawns.attributes import CARDS, Attribute
 from geomove.pawns.board import Board

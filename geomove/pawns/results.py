@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from geomove.core.drawable import paint
 from geomove.core.plain import plain, plain_fields
-from geomove.core.plan import Plan
-from geomove.core.reach import MappedReach
-from geomove.core.report import Report
+from geomove.core.results import MappedReach, Plan, Report
 from geomove.core.sheet import Sheet
 from geomove.core.verdict import Verdict
 from geomove.core.words import Message, joined, lines, listing, number, percentage, valued
@@ -23,8 +21,7 @@ from geomove.pawns.pieces import Pawn, Place, with_roll
 from geomove.pawns.rules import Mover
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 _SQUARES_LISTED = 40
 
@@ -90,7 +87,7 @@ class BoardVerdict(Verdict):
             return Message("{move}, if the dice allow: {odds}", move=move, odds=_chance(self.odds))
         return move
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         from geomove.pawns.draw import overlays, pawns
 
         if not self.path:

@@ -19,7 +19,7 @@ import numpy as np
 
 from geomove.core import limits
 from geomove.core.checked import Checked
-from geomove.core.history import History
+from geomove.core.frozen import History
 from geomove.core.state import BaseState
 
 _ATOMS = (type(None), bool, float, complex, str, bytes)
@@ -27,7 +27,7 @@ _NAMED = (type, types.FunctionType)
 
 # Checkpoints of the first release must still match their cases. So a class counts by the name that
 # it had then, and a field that a piece or its rules gained later counts only if it is set.
-_FIRST_NAMES = {"geomove.core.history.History": "tuple", "geomove.core.telling.Played": "Step"}
+_FIRST_NAMES = {"geomove.core.frozen.History": "tuple", "geomove.core.narration.Played": "Step"}
 _FIRST_FIELDS = {
     "Formation": "name side at facing files ranks move layout base order panic",
     "Terrain": "name outline holes impassable",

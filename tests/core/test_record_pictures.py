@@ -14,7 +14,7 @@ from PIL import Image, ImageFilter, ImageSequence
 import geomove as gm
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.pixels import indexed
-from geomove.core.draw.stage import Stage
+from geomove.core.draw.reused_figure import ReusedFigure
 from geomove.core.drawable import paint
 from geomove.core.options import Options
 from geomove.core.recorder import recorder_for
@@ -147,7 +147,7 @@ def test_a_formation_is_carried_exactly_onto_its_landing(edge):
     else:
         verdict = table.replace("Wolves", against={"formation": "Spears", "edge": edge})
         verdict = verdict.plan_flight("Spears")
-    motion = verdict._paint_motion(Canvas(pyplot.subplots()[1], Options()))
+    motion = verdict._paint_moving_piece(Canvas(pyplot.subplots()[1], Options()))
     corners = motion.carried(1).transform(motion.artists[0].get_path().vertices)
     landed = np.array(verdict.end.body.exterior.coords)
     assert np.linalg.norm(corners[:, None] - landed, axis=2).min(axis=1).max() < 1e-9
@@ -196,7 +196,7 @@ def test_a_record_is_told_in_the_language_asked_for(tmp_path):
 @GAMES
 def test_a_stage_draws_what_a_new_figure_does_whatever_it_drew_before(game):
     first, *_, last = (partial(paint, state) for state in game().states)
-    stage, plain = Stage(), Stage()
+    stage, plain = ReusedFigure(), ReusedFigure()
     stage.picture(first, Options())
     stamped = stage.picture(last, Options(legend=False))
     plain.fit(canvas := plain.paint(last, Options()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.captions import (
@@ -26,14 +29,12 @@ from geomove.core.draw.captions import (
     subplot_aspect,
     wrapped,
 )
-from geomove.core.draw.finishing import mark_decimals, settle_ids
 from geomove.core.draw.fonts import add_fallbacks
-from geomove.core.draw.labels import Bounds, LabelPlacer, Peg
+from geomove.core.draw.labels import Bounds, Floats, LabelPlacer, Peg, draw_note
 from geomove.core.draw.look import FONT_SIZE, STYLES
-from geomove.core.draw.notes import draw_note
 from geomove.core.errors import BadArgument, UnknownName
 from geomove.core.fields import argument, read_choice, read_list, read_number
-from geomove.core.language import speaking
+from geomove.core.language import Language, speaking
 from geomove.core.names import find, suggestion
 from geomove.core.options import Options
 from geomove.core.words import worded
@@ -224,7 +225,7 @@ class Canvas:
         self.ax.set_aspect("equal")
         self.ax.tick_params(labelsize=FONT_SIZE - 1, length=2, color=self.look.faint)
         self.ax.spines[:].set_color(self.look.faint)
-        mark_decimals(self.ax, self.language)
+        _mark_decimals(self.ax, self.language)
         with speaking(self.language):
             for draw in self._later:
                 draw()
@@ -245,7 +246,7 @@ class Canvas:
                 width = max(ax.bbox.width * 72 / ax.figure.dpi, 150)
                 Captions(ax, headline, keys, width, most_lines=self.caption_lines).draw()
         self.set_labels()
-        settle_ids(ax, self.figure)
+        _settle_ids(ax, self.figure)
 
     def set_labels(self) -> None:
         """Give each label its place, at the size that the Axes has by now."""
@@ -313,3 +314,69 @@ def _read_bounds(value: object) -> Bounds:
     if left == right or bottom == top:
         raise ValueError(fix)
     return min(left, right), min(bottom, top), max(left, right), max(bottom, top)
+
+
+@dataclass(frozen=True)
+class MovingPiece:
+    """The `artists` of one piece, and the `poses` that carry them, each an (x, y, bearing).
+
+    They are drawn where the first pose has them, and the first is its body. A degree of
+    turning takes as long as going `degree` in a straight line. It all takes so many `steps`.
+    """
+
+    artists: Sequence[Artist]
+    poses: Floats
+    steps: float
+    degree: float = 0.0
+
+    @classmethod
+    def along(cls, artists: Sequence[Artist], points: ArrayLike) -> MovingPiece:
+        """From point to point without turning, starting on the first."""
+        poses = np.pad(np.asarray(points, float), ((0, 0), (0, 1)))
+        return cls(artists, poses, len(poses) - 1)
+
+    def outline(self, ax: Axes) -> Floats:
+        """The corners of a box round the body as it is drawn, in the Axes' own coordinates."""
+        corners: Floats = self.artists[0].get_window_extent().corners()
+        return ax.transData.inverted().transform(corners)
+
+    def carried(self, share: float) -> Affine2D:
+        """What takes the piece from its start to that `share` of its way."""
+        gaps = np.linalg.norm(np.diff(self.poses, axis=0) * (1, 1, self.degree), axis=1)
+        marks = np.concatenate([[0], np.cumsum(gaps)])
+        x, y, bearing = (np.interp(share * marks[-1], marks, part) for part in self.poses.T)
+        x0, y0, bearing0 = self.poses[0]
+        return Affine2D().translate(-x0, -y0).rotate_deg(bearing0 - bearing).translate(x, y)
+
+
+def _mark_decimals(ax: Axes, language: Language) -> None:
+    """Write the ticks as `language` would, unless a game has its own way with them."""
+    for axis in (ax.xaxis, ax.yaxis):
+        if language.decimal != "." and type(axis.get_major_formatter()) is ScalarFormatter:
+            axis.set_major_formatter(_Figures(language))
+
+
+def _settle_ids(ax: Axes, figure: Figure) -> None:
+    """Make each id valid in XML, and the only one of its name in the figure."""
+    others = [other for other in figure.axes if other is not ax]
+    used = {artist.get_gid() for other in others for artist in other.get_children()}
+    numbers: dict[str, int] = {}
+    for artist in ax.get_children():
+        if gid := artist.get_gid():
+            name = gid = re.sub(r"\W+", "-", gid).strip("-")
+            while gid in used:
+                numbers[name] = numbers.get(name, 1) + 1
+                gid = f"{name}-{numbers[name]}"
+            used.add(gid)
+            artist.set_gid(gid)
+
+
+class _Figures(ScalarFormatter):
+    """An axis's numbers, with the decimal mark of a language."""
+
+    def __init__(self, language: Language) -> None:
+        super().__init__()
+        self._language = language
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._language.figures(super().__call__(x, pos))

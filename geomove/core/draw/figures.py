@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterator
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.fonts import falls_back
+from geomove.core.draw.captions import legend_of
+from geomove.core.draw.fonts import add_fallbacks, falls_back
+from geomove.core.draw.look import PARTS
 from geomove.core.draw.pixels import packed, small_png
-from geomove.core.draw.strays import warn_of_strays
-from geomove.core.errors import BadArgument
-from geomove.core.language import speaking
+from geomove.core.errors import BadArgument, warn
+from geomove.core.language import is_template, speaking
+from geomove.core.names import folded, suggestion
 from geomove.core.options import Options
 from geomove.core.text import brief
 
@@ -32,6 +37,9 @@ _NARROWEST = 5.0
 _LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
 _MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
+# In inches. The legend's room is enough for three rows, and grows if it needs more.
+_MARGIN, _TITLE, _LEGEND = 0.6, 0.45, 0.75
+_LIKE_A_RULE = re.compile("[a-z]+(-[a-z]+)+")
 
 
 class Diagram(Figure):
@@ -77,7 +85,7 @@ def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
     else:
         with on_screen() as figure:
             canvas = paint(painter, figure.add_subplot(), options, fit=True)
-    warn_of_strays([canvas])
+    warn_of_unknown_keys([canvas])
     return canvas.ax
 
 
@@ -152,3 +160,61 @@ def _fit(canvas: Canvas, scale: float) -> None:
     resize(canvas, *size)
     canvas.set_words()
     resize(canvas, *size)
+
+
+class Paper(Diagram):
+    """A figure that is saved at its own size, margins and all."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        super().savefig(fname, **{"bbox_inches": None} | options)
+
+
+def lay_out_page(
+    figure: Figure, pictures: Sequence[tuple[Painter, Options]], columns: int, title: str | None
+) -> list[Canvas]:
+    """Draw the pictures in rows. Those whose options want a legend share one."""
+    figure.set_layout_engine("none")
+    width, height = figure.get_size_inches()
+    left, foot = _MARGIN / width, _MARGIN / height
+    with_legend = any(options.legend for _, options in pictures)
+    places = figure.add_gridspec(
+        math.ceil(len(pictures) / columns), columns, left=left, right=1 - left, hspace=0.14,
+        wspace=0.16 if any(options.axes for _, options in pictures) else 0.06,
+        bottom=foot + _LEGEND * with_legend / height, top=1 - foot - _TITLE * bool(title) / height,
+    )  # fmt: skip
+    if title:
+        heading = figure.suptitle(title, x=left, y=1 - foot, ha="left", fontsize=16)
+        add_fallbacks(heading).set(parse_math=False, gid="page-title")
+    canvases, keys = [], dict[str, Artist]()
+    for number, (painter, options) in enumerate(pictures):
+        canvas = paint(painter, figure.add_subplot(places[number]), replace(options, legend=False))
+        keys |= {
+            words: key for words, key in canvas.keys.items() if words not in keys and options.legend
+        }
+        canvases.append(canvas)
+    if keys:
+        points = 72 * (width - 2 * _MARGIN)
+        legend = legend_of(figure, keys, points, loc="lower left", bbox_to_anchor=(left, foot))
+        needed = legend.get_window_extent().height / figure.dpi + 0.35
+        places.update(bottom=min(foot + max(_LEGEND, needed) / height, 0.5))
+        for number, canvas in enumerate(canvases):
+            canvas.ax.set_subplotspec(places[number])
+    return canvases
+
+
+def warn_of_unknown_keys(canvases: Sequence[Canvas]) -> None:
+    """Warn of each key of `words=` or `colours=` that means nothing in these pictures.
+
+    It is no error, since one dict may serve all the pictures of a book.
+    """
+    asked = {key: None for canvas in canvases for key in canvas.language.asked or ()}
+    pieces = {name: None for canvas in canvases for name in canvas.pieces}
+    for key in {key: None for canvas in canvases for key in canvas.options.words or ()}:
+        if not (key in asked or key in pieces or _LIKE_A_RULE.fullmatch(key) or is_template(key)):
+            fix = f"{suggestion(key, asked | pieces)} gm.picture_words lists the keys."
+            warn(f"'words' has {key!r}, which is not in this picture. {fix}")
+    for key in {key: None for canvas in canvases for key in canvas.options.colours or ()}:
+        if folded(str(key)) not in {*PARTS, *map(folded, asked)}:
+            sides = [name for name in asked if name not in pieces and not is_template(name)]
+            fix = suggestion(key, [*sides, *PARTS])
+            warn(f"'colours' has {key!r}, which is no side or part of this picture. {fix}")

@@ -12,24 +12,22 @@ import numpy as np
 from PIL import GifImagePlugin
 
 from geomove.core.draw import pixels
-from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.destinations import require_suffix
+from geomove.core.draw.canvas import Canvas, MovingPiece
 from geomove.core.draw.figures import Painter
 from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.draw.look import FONT_SIZE
-from geomove.core.draw.motion import Motion
 from geomove.core.draw.panels import forgiving, paint_state
 from geomove.core.draw.pixels import Pixels
-from geomove.core.draw.stage import Stage
+from geomove.core.draw.reused_figure import ReusedFigure
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_number
+from geomove.core.narration import Played
 from geomove.core.options import Options
 from geomove.core.reading import FilePath
-from geomove.core.telling import Played
 from geomove.core.text import brief
-from geomove.core.verdict import paint_motion
+from geomove.core.verdict import paint_moving_piece
 from geomove.core.words import Message, worded
-from geomove.core.writing import replacing
+from geomove.core.writing import replacing, require_suffix
 
 Frame = tuple[Pixels, float]  # a picture, and the milliseconds that it stays
 
@@ -101,7 +99,7 @@ class _Camera:
     """The same view, legend and room for words in every frame."""
 
     def __init__(self, opening: Painter, options: Options) -> None:
-        self._stage = stage = Stage()
+        self._stage = stage = ReusedFigure()
         first, figure, ax = stage.paint(opening, options), stage.figure, stage.ax
         self._options = dataclasses.replace(options, crop=first.view)
         width = max(stage.fit(first), _NARROWEST)
@@ -129,8 +127,8 @@ class _Camera:
         if (move := played.move) is None:
             return
         stage, ax = self._stage, self._stage.ax
-        motions: list[Motion | None] = []
-        canvas = stage.paint(lambda on: motions.append(paint_motion(move, on)), self._options)
+        motions: list[MovingPiece | None] = []
+        canvas = stage.paint(lambda on: motions.append(paint_moving_piece(move, on)), self._options)
         if (motion := motions[0]) is None:
             return
         label = ax.annotate(

@@ -1,7 +1,8 @@
-"""Placing labels so that they cover neither each other nor what matters."""
+"""Placing labels and a user's notes so that they cover neither each other nor what matters."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,11 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.draw.captions import wrapped
+from geomove.core.draw.fonts import add_fallbacks
+from geomove.core.draw.look import FONT_SIZE, Look
+from geomove.core.errors import warn
+
 Bounds = tuple[float, float, float, float]
 Floats = NDArray[np.float64]
 # A point that a label may hang from, and the way that it hangs: (x, y, dx, dy).
@@ -33,6 +39,8 @@ _WAYS = np.array(
 )
 _NOTE_RINGS = (14.0, 22.0, 32.0, 44.0, 60.0, 80.0, 105.0, 135.0)
 _NOTE_WAYS = np.array([(np.sin(a), np.cos(a)) for a in np.radians(np.arange(0, 360, 15))])
+_NARROWEST = 80  # points
+_INSET = 0.2  # of its subject's size: how far inside a line ends
 
 
 @dataclass(frozen=True)
@@ -226,3 +234,31 @@ def _overlaps(first: Floats, second: Floats) -> Floats:
     up = np.minimum(top, second[:, 3]) - np.maximum(bottom, second[:, 1])
     areas: Floats = np.maximum(across, 0) * np.maximum(up, 0)
     return areas
+
+
+def draw_note(
+    ax: Axes, look: Look, text: str, subject: BaseGeometry, view: Bounds
+) -> tuple[Annotation, BaseGeometry]:
+    """The note, which is yet to be placed, and the shape on which its line should end."""
+    in_view = subject.intersection(shapely.box(*view))
+    if in_view.is_empty:
+        problem = f"The note {text!r} points outside the view, and is left out."
+        warn(f"{problem} Widen 'crop', or move the note.")
+    else:
+        inside = in_view.buffer(-_INSET * math.sqrt(in_view.area))
+        subject = in_view if inside.is_empty else inside
+    # About four times as wide as high, so that a long note still finds room.
+    width = max(_NARROWEST, 1.6 * FONT_SIZE * math.sqrt(len(text)))
+    lines = wrapped(text, width, FONT_SIZE, even=True)
+    colour, middle = look.part("note", look.ink), subject.centroid
+    note = ax.annotate(
+        "\n".join(lines), (middle.x, middle.y), (0, 0), textcoords="offset points",
+        ha="center", va="center", ma="left", fontsize=FONT_SIZE, color=colour, zorder=21,
+        bbox={"boxstyle": "square,pad=0.3", "fc": "white", "ec": colour, "lw": 0.5},
+        arrowprops={
+            "arrowstyle": "-|>", "color": colour, "lw": 0.6, "shrinkA": 0, "shrinkB": 0,
+            "mutation_scale": 7,
+        },
+        parse_math=False, usetex=False, in_layout=False, gid="note", visible=not in_view.is_empty,
+    )  # fmt: skip
+    return add_fallbacks(note), subject

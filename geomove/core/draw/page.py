@@ -10,19 +10,18 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from geomove.core.draw.destinations import require_suffix
 from geomove.core.draw.figures import Painter
 from geomove.core.draw.panels import forgiving, paint_play, paint_state
 from geomove.core.draw.pixels import small_png
-from geomove.core.draw.stage import Stage
+from geomove.core.draw.reused_figure import ReusedFigure
 from geomove.core.drawable import paint
 from geomove.core.fields import argument, read_text
 from geomove.core.language import current_language, speaking
+from geomove.core.narration import Played
 from geomove.core.options import Options
 from geomove.core.reading import FilePath
-from geomove.core.telling import Played
 from geomove.core.words import Message, joined
-from geomove.core.writing import write_text
+from geomove.core.writing import require_suffix, write_text
 
 _CSS_PIXELS_AN_INCH = 100
 
@@ -68,7 +67,11 @@ class Illustrator:
     """Draws the pictures of one report. A click or a tap enlarges each, and another closes it."""
 
     def __init__(self, options: Options, dpi: int = _CSS_PIXELS_AN_INCH) -> None:
-        self._options, self._stage, self._scale = options, Stage(dpi), _CSS_PIXELS_AN_INCH / dpi
+        self._options, self._stage, self._scale = (
+            options,
+            ReusedFigure(dpi),
+            _CSS_PIXELS_AN_INCH / dpi,
+        )
 
     def picture(self, painter: Painter, description: str) -> Html:
         pixels = self._stage.picture(painter, self._options)

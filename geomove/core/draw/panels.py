@@ -18,8 +18,8 @@ from geomove.core.draw.figures import Painter
 from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.drawable import paint
 from geomove.core.language import is_template, speaking
+from geomove.core.narration import Played
 from geomove.core.options import Options
-from geomove.core.telling import Played
 from geomove.core.words import Message
 
 _PANEL = (4.4, 3.6)  # inches, at most, for the drawing itself

@@ -7,30 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple
 
 from geomove.core.errors import BadArgument
 from geomove.core.play import Play
-from geomove.core.record import Record, history
+from geomove.core.record import Game, Record, history, record_of
 from geomove.core.state import State
-
-
-@runtime_checkable
-class Match(Protocol):
-    """A game that keeps more than its record, such as its turns. A Battle is one."""
-
-    @property
-    def record(self) -> Record: ...
-    def play(self, action: Any, /, *args: Any, **kwargs: Any) -> Self: ...
-    def undo(self) -> Self: ...
-    def to_dict(self) -> dict[str, Any]: ...
-
-
-Game = Record | Match
-
-
-def record_of(game: Game) -> Record:
-    return game if isinstance(game, Record) else game.record
 
 
 class Entry(NamedTuple):

@@ -18,7 +18,7 @@ from geomove.core.editing.setting_up import Changes, SetUpTool, next_of
 from geomove.core.editing.tool import Tool
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point
-from geomove.core.plan import Plan
+from geomove.core.results import Plan
 from geomove.core.state import BaseState
 
 S = TypeVar("S", bound=BaseState[Any])

@@ -11,7 +11,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from geomove.core.drawable import Drawable, paint
 from geomove.core.editing.controls import Act, Command, Drag, Form, Grip, Pointer, Scene, Sketch
-from geomove.core.editing.desk import Desk, Entry, Game, Match, record_of
+from geomove.core.editing.desk import Desk, Entry
+from geomove.core.record import Game, Match, record_of
 
 S = TypeVar("S", bound=Drawable)
 

@@ -10,9 +10,8 @@ import numpy as np
 import shapely
 from matplotlib.markers import MarkerStyle
 
-from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.canvas import Canvas, MovingPiece
 from geomove.core.draw.look import FONT_SIZE
-from geomove.core.draw.motion import Motion
 from geomove.core.fields import Square
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, joined, rule_name
@@ -86,8 +85,10 @@ def route(
             )
 
 
-def motion(canvas: Canvas, scene: Scene, mover: Figure, path: Sequence[Square]) -> Motion:
-    return Motion.along(bodies(canvas, [mover], side_looks(scene)[mover.side]), [mover.at, *path])
+def motion(canvas: Canvas, scene: Scene, mover: Figure, path: Sequence[Square]) -> MovingPiece:
+    return MovingPiece.along(
+        bodies(canvas, [mover], side_looks(scene)[mover.side]), [mover.at, *path]
+    )
 
 
 def faults(

@@ -17,8 +17,8 @@ from geomove.core.editing.tool import Aim
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Square
 from geomove.core.grid import square_under
-from geomove.core.plan import Plan
 from geomove.core.play import Play
+from geomove.core.results import Plan
 from geomove.core.text import percent
 from geomove.dungeon.editor.dice import FightDice
 from geomove.dungeon.editor.squares import OnSquares

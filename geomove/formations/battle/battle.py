@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.actions import named_arguments
 from geomove.core.dice import Seed
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
@@ -17,6 +16,7 @@ from geomove.core.options import Options, takes_options
 from geomove.core.play import Play
 from geomove.core.reading import FilePath
 from geomove.core.record import REPORT_TITLE, Record, picked
+from geomove.core.recorder import named_arguments
 from geomove.core.text import brief
 from geomove.formations.battle import measures, story
 from geomove.formations.battle.chance import Rolled

@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.errors import BadArgument, IllegalMove
-from geomove.core.frozen import FrozenMap
-from geomove.core.history import History
+from geomove.core.frozen import FrozenMap, History
 from geomove.core.play import Play
 from geomove.core.record import Record, history
 from geomove.core.verdict import Verdict, Violation

@@ -14,7 +14,7 @@ from matplotlib.patheffects import withStroke
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE
-from geomove.core.telling import Played
+from geomove.core.narration import Played
 from geomove.core.words import Message, lines
 from geomove.formations.battle import story
 from geomove.formations.battle.course import Course

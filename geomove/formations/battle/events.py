@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from geomove.core.narration import Played
 from geomove.core.plain import plain
 from geomove.core.play import Play
-from geomove.core.telling import Played
 from geomove.formations.battle.fights import Fight
 from geomove.formations.battle.turns import Turn
 

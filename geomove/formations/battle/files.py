@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from geomove.core.actions import named_arguments
 from geomove.core.dice import Seed, generator
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.fields import argument, read_choice, read_flag, read_list, read_whole
 from geomove.core.names import suggestion
 from geomove.core.plain import plain
-from geomove.core.play import Play
-from geomove.core.replaying import blaming_play, read_play
+from geomove.core.play import Play, blaming_play, read_play
+from geomove.core.recorder import named_arguments
 from geomove.core.text import brief, counted, listed
 from geomove.formations.battle.chance import Rolled, Terms
 from geomove.formations.battle.course import Course

@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
-from geomove.core.plan import Status
+from geomove.core.results import Status
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.judge import Outcome, judge_for

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.motion import Motion
+from geomove.core.draw.canvas import Canvas, MovingPiece
 from geomove.formations.chains.path import Chain
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import draw_table
@@ -16,7 +15,7 @@ from geomove.formations.rules.move import Move
 _UD_A_DEGREE = 1 / 60  # a wheel of 60° takes as long as a link
 
 
-def draw_motion(canvas: Canvas, move: Move) -> Motion:
+def draw_motion(canvas: Canvas, move: Move) -> MovingPiece:
     """In a flight, it is the survivors that are carried along."""
     position, path = move.position, move.path
     body = move.losses.survivors if move.losses else position[path.mover.name]
@@ -30,6 +29,6 @@ def draw_motion(canvas: Canvas, move: Move) -> Motion:
     artists = shapes.draw_formations(canvas, [body], shapes.side_looks(position)[body.side])
     poses = np.array(path.poses())
     turning = float(np.abs(np.diff(poses[:, 2])).sum())
-    return Motion(
+    return MovingPiece(
         artists, poses, max(len(path.turns), path.way / 2) + _UD_A_DEGREE * turning, _UD_A_DEGREE
     )

@@ -25,7 +25,7 @@ from geomove.core.fields import (
     whole,
 )
 from geomove.core.frozen import trusted_copy
-from geomove.core.geo import GeoJSON, feature
+from geomove.core.plain import GeoJSON, feature
 from geomove.core.tags import NO_TAGS, Tags, read_tags
 from geomove.core.text import trimmed
 from geomove.formations.model import layouts, limits

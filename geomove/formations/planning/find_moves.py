@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.plan import Status
+from geomove.core.results import Status
 from geomove.core.words import Message, listing
 from geomove.formations.model.geometry import TOLERANCE, Point
 from geomove.formations.model.path import Turns

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from geomove.core.checked import changed
-from geomove.core.plan import Status
+from geomove.core.results import Status
 from geomove.core.words import Message, broken_rule, number
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.engine.judge import Outcome

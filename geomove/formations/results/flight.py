@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import shapely
 
 from geomove.core.plain import plain_fields
-from geomove.core.plan import Status
 from geomove.core.play import Play
+from geomove.core.results import Status
 from geomove.core.words import Message, broken_rule, lines, listing
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import Formation
@@ -21,8 +21,7 @@ from geomove.formations.rules.blockers import Hemming, hemming
 from geomove.formations.rules.move import Move
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 _AT_EDGE = {
     "front": Message("at its front"),
@@ -159,7 +158,7 @@ class Flight(Margined, Charted):
         miss = None if self.nearest is None else self.nearest._move
         return None if miss is None else hemming(miss)
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         from geomove.formations.draw.motion import draw_motion
 
         return draw_motion(canvas, self._move) if self._move and self.turns else None

@@ -11,9 +11,8 @@ from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.drawable import Drawable
-from geomove.core.geo import GeoJSON, feature
-from geomove.core.plain import plain, plain_fields
-from geomove.core.plan import Status
+from geomove.core.plain import GeoJSON, feature, plain, plain_fields
+from geomove.core.results import Status
 from geomove.core.state import State
 from geomove.core.words import Message, lines, listing, numbered
 from geomove.formations.model.geometry import Point

@@ -10,8 +10,7 @@ from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.drawable import Drawable
-from geomove.core.geo import GeoJSON, collection, feature
-from geomove.core.plain import plain
+from geomove.core.plain import GeoJSON, collection, feature, plain
 from geomove.core.state import State
 from geomove.core.words import Message
 from geomove.formations.model.position import position_of

@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.plain import plain, plain_fields
-from geomove.core.plan import Plan
 from geomove.core.play import Play
+from geomove.core.results import Plan
 from geomove.core.text import trimmed
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, lines, numbered

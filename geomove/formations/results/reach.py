@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from shapely.geometry import mapping
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.geo import GeoJSON, feature
-from geomove.core.plain import plain
-from geomove.core.reach import Reach
+from geomove.core.plain import GeoJSON, feature, plain
+from geomove.core.results import Reach
 from geomove.core.text import counted, trimmed
 from geomove.core.words import Message
 from geomove.formations.model.geometry import Floats, Point

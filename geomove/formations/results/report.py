@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.report import Report
+from geomove.core.results import Report
 from geomove.core.sheet import Sheet
 from geomove.core.words import Message, joined, lines, number, valued
 from geomove.formations.manoeuvres.move import SteppedMove

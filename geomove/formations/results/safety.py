@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.drawable import Drawable
-from geomove.core.geo import GeoJSON, collection, feature
+from geomove.core.plain import GeoJSON, collection, feature
 from geomove.core.state import State
 from geomove.core.words import Message, number
 from geomove.formations.model.geometry import Pose

@@ -13,8 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.drawable import Drawable
 from geomove.core.fields import argument
-from geomove.core.geo import GeoJSON, collection, feature
-from geomove.core.plain import plain
+from geomove.core.plain import GeoJSON, collection, feature, plain
 from geomove.core.state import State
 from geomove.core.text import trimmed
 from geomove.core.words import Message

@@ -21,8 +21,7 @@ from geomove.formations.rules.book import tightest
 from geomove.formations.rules.move import Move
 
 if TYPE_CHECKING:
-    from geomove.core.draw.canvas import Canvas
-    from geomove.core.draw.motion import Motion
+    from geomove.core.draw.canvas import Canvas, MovingPiece
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -115,7 +114,7 @@ class MoveVerdict(Margined):
     def _told(self) -> str:
         return self._move.told()
 
-    def _paint_motion(self, canvas: Canvas) -> Motion | None:
+    def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         from geomove.formations.draw.motion import draw_motion
 
         return draw_motion(canvas, self._move) if self.turns else None

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.transforms import Affine2D
 
-from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.canvas import Canvas, MovingPiece
 from geomove.core.draw.labels import Floats
 from geomove.core.draw.look import side_indices
-from geomove.core.draw.motion import Motion
 from geomove.core.words import Message, joined
 from geomove.pawns.attributes import attribute_words
 from geomove.pawns.draw.tiles import CIRCLE, MOST_WORDS, Tiles
@@ -59,12 +58,12 @@ def draw(canvas: Canvas, layout: Layout, pawns: Sequence[Pawn], players: Sequenc
 
 def motion(
     canvas: Canvas, layout: Layout, pawn: Pawn, players: Sequence[str], path: Sequence[Place]
-) -> Motion:
+) -> MovingPiece:
     tiles = Tiles(canvas, layout)
     points = tiles.centres([pawn.at, *path])
     style = canvas.look.side(side_indices(list(players))[pawn.player]) | {"linewidth": 1.2}
     disc = Affine2D().scale(PAWN_SIZE * tiles.half).translate(*points[0]).transform_path(CIRCLE)
-    return Motion.along([canvas.patch(disc, zorder=10, **style)], points)
+    return MovingPiece.along([canvas.patch(disc, zorder=10, **style)], points)
 
 
 def seat(number: int, seats: int) -> tuple[Floats, float]:

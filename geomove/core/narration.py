@@ -1,4 +1,4 @@
-"""A play in words."""
+"""A play that has been made, and how it is told in words."""
 
 from __future__ import annotations
 

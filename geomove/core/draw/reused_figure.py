@@ -32,7 +32,7 @@ _NARROWEST_LEGEND = 4.0
 _LAST_CLEAR = 0x00FFFFFF  # the highest packed colour that is wholly transparent
 
 
-class Stage:
+class ReusedFigure:
     """One figure off screen, with an Axes that is painted again for each picture."""
 
     def __init__(self, dpi: int = 100) -> None:
