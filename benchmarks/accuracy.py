@@ -14,7 +14,16 @@ import shapely
 import geomove as gm
 from benchmarks import brute_force, defiles
 from benchmarks.measure import Figure
-from benchmarks.tables import crowded_table, nearest_enemy, odd_table, random_chains, with_switches
+from benchmarks.tables import (
+    crowded_table,
+    in_round_figures,
+    nearest_enemy,
+    odd_table,
+    random_chains,
+    round_table,
+    square_chains,
+    with_switches,
+)
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
 from geomove.formations.planning.charge import in_range
@@ -54,26 +63,28 @@ VARIANTS = {
 }
 
 
-def disagreements(seed, chains, switches=False):
-    """Each chain on which `check_many` and `check` differ, and how many were legal."""
+def disagreements(seed, chains, switches=False, round_figures=False):
+    """Each chain on which `check_many` and `check` differ; how many were legal, and of how many."""
     rng, table = np.random.default_rng(seed), odd_table(seed)
     table = with_switches(table, seed) if switches else table
-    differ, legal = [], 0
+    table = in_round_figures(table) if round_figures else table
+    differ, legal, compared = [], 0, 0
     for mover in table.formations:
         for target in (None, nearest_enemy(table, mover).name):
             scout = str(rng.choice(["left", "right"]))
             turns = random_chains(rng, 100 * chains, mover.move + 1, table.rules.max_turn + 3)
+            turns = rng.permutation(square_chains(mover.move)) if round_figures else turns
             turns[0] = np.nan
             many = table.check_many(mover.name, turns, scout, target)
             # Legal charges are rare, so take as many legal chains as others.
-            rows = [*np.flatnonzero(many.legal)[: chains // 2], *range(chains)][:chains]
-            for row in rows:
+            rows = [*np.flatnonzero(many.legal)[: chains // 2], *range(len(turns))]
+            for row in list(dict.fromkeys(rows))[:chains]:
                 chain = turns[row][~np.isnan(turns[row])]
                 one = table.check(mover.name, chain, scout, target, target and math.inf)
-                legal += one.legal
+                legal, compared = legal + one.legal, compared + 1
                 if not _agree(one, many, row):
                     differ.append((seed, mover.name, chain.tolist(), scout, target))
-    return differ, legal
+    return differ, legal, compared
 
 
 def _agree(one, many, row):
@@ -139,14 +150,19 @@ def reach_errors(table, name, samples):
 
 
 def hot_loop(chains=100_000) -> Iterator[Figure]:
-    rounds = [disagreements(seed, 50, switches=seed % 2) for seed in range(chains // 1000)]
-    differ, legal = sum(len(d) for d, _ in rounds), sum(legal for _, legal in rounds)
-    detail = f"of {chains:,} chains, {legal:,} of them legal"
-    yield Figure("hot loop and referee differ", differ, "chains", at_most=0, detail=detail)
+    for title, round_figures in (("random tables", False), ("round figures", True)):
+        seeds = range(chains // 1000)
+        rounds = [disagreements(seed, 50, seed % 2, round_figures) for seed in seeds]
+        differ, legal, compared = np.sum([(len(d), *counts) for d, *counts in rounds], axis=0)
+        name = f"hot loop and referee differ, {title}"
+        detail = f"of {compared:,} chains, {legal:,} of them legal"
+        yield Figure(name, int(differ), "chains", at_most=0, detail=detail)
 
 
 def shortest(size=300, samples=SAMPLES) -> Iterator[Figure]:
     yield from _against_brute_force("charges", islice(charges(), size), samples)
+    in_round = islice(charges(make=round_table), size)
+    yield from _against_brute_force("charges in round figures", in_round, samples // 10)
 
 
 def variants(size=40, samples=SAMPLES // 3) -> Iterator[Figure]:

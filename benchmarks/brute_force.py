@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from benchmarks.tables import random_chains
+from benchmarks.tables import random_chains, to_right_angles
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.losses import flight_losses
@@ -36,6 +36,8 @@ def shortest_charge(table, name, target, samples, seed=0):
     def draw(count):
         turns = random_chains(rng, count, move)
         turns[:, 0] = rng.uniform(-180, 180, count)
+        # On a table in round figures, some charges fit only at right angles.
+        turns[::10] = to_right_angles(turns[::10])
         return turns
 
     def lengths(scout):

@@ -7,15 +7,24 @@ from itertools import count, islice
 import numpy as np
 
 from benchmarks.measure import Figure
-from benchmarks.regiments import declarable, disagreements, fields, odd_moves, odd_table, steps_in
+from benchmarks.regiments import (
+    declarable,
+    disagreements,
+    fields,
+    odd_moves,
+    odd_table,
+    round_table,
+    square_moves,
+    steps_in,
+)
 
 MOVES, PAIRS, BLOCKED, ROUTES = 100_000, 300, 200, 300
 SAMPLES = 100_000
 
 
-def telling_moves(table, name, target, rng, wanted):
+def telling_moves(table, name, target, rng, wanted, draw=odd_moves):
     """Random moves, of which up to half are legal and the rest break all kinds of rule."""
-    moves = odd_moves(rng, 100 * wanted, charge=target is not None)
+    moves = draw(rng, 100 * wanted, charge=target is not None)
     rules = table.check_many(name, moves, target=target).rule
     kinds = [np.flatnonzero(rules == rule) for rule in sorted(set(rules))]
     rows = [*np.flatnonzero(rules == "")[: wanted // 2], *(kind[0] for kind in kinds)]
@@ -54,18 +63,23 @@ def turning(plan):
 
 
 def agreement() -> Iterator[Figure]:
+    yield _agreement("random tables", odd_table, odd_moves)
+    yield _agreement("round figures", round_table, square_moves)
+
+
+def _agreement(title, make, draw):
     compared = differ = legal = 0
     for seed in count():
-        table, rng = odd_table(seed), np.random.default_rng(seed)
+        table, rng = make(seed), np.random.default_rng(seed)
         for name, target in [*((name, None) for name in list(table)[:5]), *declarable(table)[:5]]:
-            moves = telling_moves(table, name, target, rng, 50)
+            moves = telling_moves(table, name, target, rng, 50, draw)
             compared += len(moves)
             differ += len(disagreements(table, name, moves, target))
             legal += table.check_many(name, moves, target=target).legal.sum()
         if compared >= MOVES:
             break
     detail = f"of {compared:,} moves, {legal:,} of them legal"
-    yield Figure("kernel and referee differ", differ, "moves", at_most=0, detail=detail)
+    return Figure(f"kernel and referee differ, {title}", differ, "moves", at_most=0, detail=detail)
 
 
 def against_brute_force() -> Iterator[Figure]:

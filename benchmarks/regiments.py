@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 import geomove as gm
+from benchmarks.tables import in_round_figures, to_halves, to_right_angles
 
 _DIAMOND = np.array([(1, 0.2), (-0.2, 1), (-1, -0.2), (0.2, -1)])
 
@@ -50,6 +51,10 @@ def odd_table(seed, motion=None):
     return table
 
 
+def round_table(seed):
+    return in_round_figures(odd_table(seed))
+
+
 def odd_moves(rng, count, charge=False):
     """Moves × 3 × 3, padded with NaN: steps, standing still and, unless a charge, shifts."""
     turns = rng.normal(0, 45, (count, 3)) * rng.choice([0, 0.3, 1, 1, 4], (count, 3))
@@ -62,6 +67,13 @@ def odd_moves(rng, count, charge=False):
         far = aheads[row, 0] / 2
         moves[row, 0], lengths[row] = [(0, -far, 0), (0, 0, far), (0, 0, -far)][row % 3], 1
     moves[np.arange(3) >= lengths[:, None]] = np.nan
+    return moves
+
+
+def square_moves(rng, count, charge=False):
+    """As `odd_moves`, but in right angles and half UD."""
+    moves = odd_moves(rng, count, charge)
+    moves[:, :, 0], moves[:, :, 1:] = to_right_angles(moves[:, :, 0]), to_halves(moves[:, :, 1:])
     return moves
 
 

@@ -1,5 +1,8 @@
 """Random tables of every kind, for holding the hot loop and the planners to account."""
 
+import contextlib
+from itertools import product
+
 import numpy as np
 import shapely
 
@@ -92,6 +95,59 @@ def random_chains(rng, count, most_links, sharpest=180):
     turns *= sharpest * (rng.random(turns.shape) > 0.1)
     turns[np.arange(most_links) >= rng.integers(1, most_links + 1, (count, 1))] = np.nan
     return turns
+
+
+def square_chains(most_links):
+    """Every chain of right angles that has 1 to `most_links` links, padded with NaN."""
+    return np.array(
+        [
+            [*turns, *[np.nan] * (most_links - links)]
+            for links in range(1, most_links + 1)
+            for turns in product((0, -90, 90, -180, 180), repeat=links)
+        ]
+    )
+
+
+def round_table(seed, moves=(2, 3, 4), **options):
+    return in_round_figures(crowded_table(seed, moves, **options))
+
+
+def in_round_figures(table):
+    """The table as someone would type it: in half UD and right angles, so that things lie flush.
+
+    Terrain becomes a staircase of squares. A formation that no longer fits is left out.
+    """
+    terrain = [_in_squares(piece) for piece in table.terrain]
+    rules = table.rules
+    if rules.link_width < 0.5:
+        rules = changed(rules, link_width=0.5)
+    table, formations = gm.Table(table.size, [], terrain, rules), table.formations
+    for formation in formations:
+        at, base = to_halves(formation.at), np.maximum(to_halves(formation.base), 0.5)
+        facing = to_right_angles(formation.facing)
+        with contextlib.suppress(gm.GeomoveError):
+            table = table.add(changed(formation, at=tuple(at), base=tuple(base), facing=facing))
+    return table
+
+
+def to_halves(lengths):
+    return np.round(np.multiply(lengths, 2)) / 2
+
+
+def to_right_angles(turns):
+    return 90 * np.round(np.divide(turns, 90))
+
+
+def _in_squares(terrain):
+    """Those whose middles it covers. An outline of many points gets small ones, and keeps many."""
+    side = 0.5 if len(terrain.outline) > 40 else 1
+    left, bottom, right, top = np.round(terrain.shape.bounds)
+    x, y = np.mgrid[left - 1 : right + 1 : side, bottom - 1 : top + 1 : side].reshape(2, -1)
+    distances = shapely.distance(terrain.shape, shapely.points(x + side / 2, y + side / 2))
+    squares = shapely.box(x, y, x + side, y + side)[distances == distances.min()]
+    shape = max(shapely.get_parts(shapely.union_all(squares)), key=shapely.area)
+    outline, *holes = (ring.coords[:-1] for ring in shapely.get_rings(shape))
+    return changed(terrain, outline=outline, holes=holes)
 
 
 def _chosen(rng, choices):

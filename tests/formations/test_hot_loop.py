@@ -18,9 +18,33 @@ from tests.formations.positions import enemy, table
 
 @pytest.mark.parametrize("seed", [*range(10), 20, 28])
 def test_the_hot_loop_agrees_with_the_referee(seed):
-    differ, legal = disagreements(seed, chains=30)
+    differ, legal, _ = disagreements(seed, chains=30)
     assert legal > 30, "the sample needs legal chains too"
     assert differ == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_agrees_on_tables_in_round_figures(seed):
+    differ, legal, _ = disagreements(seed, chains=30, round_figures=True)
+    assert legal > 30, "the sample needs legal chains too"
+    assert differ == []
+
+
+@pytest.mark.parametrize("count", [1, 20_000])
+def test_a_landing_that_is_flush_against_a_friend_is_too_near(count):
+    mover = gm.Formation("A", "blue", (10, 10), 90, files=2, ranks=3, move=1)
+    friend = gm.Formation("B", "blue", (11.5, 9), 0, files=1, ranks=2, move=2)
+    start = gm.Table((20, 20), [mover, friend])
+
+    assert start.check_many("A", np.zeros((count, 1))).counts == {"ends-near-friend": count}
+
+
+def test_no_proof_denies_a_charge_that_ends_flush():
+    mover = gm.Formation("A", "blue", (10, 10), 270, files=3, ranks=2, move=3, base=(2, 1))
+    target = gm.Formation("B", "red", (9, 10), 180, files=1, ranks=1, move=2)
+    start = gm.Table((20, 20), [mover, target]).with_rules(max_turn=0)
+
+    assert start.plan_charge("A", "B").turns == (0,)
 
 
 def test_terrain_of_thousands_of_points():

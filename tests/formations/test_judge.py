@@ -6,7 +6,15 @@ import numpy as np
 import pytest
 
 from benchmarks.accuracy import disagreements
-from benchmarks.tables import crowded_table, nearest_enemy, odd_table, random_chains, with_switches
+from benchmarks.tables import (
+    crowded_table,
+    in_round_figures,
+    nearest_enemy,
+    odd_table,
+    random_chains,
+    to_right_angles,
+    with_switches,
+)
 from geomove.formations.chains.links import near_edges
 from geomove.formations.chains.path import ChainMotion
 from geomove.formations.engine.judge import judge_for
@@ -18,11 +26,22 @@ from geomove.formations.rules.move import Move
 from tests.formations.positions import broken as rules_broken
 from tests.formations.positions import enemy, friend, rock, spears, table
 
-SEEDS = (0, 2, 3, 5, 7)
+# From this seed on, tables are in round figures and chains in right angles, so things lie flush.
+ROUND = 1000
+SEEDS = (0, 2, 3, 5, 7, ROUND, ROUND + 1)
+
+
+def switched(start, seed):
+    start = with_switches(start, seed)
+    return position_of(in_round_figures(start) if seed >= ROUND else start)
+
+
+def suited(turns, seed):
+    return to_right_angles(turns) if seed >= ROUND else turns
 
 
 def moves_and_charges(seed, margin=0.0):
-    position = position_of(with_switches(odd_table(seed), seed))
+    position = switched(odd_table(seed), seed)
     for mover in position.formations:
         for target in (None, nearest_enemy(position, mover)):
             yield judge_for(position, mover, "right", target, margin=margin)
@@ -30,7 +49,7 @@ def moves_and_charges(seed, margin=0.0):
 
 def flights(seed, margin=0.0):
     start = crowded_table(seed, (2, 3, 4), engaged=0.7, ranks=(3, 4), formations=14, size=(24, 18))
-    position = position_of(with_switches(start, seed))
+    position = switched(start, seed)
     for mover in filter(position.engaged, position.formations):
         losses = flight_losses(position, mover, None)
         if losses.survivors:
@@ -45,7 +64,7 @@ def refereed(judge, row):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_it_agrees_with_the_referee_under_every_switch(seed):
-    differ, legal = disagreements(seed, chains=20, switches=True)
+    differ, legal, _ = disagreements(seed, chains=20, switches=True, round_figures=seed >= ROUND)
     assert legal > 10, "the sample needs legal chains too"
     assert differ == []
 
@@ -54,7 +73,7 @@ def test_it_agrees_with_the_referee_under_every_switch(seed):
 def test_it_agrees_with_the_referee_in_flights(seed):
     rng, legal = np.random.default_rng(seed), 0
     for judge in flights(seed):
-        rows = random_chains(rng, 1000, judge.mover.move, 100)
+        rows = suited(random_chains(rng, 1000, judge.mover.move, 100), seed)
         outcome = judge(rows)
         for row in [*np.flatnonzero(outcome.code == 0)[:8], *range(12)]:
             move = refereed(judge, rows[row])
@@ -69,7 +88,7 @@ def test_it_agrees_with_the_referee_in_flights(seed):
 def test_a_margin_admits_just_the_moves_that_have_it(seed, judges):
     rng, margin, sides = np.random.default_rng(seed), (0.05, 0.15)[seed % 2], set()
     for plain, wary in zip(judges(seed), judges(seed, margin), strict=True):
-        rows = random_chains(rng, 3000, plain.mover.move, plain.limits.max_turn)
+        rows = suited(random_chains(rng, 3000, plain.mover.move, plain.limits.max_turn), seed)
         legal, excess = plain(rows).code == 0, wary(rows).excess
         assert not (excess[~legal] <= 1e-6).any()
         # Those that only just fail, and those that are the nearest to a move that fails.
@@ -99,6 +118,7 @@ def test_no_box_that_holds_a_legal_chain_is_discarded(seed, judges):
         start = footprint(judge.mover).start(judge.scout)
         for links in range(1, judge.mover.move + 1):
             turns = rng.uniform(-1, 1, (2000, links)) * min(judge.limits.max_turn, 100)
+            turns = suited(turns, seed)
             turns = turns[judge(turns).code == 0][:40]
             for widest in (0.1, 2, 20):
                 # A box with the legal chain at one of its corners, where the bound is tightest.
@@ -147,7 +167,7 @@ def test_a_search_has_a_slope_out_of_costly_terrain():
     assert excess[0] > excess[1] > excess[2] > excess[3] == 0
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[:5])
 def test_very_many_chains_get_the_verdicts_and_landings_of_a_few(seed):
     rng = np.random.default_rng(seed)
     odd = odd_table(seed).with_rules(sweep=bool(seed % 2))

@@ -5,18 +5,38 @@ import pytest
 
 import geomove as gm
 from benchmarks.manoeuvres_accuracy import telling_moves
-from benchmarks.regiments import declarable, disagreements, odd_moves, odd_table, steps_in
+from benchmarks.regiments import (
+    declarable,
+    disagreements,
+    odd_moves,
+    odd_table,
+    round_table,
+    square_moves,
+    steps_in,
+)
+from benchmarks.tables import to_halves, to_right_angles
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.position import position_of
 from geomove.formations.search.space import SURE
 from tests.formations.regiments import block, enemy, friend, table
 
 NAN = np.nan
+# From this seed on, tables and moves are in round figures, so that things lie flush.
+ROUND = 1000
+ROUND_SEEDS = range(ROUND, ROUND + 3)
+
+
+def table_of(seed):
+    return round_table(seed) if seed >= ROUND else odd_table(seed)
+
+
+def moves_of(seed):
+    return square_moves if seed >= ROUND else odd_moves
 
 
 def cases(seed):
-    """An odd table, and some of its movers: each with a target, or None."""
-    t = odd_table(seed)
+    """A table, and some of its movers: each with a target, or None."""
+    t = table_of(seed)
     return t, [*((name, None) for name in list(t)[:3]), *declarable(t)[:3]]
 
 
@@ -24,17 +44,18 @@ def judge_of(t, name, target, **more):
     return judge_for(position_of(t), t[name], "left", target and t[target], **more)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(8), *ROUND_SEEDS])
 def test_the_kernel_agrees_with_the_referee(seed):
     (t, movers), rng = cases(seed), np.random.default_rng(seed)
 
     for name, target in movers:
-        assert not disagreements(t, name, telling_moves(t, name, target, rng, 24), target)
+        moves = telling_moves(t, name, target, rng, 24, moves_of(seed))
+        assert not disagreements(t, name, moves, target)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(8), *ROUND_SEEDS])
 def test_very_many_moves_get_the_verdicts_that_a_few_do(seed):
-    t, moves = odd_table(seed), odd_moves(np.random.default_rng(seed), 24_000)
+    t, moves = table_of(seed), moves_of(seed)(np.random.default_rng(seed), 24_000)
     moves = np.ascontiguousarray(moves[~(moves[:, 0, 2] ** 2 > 0), :, :2])
 
     for name in list(t)[:5]:
@@ -68,6 +89,13 @@ def test_a_sector_is_exact(distance, legal, count):
     assert set(verdicts.rule) == {"" if legal else "impassable"}
 
 
+@pytest.mark.parametrize("count", [1, 20_000])
+def test_a_formation_that_starts_on_a_rock_must_get_off_it(count):
+    start, moves = table("pivot", block(19, 8.5, 20, 9.5)), np.tile((0.0, 0.5), (count, 1, 1))
+
+    assert start.check_many("Pikes", moves).counts == {"impassable": count}
+
+
 def test_shifts_and_standing_still():
     moves = [[(0, 0, 2.5)], [(0, -3, 0)], [(0, 0, -2)], [(NAN, NAN, NAN)]]
 
@@ -94,12 +122,12 @@ def test_house_rules_are_obeyed():
     assert verdicts.rule.tolist() == ["no-left", ""]
 
 
-@pytest.mark.parametrize("seed", range(0, 8, 2))
+@pytest.mark.parametrize("seed", [*range(0, 8, 2), ROUND])
 def test_a_margin_is_the_referees(seed):
     (t, movers), rng = cases(seed), np.random.default_rng(seed)
 
     for name, target in movers:
-        moves = odd_moves(rng, 400, charge=True)
+        moves = moves_of(seed)(rng, 400, charge=True)
         moves = moves[t.check_many(name, moves, target=target).legal & (moves[:, 0, 1] > 0)][:4]
         for move in moves:
             margin, row = t.check(name, steps_in(move), target=target).margin, move[:, :2].ravel()
@@ -111,7 +139,7 @@ def test_a_margin_is_the_referees(seed):
             assert less == 0 < more
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), *ROUND_SEEDS])
 def test_no_box_that_holds_a_legal_move_is_discarded(seed):
     (t, movers), rng = cases(seed), np.random.default_rng(seed)
     tested = 0
@@ -121,6 +149,8 @@ def test_no_box_that_holds_a_legal_move_is_discarded(seed):
         rows = rng.uniform(-1, 1, (6_000, 6)) * np.tile((t.rules.max_turn, 4), 3)
         rows[:, 0], rows[:, 1::2] = 0, np.abs(rows[:, 1::2])
         rows[:, 2:] *= rng.choice([0, 0.2, 1], (len(rows), 4))
+        if seed >= ROUND:
+            rows[:, ::2], rows[:, 1::2] = to_right_angles(rows[:, ::2]), to_halves(rows[:, 1::2])
         legal = rows[judge(rows).excess <= 0]
         for size in (0.02, 0.5, 8):
             spreads = size * rng.random(6) * (0, 0.2, 1, 0.2, 1, 0.2)

@@ -3,7 +3,13 @@
 import numpy as np
 import pytest
 
-from benchmarks.tables import crowded_table, odd_table, random_chains
+from benchmarks.tables import (
+    crowded_table,
+    in_round_figures,
+    odd_table,
+    random_chains,
+    square_chains,
+)
 from geomove.formations.chains.kernel import sieve
 from tests.formations.positions import enemy, table
 
@@ -40,6 +46,14 @@ def test_it_gives_the_kernels_verdicts_and_names_a_rule_that_is_broken(seed, sif
             assert many.rule[row] in start.check(mover.name, chain, scout).broken
     assert sifts
     assert legal > 1000
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_it_gives_the_kernels_verdicts_in_round_figures(seed, sifts):
+    start = in_round_figures(odd_table(seed, gap=0)).with_rules(sweep=seed % 3 == 0)
+    for mover in start.formations:
+        both_ways(start, mover.name, np.resize(square_chains(mover.move), (LARGE, mover.move)))
+    assert sifts
 
 
 def test_chains_a_hair_either_side_of_a_limit(sifts):

@@ -11,7 +11,6 @@ import math
 
 from geomove.formations.engine.compiling import inlined
 from geomove.formations.engine.maths import (
-    FAR,
     ONE,
     ZERO,
     Numbers,
@@ -33,7 +32,9 @@ def separation(box: Numbers, other: Numbers) -> float:
 def clearance(box: Numbers, other: Numbers) -> float:
     """The distance between two boxes, or minus the depth of their overlap.
 
-    They are nearest at the corner of one that reaches out to a side of the other.
+    They are nearest at the corner of one that reaches out to a side of the other. All four such
+    corners are measured, even one that seems to be behind its side's line: where two boxes are
+    flush, only rounding says which of them is.
     """
     seen, half, deep, width, depth = relative(box, other), box[4], box[5], other[4], other[5]
     a, b, c, d = _separations(seen, box, other)
@@ -92,7 +93,7 @@ def _separations(seen: Numbers, box: Numbers, other: Numbers) -> Numbers:
 def _to_corner(apart: float, along: float, half_side: float) -> float:
     """The squared distance from a side to a corner `apart` from its line, and `along` it."""
     past = most(abs(along) - half_side, ZERO)
-    return pick(apart > ZERO, apart * apart + past * past, FAR)
+    return apart * apart + past * past
 
 
 @inlined

@@ -110,8 +110,7 @@ def _against_chord(chord: Record, box: Numbers) -> tuple[float, float, float]:
     corner = (half_width * abs(sin) - half_depth * abs(cos)) * math.copysign(
         1.0, beside * sin * cos
     )
-    at_corner = off_line > 0 and abs(ahead - corner) <= half
-    distance = off_line if at_corner else math.sqrt(ends)
+    distance = math.sqrt(least(ends, point_to_box(off_line, ahead - corner, 0.0, half)))
     return apart, distance if apart > 0 else apart, point_to_box(beside, ahead, 0.0, half)
 
 

@@ -90,6 +90,7 @@ class ManoeuvreScene:
         within += 2 * math.hypot(mover.width, mover.depth) + margin
         within += max(rules.enemy_gap, rules.friend_gap)
         self._charge, self._siftable = charge, not (charge or barred or margin)
+        self._mover = mover
         self._surroundings = mover.at, position.size, within
         self._records = (
             np.array([tuple(fields.values())], records.SCENE),
@@ -111,7 +112,8 @@ class ManoeuvreScene:
 
     def verdicts(self, turns: Any, threads: int | None) -> tuple[Codes, Floats]:
         """The code of each of a user's moves, and then x, y, facing and, for a charge, length."""
-        if not (self._siftable and _is_plain(turns) and len(turns) >= _WORTH_SIFTING):
+        many = _is_plain(turns) and len(turns) >= _WORTH_SIFTING
+        if not (many and self._siftable and _starts_clear(self._mover, self._records[1])):
             return self._exactly(steps.read_rows(turns, self._charge), threads)
         codes, results = np.empty(len(turns), np.uint8), np.empty((3, len(turns)))
         arguments = turns.reshape(len(turns), -1), self._records[0], *self._single, codes, results
@@ -168,6 +170,13 @@ def _barred(position: Position, mover: Formation, target: Formation | None, marg
     if charge.view.seen.is_empty:
         return "out-of-arc" if charge.view.in_arc.is_empty else "out-of-sight"
     return ""
+
+
+def _starts_clear(mover: Formation, pieces: Array) -> bool:
+    """Whether it stands on nothing that bars a landing, as the sieve assumes."""
+    bars = pieces[pieces["gaps"][:, records.ON_LANDING] >= 0]
+    shapes = shapely.polygons(np.stack([bars["xs"], bars["ys"]], axis=2))
+    return not shapely.intersects(footprint(mover).core, shapes).any()
 
 
 def _starts_slowed(position: Position, mover: Formation) -> bool:
