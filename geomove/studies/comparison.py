@@ -150,7 +150,8 @@ def compare(
     if title == "Share of hits":
         title = Message("Mean") if mean else Message("Share of hits")
     differences = _differences(cases, mean, found[name].confidence) if paired else {}
-    return Comparison(title if isinstance(title, str) else str(title), found, differences)
+    title = title if isinstance(title, str) else str(title)
+    return Comparison(title, FrozenMap(found), FrozenMap(differences))
 
 
 def _differences(cases: Mapping[str, Any], of_means: bool, confidence: float) -> dict[str, Mean]:

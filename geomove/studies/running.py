@@ -8,7 +8,7 @@ import queue
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -191,8 +191,11 @@ class _Run:
                 self.bar.show(len(self.results))
             if len(self.handed_out) <= leaving and self.returned.empty():
                 return
-            with suppress(queue.Empty):
+            try:
                 self._take(self.returned.get(timeout=_WAKE_SECONDS))
+            except queue.Empty:
+                if isinstance(self.executor, DaskExecutor):
+                    self.executor.fail_if_closed(self.handed_out)
 
     def _take(self, future: Future[_Outcome]) -> None:
         if (job := self.handed_out.pop(future, None)) is None:

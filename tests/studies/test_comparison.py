@@ -30,3 +30,9 @@ def test_the_chart_has_a_bar_for_each_interval_and_names_as_typed(style):
 def test_bad_variants_are_named(variants, words):
     with pytest.raises(gm.BadArgument, match=words):
         gm.compare(variants)
+
+
+def test_a_comparison_cannot_be_changed():
+    found = gm.compare({"old": [1, 0, 1], "new": [1, 1, 1]}, paired=True)
+    with pytest.raises(TypeError):
+        found.differences["new"] = None

@@ -138,6 +138,25 @@ def test_losing_a_dask_worker_loses_nothing(tmp_path):
     assert results == study(draw, range(40))
 
 
+def slowly(case, rng):
+    time.sleep(0.02)
+    return case
+
+
+def test_closing_the_dask_client_stops_the_study_and_keeps_what_was_finished():
+    with cluster() as local:
+        # A client made so has a loop of its own, which stops as it closes.
+        client = pytest.importorskip("distributed").Client(local.scheduler_address)
+        closing = threading.Timer(0.7, client.close)
+        closing.start()
+        with pytest.raises(gm.StudyError, match="executor") as caught:
+            study(slowly, range(500), client)
+        closing.join()
+
+    assert all(index == result for index, result in caught.value.results.items())
+    assert caught.value.index not in caught.value.results
+
+
 def test_a_dead_process_pool_keeps_what_was_finished(tmp_path):
     function = partial(die_once_on_9, tmp_path / "died")
     with ProcessPoolExecutor(1) as pool, pytest.raises(gm.StudyError, match="Case 9") as caught:
