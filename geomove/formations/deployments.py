@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +25,8 @@ from geomove.formations.table import Table
 
 _SIDES = ("blue", "red")
 _TRIES = 400
-_CELL = 4.0
+_PIECES_DEALT_AGAIN = 200  # bounds the time that it takes to refuse a table that is too full
+_CELL = 4.0  # UD; the side of the squares by which neighbours are found
 
 Choices = int | Sequence[int]
 
@@ -85,7 +87,15 @@ def deployments(
         argument("nimble", nimble, _read_share),
     )
     root = int(generator(seed).integers(2**63))
-    return (_Dealer(recipe, np.random.default_rng([root, n])).table() for n in range(count))
+    return (_dealt(recipe, np.random.default_rng([root, n])) for n in range(count))
+
+
+def _dealt(recipe: _Recipe, rng: np.random.Generator) -> Table:
+    """A few pieces may by bad luck leave no room for the next, so a small table is begun again."""
+    for _ in range(_PIECES_DEALT_AGAIN // (recipe.formations + recipe.rocks + 1)):
+        with suppress(BadArgument):
+            return _Dealer(recipe, rng).table()
+    return _Dealer(recipe, rng).table()
 
 
 class _Dealer:
@@ -115,14 +125,14 @@ class _Dealer:
             name, side, (0, 0), 0, files, ranks, move=move, base=recipe.base, nimble=nimble
         )
         attacks = side == "red" and rng.random() < recipe.engaged
-        for attempt in range(_TRIES):
+        for attempt in range(2 * _TRIES):
             if in_contact := attacks and attempt < 10:
                 edge = edge_middle(
                     self.formations[-1], str(rng.choice(list(EDGES), p=(0.55, 0.15, 0.15, 0.15)))
                 )
                 pose = Pose(*edge.moved(rng.uniform(-1, 1), 0.01).point, edge.facing + 180)
             elif recipe.kind == "lines":
-                pose = self._in_line(formation)
+                pose = self._in_line(formation) if attempt < _TRIES else self._in_a_gap(side)
             else:
                 pose = Pose._make(rng.uniform(0, (*recipe.size, 360)))
             set_down = placed(formation, Pose(*(round(float(value), 3) for value in pose)))
@@ -131,18 +141,26 @@ class _Dealer:
         raise self._crowded(name)
 
     def _in_line(self, formation: Formation) -> Pose:
-        (width, depth), rng = self.recipe.size, self.rng
+        width, rng = self.recipe.size[0], self.rng
         along, back = self.cursor[formation.side]
         along += rng.uniform(0.6, 1.6)
         if along + formation.width > width - 0.5:
-            along, back = (
-                rng.uniform(0.5, 2),
-                back + max(self.recipe.ranks) * self.recipe.base[1] + 2,
-            )
+            deepest = max(self.recipe.ranks) * self.recipe.base[1]
+            along, back = rng.uniform(0.5, 2), back + deepest + 2
         self.cursor[formation.side] = along + formation.width, back
-        north = 1 if formation.side == "red" else -1
-        y = depth / 2 + north * (self.recipe.apart / 2 + back + rng.uniform(-0.6, 0.6))
-        return Pose(along + formation.width / 2, y, 90 + 90 * north + rng.uniform(-10, 10))
+        return self._facing_the_enemy(formation.side, along + formation.width / 2, back)
+
+    def _in_a_gap(self, side: str) -> Pose:
+        """Anywhere behind the side's front line, for when its lines have run off the table."""
+        width, depth = self.recipe.size
+        back = self.rng.uniform(0, max(depth - self.recipe.apart, 0) / 2)
+        return self._facing_the_enemy(side, self.rng.uniform(0, width), back)
+
+    def _facing_the_enemy(self, side: str, x: float, back: float) -> Pose:
+        north = 1 if side == "red" else -1
+        from_middle = self.recipe.apart / 2 + back + self.rng.uniform(-0.6, 0.6)
+        y = self.recipe.size[1] / 2 + north * from_middle
+        return Pose(x, y, 90 + 90 * north + self.rng.uniform(-10, 10))
 
     def _rock(self, name: str) -> Terrain:
         for _ in range(_TRIES):

@@ -169,6 +169,15 @@ def test_deployments_hold_what_is_asked_for(kind):
     assert sum(bool(fighting.engaged(name)) for name in fighting) > 12
 
 
+@pytest.mark.parametrize(("size", "formations", "rocks"), [((16, 12), 4, 0), ((12, 9), 4, 1)])
+def test_deployments_find_room_on_a_small_table(size, formations, rocks):
+    tables = list(gm.formations.deployments(60, size=size, formations=formations, rocks=rocks))
+
+    assert {len(table.formations) for table in tables} == {formations}
+    for formation in (formation for dealt in tables for formation in dealt.formations):
+        assert (formation.at[1] > size[1] / 2) == (formation.side == "red")
+
+
 def test_too_many_formations_for_the_table_are_refused():
     with pytest.raises(gm.BadArgument, match="no room"):
         next(gm.formations.deployments(1, size=(8, 8)))
