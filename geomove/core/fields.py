@@ -27,6 +27,11 @@ Point = tuple[float, float]
 LARGEST = 1e15
 _REALS = (float, int, numbers.Real)  # the last would do, but is slow to ask
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Digits in threes with one mark between them, and perhaps decimals after another mark.
+_THOUSANDS = re.compile(
+    r"(?<![\d.,/])[1-9]\d{0,2}(?P<mark>[.,'’ \xa0\u2009\u202f])\d{3}(?:(?P=mark)\d{3}){0,4}"
+    r"(?P<decimal>(?!(?P=mark))[.,]\d+)?(?![\d.,/])"
+)
 _POINTS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 _INITIALS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
@@ -150,13 +155,28 @@ def read_bearing(value: object) -> float:
     return read_number(value, fix) % 360 % 360  # twice, as a tiny negative first gives 360.0
 
 
+def without_thousands(text: str) -> str:
+    """`text` without the marks that can only part thousands. A lone point or comma stays.
+
+    >>> without_thousands("1 200,5 x 1.400,50 x 1,200.50 x 1'200 x 1.200.000 x 1,200")
+    '1200,5 x 1400,50 x 1200.50 x 1200 x 1200000 x 1,200'
+    """
+
+    def ungrouped(found: re.Match[str]) -> str:
+        mark, decimal = found["mark"], found["decimal"] or ""
+        may_be_decimal = mark in ".," and found[0].count(mark) == 1 and not decimal
+        return found[0] if may_be_decimal else found[0].replace(mark, "")
+
+    return _THOUSANDS.sub(ungrouped, text)
+
+
 def parse_number(text: str) -> float:
     """A number as typed, with a decimal point or a decimal comma.
 
     >>> parse_number("−2,5")
     -2.5
     """
-    text = text.strip().replace("−", "-")
+    text = without_thousands(text.strip().replace("−", "-"))
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         plain, decimal = text.replace(",", ""), text.replace(",", ".")
         raise ValueError(f"That can be read two ways: write {plain} or {decimal}.")

@@ -237,3 +237,21 @@ def test_writing_warns_of_all_that_a_roster_cannot_hold(tmp_path):
 def test_only_formations_make_a_roster(tmp_path):
     with pytest.raises(gm.BadArgument, match="formations only"):
         gm.save(gm.example("crypt"), tmp_path / "crypt.csv")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1 200,5", "1\xa0200,5", "1\u202f200.5", "1.200,50", "1,200.50", "1'200.5", "1’200,500"],
+)
+def test_thousands_that_have_one_reading_are_read(load, typed):
+    text = f"{HEADER.replace(',', ';')}\nPikes;blue;{typed};1 000 mm;0;3;2;3;\n"
+
+    table = load(text, table="1 800 x 1.200,0", unit="mm")
+
+    assert (table["Pikes"].at, table.size) == ((1200.5 / 40, 25), (45, 30))
+
+
+@pytest.mark.parametrize("typed", ["1 20,5", "1.20,5", "1,200,5", "12 00", "1.200.5", "1.200"])
+def test_thousands_that_are_ill_parted_or_in_doubt_are_refused(load, typed):
+    with pytest.raises(gm.ScenarioError, match="row 2, column C"):
+        load(f"{HEADER.replace(',', ';')}\nPikes;blue;{typed};1.000,5;0;3;2;3;\n", unit="mm")

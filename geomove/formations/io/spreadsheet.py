@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from geomove.core import limits
 from geomove.core.errors import Fault, ScenarioError
+from geomove.core.fields import without_thousands
 from geomove.core.sheet import unguarded
 
 DELIMITERS = ",;\t|"
@@ -63,7 +64,8 @@ class Decimals:
 
     @classmethod
     def of(cls, cells: list[str]) -> Decimals:
-        return cls(frozenset(_DECIMAL.findall(_THREE_DIGITS.sub(" ", " ".join(cells)))))
+        numbers = without_thousands(";".join(cells))
+        return cls(frozenset(_DECIMAL.findall(_THREE_DIGITS.sub(" ", numbers))))
 
     def settled(self, cell: str, thousands_likely: bool = False) -> str:
         """`cell` with a decimal point. Raises ValueError if its mark may part thousands.
@@ -71,6 +73,7 @@ class Decimals:
         >>> Decimals.of(["8,5", "10,125"]).settled("10,125 cm")
         '10.125 cm'
         """
+        cell = without_thousands(cell)
         for found in _THREE_DIGITS.finditer(cell):
             mark = found[1]
             unsure = mark == "," or thousands_likely or self.marks == {","}

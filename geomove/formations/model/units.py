@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from geomove.core.fields import parse_number, read_list, read_number
+from geomove.core.fields import parse_number, read_list, read_number, without_thousands
 from geomove.core.language import Language
 from geomove.core.text import apart, trimmed
 from geomove.core.words import Message, Phrase, figures, point, valued
@@ -242,7 +242,7 @@ def _split(text: str) -> tuple[float, str | None]:
     """The number in `text`, and its unit if it has one."""
     if len(text := text.strip()) > 100:
         raise ValueError(_LENGTH_FIX)
-    text = " ".join(text.split())
+    text = without_thousands(" ".join(text.split()))
     found = _UNIT.search(text)
     number = text[: found.start()].strip() if found else text
     for sign, fraction in (("¼", "1/4"), ("½", "1/2"), ("¾", "3/4")):
