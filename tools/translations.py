@@ -13,6 +13,7 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import NamedTuple
@@ -33,6 +34,9 @@ MAKERS = {
     "Message.plural": ("one", "many"),
     "Message.within": ("context", "one"),
 }
+
+
+Call = tuple[Path, ast.Call, dict[str, ast.expr]]
 
 
 class Template(NamedTuple):
@@ -62,18 +66,24 @@ def fields(text: str) -> set[str]:
     return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
-def calls(paths: Iterable[Path]) -> Iterator[tuple[Path, ast.Call, dict[str, ast.expr]]]:
+def calls(paths: Iterable[Path]) -> Iterator[Call]:
     """Each call that makes a message, with its templates."""
     for path in paths:
         for file in sorted(path.rglob("*.py")) if path.is_dir() else [path]:
-            source = file.read_text(encoding="utf-8")
-            for node in (
-                ast.walk(ast.parse(source)) if "Message" in source or "template" in source else ()
-            ):
-                if isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute):
-                    roles = MAKERS.get(ast.unparse(node.func), ())
-                    if roles and node.args:
-                        yield file, node, dict(zip(roles, node.args, strict=False))
+            yield from _calls_in(file, file.read_text(encoding="utf-8"))
+
+
+@cache
+def _calls_in(file: Path, source: str) -> list[Call]:
+    if "Message" not in source and "template" not in source:
+        return []
+    return [
+        (file, node, dict(zip(roles, node.args, strict=False)))
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call)
+        and node.args
+        and (roles := MAKERS.get(ast.unparse(node.func)))
+    ]
 
 
 def templates(paths: Iterable[Path] = (PACKAGE,)) -> dict[Template, Path]:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -17,6 +20,7 @@ Seed = int | np.random.Generator | None
 
 MOST_SIDES = 100
 
+_ICEPOOL = threading.Lock()
 _DICE = re.compile(r"([0-9]{0,15}) ?d ?([0-9]{1,15})")
 
 
@@ -65,6 +69,15 @@ def generator(seed: Seed, rolls: object = None) -> np.random.Generator:
 
 def roll(rng: np.random.Generator, count: int = 1, sides: int = 6) -> list[int]:
     return [int(face) for face in rng.integers(1, sides, size=count, endpoint=True)]
+
+
+@contextmanager
+def using_icepool() -> Iterator[Any]:
+    """The module `icepool`, for one thread at a time: all share its caches, and it guards none."""
+    with _ICEPOOL:
+        import icepool  # on first use, as most moves need no odds
+
+        yield icepool
 
 
 def odds_of(die: Any) -> dict[Any, Fraction]:

@@ -169,11 +169,6 @@ def lines(first: object, rest: Iterable[object] = (), indent: str = "") -> Phras
     return joined([first, *rest], f"\n{indent}")
 
 
-def capitalised(text: str) -> Phrase:
-    """`text` with a capital first letter, in whatever language."""
-    return Phrase(_capitalised, text)
-
-
 def broken_rule(rule: str, text: str) -> Phrase:
     """`text`, then the rule's id. A picture shows no id, and its `words` may replace the text."""
     return Phrase(_broken_rule, rule, text)
@@ -253,8 +248,3 @@ def _with_unit(language: Language, figure: Phrase, unit: str) -> str:
     return (
         f"{figure.worded(language)} {unit.worded(language) if isinstance(unit, Phrase) else unit}"
     )
-
-
-def _capitalised(language: Language, text: str) -> str:
-    said = _said(language, text)
-    return said[:1].upper() + said[1:]

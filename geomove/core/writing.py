@@ -10,7 +10,7 @@ import errno
 import io
 import itertools
 import os
-import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Iterator
@@ -26,6 +26,7 @@ if sys.platform != "win32":
     import fcntl
 
 _CLOSE_IT = "If it is open in another program, such as Excel, close it. Or choose another name."
+_READ_ONLY = "It is read-only: make it writable, or choose another name."
 _CHECK_THE_FOLDER = "Check that the folder exists, is writable and has room."
 
 
@@ -57,18 +58,26 @@ def write_bytes(path: FilePath, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
             written = True
-            if target.is_file():
-                shutil.copymode(target, draft)
+            mode = stat.S_IMODE(target.stat().st_mode) if target.is_file() else None
+            if mode is not None:
+                draft.chmod(mode | stat.S_IWUSR)  # a read-only draft could not be cleared away
             if sys.platform == "win32":
                 file.close()  # Windows renames no file that is open
             draft.replace(target)
+        if mode is not None and not mode & stat.S_IWUSR:
+            with suppress(OSError):  # it is saved, come what may
+                target.chmod(mode)
     except OSError as error:
         # The folder took the draft, so it is the file itself that is refused.
-        held = written and error.errno in (errno.EACCES, errno.EBUSY) and target.is_file()
+        refused = written and error.errno in (errno.EACCES, errno.EBUSY) and target.is_file()
         raise WriteError(
             f"{os.fspath(path)}: cannot be written ({error.strerror or error}). "
-            f"{_CLOSE_IT if held else _CHECK_THE_FOLDER} Nothing was changed."
+            f"{_how_to_free(target) if refused else _CHECK_THE_FOLDER} Nothing was changed."
         ) from error
+
+
+def _how_to_free(target: Path) -> str:
+    return _CLOSE_IT if target.stat().st_mode & stat.S_IWUSR else _READ_ONLY
 
 
 def _target(path: FilePath) -> Path:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import dataclasses
 import functools
 import numbers
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from geomove.core.dice import odds_of
+from geomove.core.dice import odds_of, using_icepool
 from geomove.core.errors import BadArgument
 from geomove.core.fields import read_number, read_whole
 from geomove.core.frozen import trusted_copy
@@ -22,7 +21,6 @@ from geomove.dungeon.scene import Scene
 
 _INJURED_AT = 3
 _FEWEST_DICE = 2
-_ICEPOOL = threading.Lock()  # it keeps caches that all threads share, and guards none of them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,9 +133,7 @@ def _hits(
     """The odds of the hits, given the faces that each die may show. A rolled die has one."""
     if not attack:
         return {0: Fraction(1)}
-    with _ICEPOOL:
-        import icepool  # on first use, as most moves provoke no fight
-
+    with using_icepool() as icepool:
         attacking, defending = (icepool.Pool(list(map(icepool.Die, d))) for d in (attack, defence))
         piercing = attacking.keep_outcomes([f for f in range(1, 7) if f > armour or f == 6])
         return odds_of(piercing.sort_pair(">", defending, extra="keep").size())

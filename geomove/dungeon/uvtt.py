@@ -36,6 +36,7 @@ Portal = tuple[list[Point], bool]  # its ends, and whether it is shut
 # line through a point this odd is most unlikely.
 _CENTRE = (0.5 + 1e-6, 0.5 + 1.7e-6)
 _MOST_EDGES = 1_000_000
+_POINTS_TO_WARN_BY = 20_000  # of objects that make no walls: enough to see that there are some
 _OPEN_ENDS = 0.5  # squares apart, from which an outline is a line, such as a fence
 
 
@@ -70,14 +71,13 @@ def from_uvtt(
     if objects is not None:
         objects = argument("objects", objects, read_flag)
     with blaming(path):
-        drawing = _read(read_json(path), needs_objects=bool(objects))
+        drawing = _read(read_json(path), objects)
         width, height = drawing.size
         if start and not (0 <= start[0] < width and 0 <= start[1] < height):
             raise BadArgument(f"'inside' is {start}, off this map of {width} × {height} squares.")
         # Each is indexed [0 for the edge to the east or 1 for that to the south, row, column].
         walled, outlined, shut, opened = np.zeros((4, 2, height, width), bool)
-        outlines = [] if objects is False else drawing.objects
-        for edges, lines in ((walled, drawing.walls), (outlined, outlines)):
+        for edges, lines in ((walled, drawing.walls), (outlined, drawing.objects)):
             for line in lines:
                 _mark(edges, line)
         for line, closed in drawing.portals:
@@ -156,7 +156,7 @@ def _edges(edges: Mask) -> Iterator[Edge]:
         yield (column, row), (column + 1 - south, row + south)
 
 
-def _read(data: object, needs_objects: bool) -> _Drawing:
+def _read(data: object, with_objects: bool | None) -> _Drawing:
     if not isinstance(data, dict) or not isinstance(data.get("resolution"), dict):
         fix = "Give a .uvtt, .dd2vtt or .df2vtt file."
         raise ScenarioError(Fault("has no 'resolution', so it is no Universal VTT map", fix=fix))
@@ -168,11 +168,14 @@ def _read(data: object, needs_objects: bool) -> _Drawing:
     portals: list[Portal] = entries.value("portals", _read_portals, [])
     entries.refuse()
     check_size(*size)
-    objects: list[list[Point]] = entries.value("objects_line_of_sight", _read_lines, [])
     room = limits.TERRAIN_POINTS - sum(map(len, lines)) - sum(len(line) for line, _ in portals)
-    if needs_objects:  # or else they are read only to warn of them, and cannot spoil the map
+    objects: list[list[Point]] = []
+    if with_objects:
+        objects = entries.value("objects_line_of_sight", _read_lines, [])
         entries.refuse()
         room -= sum(map(len, objects))
+    elif with_objects is None:  # they are read only to warn of them, so a fault does not count
+        objects = entries.value("objects_line_of_sight", _read_some_lines, [])
     if room < 0:
         problem = f"has walls and doors past the limit of {limits.TERRAIN_POINTS:,} points"
         raise ScenarioError(Fault(problem, fix="Simplify it."))
@@ -181,7 +184,7 @@ def _read(data: object, needs_objects: bool) -> _Drawing:
         return [(x - origin[0] - _CENTRE[0], y - origin[1] - _CENTRE[1]) for x, y in line]
 
     portals = [(centred(line), closed) for line, closed in portals]
-    outlines = [centred(_closed(outline)) for outline in objects[: limits.TERRAIN_POINTS]]
+    outlines = [centred(_closed(outline)) for outline in objects]
     return _Drawing(size, list(map(centred, lines)), portals, outlines)
 
 
@@ -208,6 +211,16 @@ def _read_size(value: object) -> tuple[int, int]:
 def _read_lines(value: object) -> list[list[Point]]:
     fix = "Give a list of walls, each a list of points."
     return [list(map(_read_point, read_list(line, fix))) for line in read_list(value, fix)]
+
+
+def _read_some_lines(value: object) -> list[list[Point]]:
+    """The first of them, up to so many points in all."""
+    lines, room = [], _POINTS_TO_WARN_BY
+    for line in read_list(value):
+        lines.append(read_list(line)[:room])
+        if (room := room - max(len(lines[-1]), 1)) <= 0:
+            break
+    return _read_lines(lines)
 
 
 def _read_portals(value: object) -> list[Portal]:

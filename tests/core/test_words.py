@@ -9,7 +9,7 @@ import pytest
 from geomove import BadArgument
 from geomove.core.language import speaking
 from geomove.core.plain import plain
-from geomove.core.words import Message, capitalised, joined, listing, number, percentage, point
+from geomove.core.words import Message, joined, listing, number, percentage, point
 
 
 def said(text, language):
@@ -26,7 +26,7 @@ def said(text, language):
         (point([np.float64(1.5), np.int64(2)]), "(1.5, 2)", "(1,5~; 2)", "(1,5; 2)"),
         (listing("AB", most=1), "A and 1 more", "A et 1 autre", "A y 1 más"),
         (listing("ABC", most=1), "A and 2 more", "A et 2 autres", "A y 2 más"),
-        (capitalised(joined(["a", 0.5], "; ")), "A; 0.5", "A~; 0,5", "A; 0,5"),
+        (joined(["a", 0.5], "; "), "a; 0.5", "a~; 0,5", "a; 0,5"),
         (
             Message("{a}: {b}", a="St. 1.5: {x}", b=1.5),
             "St. 1.5: {x}: 1.5",

@@ -174,3 +174,13 @@ def test_windows_and_pillars_are_warned_of_only_where_they_matter(read, recwarn)
     read(text, inside=(0, 0), open_portals="windows")  # the pillar is out of reach
     read(uvtt(doors=[[(1, 0), (1, 1)]]))
     assert len(recwarn) == 2
+
+
+def test_objects_that_are_only_warned_of_are_read_only_in_part(read):
+    pillar = points((0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8)) * 6_000
+    text = json.dumps(json.loads(uvtt()) | {"objects_line_of_sight": [[*pillar, "no point"]]})
+
+    with pytest.warns(gm.GeomoveWarning, match="walk through its objects"):
+        assert not read(text).walls
+    with pytest.raises(gm.ScenarioError, match="Give each point"):
+        read(text, objects=True)

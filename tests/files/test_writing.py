@@ -82,3 +82,28 @@ def test_reading_a_file_that_is_held_open_says_to_close_it(tmp_path, monkeypatch
 
     with pytest.raises(gm.ScenarioError, match="Excel, close it"):
         gm.load(tmp_path / "army.csv", table=(30, 20))
+
+
+def test_a_read_only_file_that_windows_refuses_strands_no_draft(tmp_path, monkeypatch):
+    (path := tmp_path / "a.toml").write_text("old")
+    path.chmod(0o444)
+    unlink = Path.unlink
+    monkeypatch.setattr(Path, "replace", refuse_access)
+    monkeypatch.setattr(
+        Path,
+        "unlink",
+        lambda file: (unlink if file.stat().st_mode & 0o200 else refuse_access)(file),
+    )
+
+    with pytest.raises(gm.GeomoveError, match="It is read-only"):
+        gm.save(CHAIN, path)
+
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows replaces no read-only file")
+@pytest.mark.parametrize("mode", [0o444, 0o600])
+def test_a_file_keeps_its_permissions(tmp_path, mode):
+    (path := tmp_path / "a.toml").touch(mode)
+    gm.save(CHAIN, path)
+    assert (gm.load(path), path.stat().st_mode & 0o777) == (CHAIN, mode)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-import warnings
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from geomove.core.entries import Entries
-from geomove.core.errors import Fault, GeomoveWarning, ScenarioError, UnknownName, refuse
+from geomove.core.errors import Fault, ScenarioError, UnknownName, refuse, warn
 from geomove.core.fields import argument, read_name
 from geomove.core.frozen import trusted_copy
 from geomove.core.names import find, folded
@@ -139,7 +138,7 @@ def _warn_of_like_sides(sides: tuple[str, ...]) -> None:
             text = (
                 f"the sides {first!r} and {side!r} are enemies. If they are one, spell it one way"
             )
-            warnings.warn(text, GeomoveWarning, stacklevel=2)
+            warn(text)
 
 
 def _warn_of_stranded(position: Position) -> None:
@@ -148,4 +147,4 @@ def _warn_of_stranded(position: Position) -> None:
         for rock in position.rocks(formation.body):
             if position.landscape.prepared(rock).intersects(footprint(formation).shrunk(shrink)):
                 text = f"formation {formation.name!r} stands in {rock.name!r}, which is impassable"
-                warnings.warn(text, GeomoveWarning, stacklevel=2)
+                warn(text)

@@ -7,13 +7,12 @@ the least, by their sum of squares, that meet every demand; so a push passes alo
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
-from geomove.core.errors import GeomoveWarning, refuse
+from geomove.core.errors import refuse, warn
 from geomove.core.text import trimmed
 from geomove.formations.model import soundness
 from geomove.formations.model.geometry import Floats, Pose, depths_along
@@ -61,7 +60,7 @@ def warn_of_shifts(
             x, y = (trimmed(units.from_ud(value), 3) for value in new.at)
             far = f"{units.from_ud(distance):.3g} {units.unit}"
             text = f"snap shifted formation {old.name!r} by {far}, to ({x}, {y})"
-            warnings.warn(text, GeomoveWarning, stacklevel=2)
+            warn(text)
 
 
 def _shifts(position: Position, most_shift: float) -> Floats:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.dice import Dice, dice_of, odds_of
+from geomove.core.dice import Dice, dice_of, odds_of, using_icepool
 from geomove.formations.model.arcs import arc_holding
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import Formation
@@ -93,7 +93,6 @@ def enemies_in_range(position: Position, mover: Formation) -> list[Formation]:
 
 @lru_cache(maxsize=256)
 def _at_least(dice: Dice, total: int) -> Fraction:
-    import icepool
-
-    odds = odds_of(dice.number @ icepool.d(dice.sides))
+    with using_icepool() as icepool:
+        odds = odds_of(dice.number @ icepool.d(dice.sides))
     return sum((chance for rolled, chance in odds.items() if rolled >= total), Fraction())
