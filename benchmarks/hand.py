@@ -15,7 +15,7 @@ class Hand:
 
     def __init__(self, editor):
         self.editor, self.view, self.preview = editor, {}, None
-        self._to_board = session_of(editor).viewer.easel.to_board
+        self._to_board = session_of(editor).viewer.renderer.to_board
         self._pointer = self._start = None
         session_of(editor).listeners.append(self._hear)
         self.send("open", room=(900, 520))
@@ -70,7 +70,7 @@ class Hand:
     @property
     def verdict(self):
         """Whether what is shown is legal, and its words."""
-        shown = self.preview or self.view["standing"]
+        shown = self.preview or self.view["prompt"]
         return shown["legal"], shown["words"]
 
     @property

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from geomove.core.drawable import paint
 from geomove.core.editing.controls import Scene
-from geomove.editor.easel import Easel
+from geomove.editor.rendering import Renderer
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 LAPTOP = {"width": 1366, "height": 650}
@@ -35,9 +35,9 @@ class Player:
     def __init__(self, browser, address, state, **settings):
         page = browser.new_page(**{"viewport": LAPTOP, **settings})
         page.set_default_timeout(120_000)
-        easel = Easel()
-        easel.scene(Scene(state, partial(paint, state)))
-        self.page, self._to_board = page, easel.to_board
+        renderer = Renderer()
+        renderer.scene(Scene(state, partial(paint, state)))
+        self.page, self._to_board = page, renderer.to_board
         self.sent, self.errors = [], []
         page.on("pageerror", lambda error: self.errors.append(error))
         page.on("websocket", lambda socket: socket.on("framesent", lambda x: self.sent.append(x)))

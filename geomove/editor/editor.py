@@ -19,7 +19,7 @@ from geomove.core.reading import FilePath
 from geomove.core.record import Game, Match, Record, record_of
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief, counted
-from geomove.editor.keeping import Keeper
+from geomove.editor.saving import Keeper
 from geomove.editor.session import Session
 from geomove.files.loading import load_game
 
@@ -52,7 +52,7 @@ class Editor:
     @property
     def game(self) -> Any:
         """The Battle as it stands, if the editor was given one; or else the record."""
-        return self._session.desk.game
+        return self._session.history.game
 
     @property
     def record(self) -> Record:

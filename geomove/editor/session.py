@@ -11,16 +11,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from geomove.core.editing.controls import Act, Command, Sketch
-from geomove.core.editing.desk import Desk
+from geomove.core.editing.controls import Act, Command, Feedback
+from geomove.core.editing.history import EditHistory
 from geomove.core.editing.setting_up import problem
 from geomove.core.editing.tool import Tool, tools_for
 from geomove.core.errors import GeomoveError, GeomoveWarning, IllegalMove, ScenarioError
 from geomove.core.record import Game, Record
-from geomove.editor.keeping import Keeper
-from geomove.editor.offers import Offers
-from geomove.editor.requests import Request
-from geomove.editor.views import Data, Viewer, command_data, form_data, log_data
+from geomove.editor.protocol import Data, Request, Viewer, command_data, form_data, log_data
+from geomove.editor.recovery import Offers
+from geomove.editor.saving import Keeper
 
 Reply = Data
 
@@ -33,14 +32,14 @@ class Session:
     def __init__(self, game: Game, keeper: Keeper, resume: bool | None = None) -> None:
         self.listeners: list[Callable[[Reply], object]] = []
         tools = tools_for(game)
-        self.desk = Desk(game, lambda words: self._send({"wait": words}), tools.last_go)
+        self.history = EditHistory(game, lambda words: self._send({"wait": words}), tools.last_go)
         self._keeper, self.viewer = keeper, Viewer()
-        self._playing, self._setting_up = tools.play(self.desk), tools.set_up(self.desk)
+        self._playing, self._setting_up = tools.play(self.history), tools.set_up(self.history)
         self._tool: Tool[Any] = self._playing
-        self._notice = Sketch("")
+        self._notice = Feedback("")
         self._lock = threading.RLock()  # a script may play while the server's thread answers
-        self._offers = Offers(self.desk, keeper, resume)
-        self._kept = self.desk.stages[-1].game
+        self._offers = Offers(self.history, keeper, resume)
+        self._kept = self.history.snapshots[-1].game
 
     def receive(self, message: object) -> None:
         try:
@@ -59,8 +58,8 @@ class Session:
     def take_up(self, game: Game) -> None:
         """Go on from a game that a program has played."""
         with self._lock:
-            self._act(partial(self.desk.take_up, game))
-            self.desk.dropped = []
+            self._act(partial(self.history.take_up, game))
+            self.history.dropped = []
             if self.listeners:
                 self._send({"view": self._view()})
 
@@ -72,15 +71,15 @@ class Session:
         pointer, drag = self.viewer.pointer(request.pointer), self.viewer.drag(request)
         try:
             if request.do == "drag":
-                sketch = self._tool.drag(drag) if drag else None
+                feedback = self._tool.drag(drag) if drag else None
             else:
-                sketch = self._tool.hover(pointer) if pointer and not self._tool.aim else None
-            return self.viewer.sketch(sketch, alone=drag is not None) if sketch else None
+                feedback = self._tool.hover(pointer) if pointer and not self._tool.armed else None
+            return self.viewer.feedback(feedback, alone=drag is not None) if feedback else None
         except Exception as error:
-            return self.viewer.sketch(_refusal(error), alone=True)
+            return self.viewer.feedback(_refusal(error), alone=True)
 
     def _do(self, request: Request) -> str | None:
-        tool, desk = self._tool, self.desk
+        tool, history = self._tool, self.history
         tool.pointer = pointer = self.viewer.pointer(request.pointer)
         tool.dragged = drag = self.viewer.drag(request)
         command = self._command_for(request)
@@ -89,15 +88,15 @@ class Session:
         match request.do:
             case "open":
                 self.viewer.open(request.room)
-            case "click" if pointer and tool.aim:
-                aim, tool.aim = tool.aim, tool.aim if tool.aim.lasting else None
+            case "click" if pointer and tool.armed:
+                aim, tool.armed = tool.armed, tool.armed if tool.armed.lasting else None
                 return aim.act(pointer)
             case "click" if pointer:
                 return tool.click(pointer)
             case "drop" if drag:
                 return tool.drop(drag)
-            case "put-back":
-                tool.put_back()
+            case "cancel-drag":
+                tool.cancel_drag()
             case "key" | "command" if command:
                 return command.act()
             case "set":
@@ -105,9 +104,9 @@ class Session:
                 if field := fields.get((request.group, request.label)):
                     return field.change(request.value)
             case "step":
-                return desk.step_to(request.index)
+                return history.step_to(request.index)
             case "note":
-                desk.annotate(request.index, request.value)
+                history.annotate(request.index, request.value)
             case "go-on" if act := self._next_act():
                 return act()
         return None
@@ -123,27 +122,27 @@ class Session:
 
     def _act(self, act: Act) -> None:
         """Do it, tell the player what came of it, and keep the game safe."""
-        shown = self.desk.game
+        shown = self.history.game
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", GeomoveWarning)
             try:
                 told = act() or ""
                 remarks = (str(w.message) for w in caught if w.category is GeomoveWarning)
-                self._notice = Sketch(" ".join(dict.fromkeys([str(told), *remarks])))
+                self._notice = Feedback(" ".join(dict.fromkeys([str(told), *remarks])))
             except Exception as error:
                 self._notice = _refusal(error)
-        if self.desk.game is not shown:
-            self._tool.moved_on()
+        if self.history.game is not shown:
+            self._tool.position_changed()
         self._keep()
 
     def _keep(self) -> None:
-        """Stepping back through the log loses nothing, so it is the last stage that is kept."""
-        if (last := self.desk.stages[-1].game) is self._kept:
+        """Stepping back through the log loses nothing, so it is the last snapshot that is kept."""
+        if (last := self.history.snapshots[-1].game) is self._kept:
             return
         try:
             self._keeper.keep(last)
         except GeomoveError as error:
-            self._notice = Sketch(f"There is no recovery file, so save often. {error}", False)
+            self._notice = Feedback(f"There is no recovery file, so save often. {error}", False)
         self._kept = last
 
     def _view(self) -> Data:
@@ -151,46 +150,48 @@ class Session:
             return self._tools_view()
         except Exception as error:  # such as a house rule that raises
             self._notice = _refusal(error)
-            self._tool.let_go()
+            self._tool.deselect()
             self._tool.hide_overlays()
             return self._tools_view()
 
     def _tools_view(self) -> Data:
         tool, viewer = self._tool, self.viewer
-        standing = Sketch(tool.aim.prompt, hint="Esc gives up.") if tool.aim else tool.standing()
+        standing = (
+            Feedback(tool.armed.prompt, hint="Esc gives up.") if tool.armed else tool.prompt()
+        )
         controls = {
             "commands": [command_data(command) for command in self._commands()],
             "forms": [form_data(form) for form in tool.forms()],
             "status": str(tool.status()),
         }
         return {
-            "scene": viewer.scene(tool.scene(), tool.grain),
-            "standing": viewer.sketch(standing),
+            "scene": viewer.scene(tool.scene(), tool.label_room),
+            "prompt": viewer.feedback(standing),
             "grips": viewer.grips(tool.grips()),
             **controls,
-            "log": log_data(self.desk),
+            "log": log_data(self.history),
             "notice": {"words": self._notice.words, "legal": self._notice.legal},
             "offer": self._offers.words,
             "setting_up": tool is self._setting_up,
-            "follows": tool.follows,
+            "wants_hover": tool.wants_hover,
             "goes_on": self._next_act() is not None,
         }
 
     def _next_act(self) -> Act | None:
-        return self._tool.next_act() if self.desk.at_end else None
+        return self._tool.next_act() if self.history.at_end else None
 
     def _commands(self) -> list[Command]:
-        desk, keeper = self.desk, self._keeper
+        history, keeper = self.history, self._keeper
         game = partial(Command, "Game", place="bar")
         save = "Replace" if keeper.has_warned else "Save"
         return [
             self._mode("Playing", self._playing, True),
-            self._mode("Setting up", self._setting_up, isinstance(desk.game, Record)),
+            self._mode("Setting up", self._setting_up, isinstance(history.game, Record)),
             *self._tool.commands(),
-            game("Let go", self._tool.let_go, ("escape",)),
-            game("Undo", desk.undo, ("u", "ctrl+z"), desk.index > 0),
-            game("Redo", desk.redo, ("r", "ctrl+y", "ctrl+shift+z"), not desk.at_end),
-            game(save, self._save, _SAVE_KEYS, leading=not keeper.is_saved(desk.game)),
+            game("Let go", self._tool.deselect, ("escape",)),
+            game("Undo", history.undo, ("u", "ctrl+z"), history.index > 0),
+            game("Redo", history.redo, ("r", "ctrl+y", "ctrl+shift+z"), not history.at_end),
+            game(save, self._save, _SAVE_KEYS, leading=not keeper.is_saved(history.game)),
             *self._offers.commands(),
         ]
 
@@ -200,21 +201,21 @@ class Session:
         return Command("Mode", label, partial(self._use, tool), keys, enabled, on, place="bar")
 
     def _use(self, tool: Tool[Any]) -> None:
-        self._tool.let_go()
+        self._tool.deselect()
         self._tool = tool
 
     def _save(self) -> str:
-        told = self._keeper.save(self.desk.game)
+        told = self._keeper.save(self.history.game)
         if self._keeper.recovery:
             self._keeper.keep(self._kept)  # under the name that the saved file will look for
-        return told if self.desk.at_end else f"{told}, without the plays that were undone."
+        return told if self.history.at_end else f"{told}, without the plays that were undone."
 
 
-def _refusal(error: Exception) -> Sketch:
+def _refusal(error: Exception) -> Feedback:
     if isinstance(error, IllegalMove):
-        return Sketch(f"Not played. {error.verdict}", False)
+        return Feedback(f"Not played. {error.verdict}", False)
     if isinstance(error, GeomoveError):
-        return Sketch(problem(error) if isinstance(error, ScenarioError) else str(error), False)
+        return Feedback(problem(error) if isinstance(error, ScenarioError) else str(error), False)
     # A page waits for its reply, so even a fault of ours must come back as one.
     logging.getLogger("geomove.editor").error("The editor failed", exc_info=error)
-    return Sketch(f"The editor failed, but the game is kept: {error!r}", False)
+    return Feedback(f"The editor failed, but the game is kept: {error!r}", False)

@@ -13,12 +13,11 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.dice import generator, roll
 from geomove.core.editing.controls import Command, Grip, Pointer
-from geomove.core.editing.desk import Desk
-from geomove.core.editing.dice import StandingDice
+from geomove.core.editing.history import EditHistory, RolledDice
 from geomove.core.editing.outlines import shifted, tidied
 from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
 from geomove.core.editing.setting_up import Changes, next_of
-from geomove.core.editing.tool import Aim, Tools
+from geomove.core.editing.tool import ClickAction, Tools
 from geomove.core.fields import Point
 from geomove.core.results import Plan
 from geomove.core.text import counted
@@ -31,7 +30,7 @@ from geomove.eidos.world import World, atlas_of
 
 class _OnEidos(OnPlaces[World]):
     @property
-    def grain(self) -> float:
+    def label_room(self) -> float:
         return math.sqrt(np.median(shapely.area(atlas_of(self.state).ground.shapes))) / 2
 
     def locate(self, point: Point) -> str | None:
@@ -63,9 +62,9 @@ class _OnEidos(OnPlaces[World]):
 class WorldTool(_OnEidos, PlaceTool[World]):
     """A being's die stands until it has moved. Without one, it moves as on the best roll."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._dice = StandingDice(desk, "move", "wander")
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
+        self._dice = RolledDice(history, "move", "wander")
 
     def reach(self, name: str) -> WorldReach:
         return self.state.reach(name, rolls=self._die(name))
@@ -85,7 +84,7 @@ class WorldTool(_OnEidos, PlaceTool[World]):
 
     def commands(self) -> list[Command]:
         commands, name = super().commands(), self.name
-        wander_all = partial(self.desk.play, "wander_all", seed=self.desk.seed)
+        wander_all = partial(self.history.play, "wander_all", seed=self.history.seed)
         everyone = Command("World", "All animals wander", wander_all)
         if name is None:
             return [*commands, everyone]
@@ -111,11 +110,11 @@ class WorldTool(_OnEidos, PlaceTool[World]):
         """A die pays for one move. Any more that the plan needs wait for their own."""
         if (die := self._die(plan.name)) is None:
             return super().carry_out(plan)
-        return self.desk.play("move", plan.name, plan.actions[0].arguments["path"], rolls=die)
+        return self.history.play("move", plan.name, plan.actions[0].arguments["path"], rolls=die)
 
     def _wander(self, name: str) -> str:
         die = self._die(name)
-        return self.desk.play("wander", name, rolls=die, seed=None if die else self.desk.seed)
+        return self.history.play("wander", name, rolls=die, seed=None if die else self.history.seed)
 
     def _roll(self, name: str) -> None:
         self._dice.fall(name, roll(generator(None)))
@@ -137,9 +136,11 @@ class WorldSetUp(_OnEidos, PlaceSetUp[World]):
         if isinstance(piece, Being):
             return []
         return [
-            self.aimed(
+            self.click_command(
                 piece.name,
-                Aim(label, "Click the other Eido.", partial(self._join, action, piece.name)),
+                ClickAction(
+                    label, "Click the other Eido.", partial(self._join, action, piece.name)
+                ),
             )
             for label, action in (("Link to…", "link"), ("Cut from…", "cut"))
         ]
@@ -168,7 +169,7 @@ class WorldSetUp(_OnEidos, PlaceSetUp[World]):
         return {"outline": piece.outline and shift(piece.outline), "wander": None, **rings}
 
     def _join(self, action: str, name: str, pointer: Pointer) -> str:
-        return self.desk.set_up(action, name, self.place_at(pointer.at))
+        return self.history.set_up(action, name, self.place_at(pointer.at))
 
 
 TOOLS = Tools(WorldTool, WorldSetUp)

@@ -8,8 +8,8 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.dice import dice_of
 from geomove.core.editing.controls import Command, Field, Form
-from geomove.core.editing.desk import Desk
 from geomove.core.editing.forms import read_typed, typed_field
+from geomove.core.editing.history import EditHistory
 from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
 from geomove.core.editing.setting_up import next_of
 from geomove.core.editing.tool import Tools
@@ -27,7 +27,7 @@ from geomove.pawns.results import BoardPlan, BoardReach
 
 class _OnSquares(OnPlaces[Board]):
     @property
-    def grain(self) -> float:
+    def label_room(self) -> float:
         squares = self.state.squares
         return 2 * squares.placing.radius if isinstance(squares, Graph) else 1.0
 
@@ -35,7 +35,7 @@ class _OnSquares(OnPlaces[Board]):
         return self.state.locate(point)
 
     def token(self, place: Place) -> BaseGeometry:
-        return disc(self.state.position(place), 0.46 * self.grain)
+        return disc(self.state.position(place), 0.46 * self.label_room)
 
     def _dealing(self) -> list[Form]:
         fields = [
@@ -48,7 +48,7 @@ class _OnSquares(OnPlaces[Board]):
         return self._change("deal", player, read_typed(text, [tuple])) if text.strip() else None
 
     def _change(self, action: str, *arguments: object) -> str:
-        return self.desk.play(action, *arguments)
+        return self.history.play(action, *arguments)
 
 
 class BoardTool(_OnSquares, PlaceTool[Board]):
@@ -57,8 +57,8 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
     While nothing is picked, `route` suggests what to spend, and the verdict says what that is.
     """
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
         self._attributes: set[int] = set()
         self._cards: set[int] = set()
 
@@ -77,7 +77,7 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
         return "" if turn is None else f"{turn} to play{f', holding {cards}' * bool(cards)}."
 
     def commands(self) -> list[Command]:
-        end = Command("Turn", "End the turn", partial(self.desk.play, "end_turn"), ("t",))
+        end = Command("Turn", "End the turn", partial(self.history.play, "end_turn"), ("t",))
         if self.name is None:
             return [*super().commands(), end]
         pawn = self.state[self.name]
@@ -101,21 +101,21 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
         [move] = plan.actions
         use = list(move.arguments.get("use", ()))
         if not (dice := list(filter(dice_of, use))):
-            return self.desk.play(plan)
-        rolled = self.desk.play("roll", plan.name, dice, seed=self.desk.seed)
+            return self.history.play(plan)
+        rolled = self.history.play("roll", plan.name, dice, seed=self.history.seed)
         rest = {"use": [attribute for attribute in use if attribute not in dice]}
         try:
-            return f"{rolled} {self.desk.play(Play('move', {**move.arguments, **rest}))}"
+            return f"{rolled} {self.history.play(Play('move', {**move.arguments, **rest}))}"
         except IllegalMove:
             return f"{rolled} That falls short: click a nearer square."
 
-    def moved_on(self) -> None:
+    def position_changed(self) -> None:
         """A pawn that has rolled must move next, so it is chosen."""
-        self.let_go()
+        self.deselect()
         self.name = next((pawn.name for pawn in self.state.pawns if pawn.rolled), None)
 
-    def let_go(self) -> None:
-        super().let_go()
+    def deselect(self) -> None:
+        super().deselect()
         self._attributes, self._cards = set(), set()
 
     def _dice(self) -> list[Attribute]:
@@ -128,10 +128,10 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
         )
 
     def _roll(self) -> str:
-        return self.desk.play("roll", self.name, self._dice(), seed=self.desk.seed)
+        return self.history.play("roll", self.name, self._dice(), seed=self.history.seed)
 
     def _type_roll(self, text: str) -> str:
-        return self.desk.play("roll", self.name, self._dice(), rolls=read_typed(text, [tuple]))
+        return self.history.play("roll", self.name, self._dice(), rolls=read_typed(text, [tuple]))
 
     def _spending(self, name: str) -> tuple[list[Attribute] | None, list[int] | None]:
         if name != self.name:
@@ -165,12 +165,12 @@ class BoardSetUp(_OnSquares, PlaceSetUp[Board]):
         board, names = self.state, argument("players", players, read_names)
         hands = {player: hand for player, hand in board.hands.items() if player in names}
         turn = board.turn if board.turn in names else None
-        return self.desk.start_from(
+        return self.history.start_from(
             Board(board.squares, board.pawns, names, turn, hands, board.rules)
         )
 
     def _change(self, action: str, *arguments: object) -> str:
-        return self.desk.set_up(action, *arguments)
+        return self.history.set_up(action, *arguments)
 
 
 def _picks(group: str, things: tuple[Attribute, ...], picked: set[int]) -> list[Command]:

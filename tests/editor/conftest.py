@@ -7,7 +7,7 @@ import pytest
 import geomove as gm
 from benchmarks.hand import Hand
 from benchmarks.player import CHROMIUM, Player, chromium
-from geomove.editor import easel
+from geomove.editor import rendering
 from geomove.editor.editor import session_of
 from geomove.editor.server import Server
 
@@ -28,7 +28,7 @@ def edit(monkeypatch):
 
     def opened(*arguments, drawn=False, **keywords):
         if not drawn:
-            monkeypatch.setattr(easel, "_svg", lambda figure, draw: "")
+            monkeypatch.setattr(rendering, "_svg", lambda figure, draw: "")
         return Hand(gm.edit(*arguments, **keywords))
 
     return opened

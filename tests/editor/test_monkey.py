@@ -53,7 +53,7 @@ def test_a_monkey_breaks_nothing(edit, example):
     for _ in range(12):
         act(hand, rng)
 
-    last = session_of(hand.editor).desk.stages[-1].game
-    hand.send("step", index=len(session_of(hand.editor).desk.stages) - 1)
+    last = session_of(hand.editor).history.snapshots[-1].game
+    hand.send("step", index=len(session_of(hand.editor).history.snapshots) - 1)
     hand.press("Replace" if "Replace" in hand.buttons("Game") else "Save")
     assert gm.edit(start, "game.json", resume=True).game == last

@@ -121,7 +121,7 @@ def test_a_battle_keeps_the_turns_and_a_bot_takes_its_goes(edit, battle):
 def test_a_battle_is_told_noted_recovered_and_saved_as_a_battle(edit, battle):
     hand = edit(battle, "battle.toml")
     hand.click((10, 4.5), (12, 8.7))
-    assert "Fight: wins" in hand.view["standing"]["hint"]
+    assert "Fight: wins" in hand.view["prompt"]["hint"]
     hand.type("enter", "p")
     hand.send("note", index=1, value="First blood")
     assert "Spears charges Wolves" in hand.view["log"][1]["words"]

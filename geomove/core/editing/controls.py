@@ -61,7 +61,7 @@ class Drag:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class Feedback:
     """`words`, green if `legal` and red if not, what to `mark` in that colour, and a `hint` of
     what to do next. `twist` is by how many degrees the keys have turned a dragged piece."""
 

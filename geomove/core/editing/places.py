@@ -12,8 +12,8 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.drawable import Drawable, paint
 from geomove.core.editing import marks
-from geomove.core.editing.controls import Command, Drag, Grip, Pointer, Scene, Sketch
-from geomove.core.editing.desk import Desk
+from geomove.core.editing.controls import Command, Drag, Feedback, Grip, Pointer, Scene
+from geomove.core.editing.history import EditHistory
 from geomove.core.editing.setting_up import Changes, SetUpTool, next_of
 from geomove.core.editing.tool import Tool
 from geomove.core.errors import BadArgument
@@ -66,8 +66,8 @@ class OnPlaces(Tool[S]):
 class PlaceTool(OnPlaces[S]):
     """Playing: click a piece, and then where it should go. `goal` is a move shown, not played."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
         self.goal: Place | None = None
         self.shows_reach = True
 
@@ -83,7 +83,7 @@ class PlaceTool(OnPlaces[S]):
         return None
 
     def carry_out(self, plan: Plan) -> str:
-        return self.desk.play(plan)
+        return self.history.play(plan)
 
     def hide_overlays(self) -> None:
         self.shows_reach = False
@@ -97,17 +97,17 @@ class PlaceTool(OnPlaces[S]):
         )
 
     def grips(self) -> list[Grip]:
-        return [] if self.aim else list(self.piece_grips())
+        return [] if self.armed else list(self.piece_grips())
 
-    def standing(self) -> Sketch:
+    def prompt(self) -> Feedback:
         if self.name is None:
-            return Sketch("Click a piece to see its reach, or drag it to where it should go.")
+            return Feedback("Click a piece to see its reach, or drag it to where it should go.")
         if self.goal is not None:
-            return self._sketch(self.name, self.goal, "Click there again, or press Play.")
+            return self._feedback(self.name, self.goal, "Click there again, or press Play.")
         place = self.state[self.name].at
         hint = "Click again for the next piece there." * (len(self.pieces_on(place)) > 1)
         words = f"Click where {self.name} should go."
-        return Sketch(words, None, marks.outlined(self.outline(self.name)), hint)
+        return Feedback(words, None, marks.outlined(self.outline(self.name)), hint)
 
     def commands(self) -> list[Command]:
         show = Command(
@@ -126,20 +126,20 @@ class PlaceTool(OnPlaces[S]):
         ]
 
     @property
-    def follows(self) -> bool:
+    def wants_hover(self) -> bool:
         return self.name is not None and self.goal is None
 
-    def hover(self, pointer: Pointer) -> Sketch | None:
+    def hover(self, pointer: Pointer) -> Feedback | None:
         place = self.locate(pointer.at)
-        if not self.follows or place is None or self.name in self.pieces_on(place):
+        if not self.wants_hover or place is None or self.name in self.pieces_on(place):
             return None
-        return self._sketch(self.name or "", place, "Click to play it.")
+        return self._feedback(self.name or "", place, "Click to play it.")
 
-    def drag(self, drag: Drag) -> Sketch | None:
+    def drag(self, drag: Drag) -> Feedback | None:
         name, place = drag.grip.name, self.locate(drag.end)
         if place is None or place == self.state[name].at:
-            return Sketch(f"Let go to leave {name} where it is.")
-        return self._sketch(name, place, "Let go to look at the move.")
+            return Feedback(f"Let go to leave {name} where it is.")
+        return self._feedback(name, place, "Let go to look at the move.")
 
     def click(self, pointer: Pointer) -> str | None:
         place = self.locate(pointer.at)
@@ -165,31 +165,31 @@ class PlaceTool(OnPlaces[S]):
         self.goal = None if place == self.state[drag.grip.name].at else place
         return told
 
-    def put_back(self) -> None:
+    def cancel_drag(self) -> None:
         self.goal = None
 
-    def let_go(self) -> None:
-        super().let_go()
+    def deselect(self) -> None:
+        super().deselect()
         self.goal = None
 
     def choose(self, name: str | None) -> str | None:
         if name != self.name:
-            self.let_go()
+            self.deselect()
             self.name = name
         reason = getattr(self.reach(name), "reason", "") if name else ""
         return f"{name} cannot move: {reason}." if reason else None
 
-    def _sketch(self, name: str, place: Place, hint: str) -> Sketch:
+    def _feedback(self, name: str, place: Place, hint: str) -> Feedback:
         plan = self.route(name, place)
         path = getattr(plan, "path", ()) if plan.found else [place]
         centres = [ring.centroid for ring in (self.outline(name), *map(self.token, path))]
         line = marks.trail([(centre.x, centre.y) for centre in centres])
         mark = marks.together(marks.outlined(self.token(place)), line)
         if not plan.found:
-            return Sketch(str(plan), False, mark)
+            return Feedback(str(plan), False, mark)
         if len(plan.actions) > 1:
-            return Sketch(f"Too far for one move: {plan}", False, mark, "Enter plays them all.")
-        return Sketch(str(plan.verdict or plan), True, mark, hint)
+            return Feedback(f"Too far for one move: {plan}", False, mark, "Enter plays them all.")
+        return Feedback(str(plan.verdict or plan), True, mark, hint)
 
     def _go(self) -> str:
         """Play the move that is shown: the one that waits, or else the one to the pointer."""

@@ -14,10 +14,10 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.checked import Checked
 from geomove.core.editing import marks, outlines
-from geomove.core.editing.controls import Command, Drag, Field, Form, Grip, Pointer, Sketch
-from geomove.core.editing.desk import Desk
+from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, Grip, Pointer
 from geomove.core.editing.forms import Lengths, fields_of
-from geomove.core.editing.tool import Aim, Tool
+from geomove.core.editing.history import EditHistory
+from geomove.core.editing.tool import ClickAction, Tool
 from geomove.core.errors import BadArgument, ScenarioError
 from geomove.core.fields import Point
 from geomove.core.state import BaseState
@@ -33,8 +33,8 @@ class SetUpTool(Tool[S]):
     # Fields that are no text to type, such as an outline.
     UNTYPED: ClassVar[Collection[str]] = ("outline", "holes", "parts")
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
         self.corners: list[Point] = []
         self._enclose: Callable[[list[Point]], Checked] | None = None
 
@@ -70,7 +70,7 @@ class SetUpTool(Tool[S]):
     def grips(self) -> list[Grip]:
         if self._enclose:
             return [Grip("corner", at=corner) for corner in self.corners[:1]]
-        if self.aim:
+        if self.armed:
             return []
         ring = getattr(self.state[self.name], "outline", None) if self.name else None
         return [
@@ -78,15 +78,15 @@ class SetUpTool(Tool[S]):
             *(outlines.corner_grips(self.name or "", ring) if ring else ()),
         ]
 
-    def standing(self) -> Sketch:
+    def prompt(self) -> Feedback:
         if self._enclose:
             words = "Click each corner in turn, and then the first again."
-            return Sketch(words, mark=marks.trail(self.corners) if self.corners else None)
+            return Feedback(words, mark=marks.trail(self.corners) if self.corners else None)
         if self.name is None:
-            return Sketch("Add a piece, drag one, or click one to change it.")
+            return Feedback("Add a piece, drag one, or click one to change it.")
         piece = self.state[self.name]
         hint = "Drag a corner to reshape it." if getattr(piece, "outline", None) else ""
-        return Sketch(f"{self.name} is chosen.", None, marks.outlined(self.shape_of(piece)), hint)
+        return Feedback(f"{self.name} is chosen.", None, marks.outlined(self.shape_of(piece)), hint)
 
     def commands(self) -> list[Command]:
         if self._enclose:
@@ -105,10 +105,10 @@ class SetUpTool(Tool[S]):
             ]
         if self.name is None:
             return self.palette()
-        name, remove = self.name, partial(self.desk.set_up, "remove", self.name)
-        copy = Aim("Copy", "Click where the copy should go.", partial(self._copy, name))
+        name, remove = self.name, partial(self.history.set_up, "remove", self.name)
+        copy = ClickAction("Copy", "Click where the copy should go.", partial(self._copy, name))
         return [
-            self.aimed(name, copy, "a"),
+            self.click_command(name, copy, "a"),
             Command(name, "Remove", remove, ("delete", "backspace")),
             *self.piece_commands(self.state[name]),
         ]
@@ -116,20 +116,21 @@ class SetUpTool(Tool[S]):
     def forms(self) -> list[Form]:
         if self.name is not None:
             return [Form("Properties", self._fields(self.state[self.name], self.change))]
-        rules = self._fields(getattr(self.state, "rules"), partial(self.desk.set_up, "with_rules"))  # noqa: B009
+        state: Any = self.state
+        rules = self._fields(state.rules, partial(self.history.set_up, "with_rules"))
         return [*self.ground_forms(), Form("Rules", rules, folded=True)]
 
     @property
-    def follows(self) -> bool:
+    def wants_hover(self) -> bool:
         return bool(self.corners)
 
-    def hover(self, pointer: Pointer) -> Sketch | None:
+    def hover(self, pointer: Pointer) -> Feedback | None:
         if not self.corners:
             return None
         ring = [self.corners[-1], pointer.at, self.corners[0]]
-        return dataclasses.replace(self.standing(), mark=marks.trail(ring))
+        return dataclasses.replace(self.prompt(), mark=marks.trail(ring))
 
-    def drag(self, drag: Drag) -> Sketch | None:
+    def drag(self, drag: Drag) -> Feedback | None:
         if self._enclose:
             return None
         name, changes = drag.grip.name, self._changes(drag)
@@ -138,8 +139,8 @@ class SetUpTool(Tool[S]):
             mark = marks.outlined(self.shape_of(dataclasses.replace(self.state[name], **changes)))
             self.state.replace(name, **changes)
         except ScenarioError as error:
-            return Sketch(problem(error), False, mark)
-        return Sketch(f"Let go to put {name} here.", True, mark)
+            return Feedback(problem(error), False, mark)
+        return Feedback(f"Let go to put {name} here.", True, mark)
 
     def click(self, pointer: Pointer) -> str | None:
         if not self._enclose:
@@ -159,11 +160,11 @@ class SetUpTool(Tool[S]):
         self.name = drag.grip.name
         return self.change(**self._changes(drag))
 
-    def let_go(self) -> None:
-        super().let_go()
+    def deselect(self) -> None:
+        super().deselect()
         self.corners, self._enclose = [], None
 
-    def moved_on(self) -> None:
+    def position_changed(self) -> None:
         if self.name not in self.state:
             self.name = None
 
@@ -172,21 +173,23 @@ class SetUpTool(Tool[S]):
         assert self.name is not None
         if self.state.replace(self.name, **changes) == self.state:
             return None
-        told = self.desk.set_up("replace", self.name, **changes)
+        told = self.history.set_up("replace", self.name, **changes)
         if "name" in changes:
             self.name = self.state[changes["name"]].name
         return told
 
     def adding(self, label: str, make: Callable[[Point], Checked], *keys: str) -> Command:
         """The palette's button for a piece that one click places."""
-        aim = Aim(label, "Click where it should go.", lambda pointer: self._add(make(pointer.at)))
-        return self.aimed("Add", aim, *keys)
+        aim = ClickAction(
+            label, "Click where it should go.", lambda pointer: self._add(make(pointer.at))
+        )
+        return self.click_command("Add", aim, *keys)
 
     def drawing(self, label: str, enclose: Callable[[list[Point]], Checked]) -> Command:
         """The palette's button for a piece that is drawn by its corners."""
 
         def begin() -> None:
-            self.let_go()
+            self.deselect()
             self._enclose = enclose
 
         return Command("Add", label, begin)
@@ -204,8 +207,8 @@ class SetUpTool(Tool[S]):
 
     def _add(self, piece: Any) -> str:
         name = unused_name(piece.name, self.state)
-        told = self.desk.set_up("add", dataclasses.replace(piece, name=name))
-        self.let_go()
+        told = self.history.set_up("add", dataclasses.replace(piece, name=name))
+        self.deselect()
         self.name = name
         return told
 

@@ -10,15 +10,15 @@ from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from geomove.core.drawable import Drawable, paint
-from geomove.core.editing.controls import Act, Command, Drag, Form, Grip, Pointer, Scene, Sketch
-from geomove.core.editing.desk import Desk, Entry
+from geomove.core.editing.controls import Act, Command, Drag, Feedback, Form, Grip, Pointer, Scene
+from geomove.core.editing.history import EditHistory, LogEntry
 from geomove.core.record import Game, Match, record_of
 
 S = TypeVar("S", bound=Drawable)
 
 
 @dataclass(frozen=True)
-class Aim:
+class ClickAction:
     """A command that waits to be told where. A `lasting` one takes any number of clicks."""
 
     label: str
@@ -34,22 +34,22 @@ class Tool(ABC, Generic[S]):
     changes something may return words to tell the player, or raise a GeomoveError.
     """
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, history: EditHistory) -> None:
+        self.history = history
         self.name: str | None = None
-        self.aim: Aim | None = None
+        self.armed: ClickAction | None = None
         self.pointer: Pointer | None = None
         self.dragged: Drag | None = None
 
     @property
     def state(self) -> S:
-        state: S = self.desk.record.now
+        state: S = self.history.record.now
         return state
 
     # What is shown.
 
     @property
-    def grain(self) -> float:
+    def label_room(self) -> float:
         """The length of the plot that needs room for a word or two, such as a square's side."""
         return 1.0
 
@@ -61,7 +61,7 @@ class Tool(ABC, Generic[S]):
         """Later ones lie on top of earlier ones."""
 
     @abstractmethod
-    def standing(self) -> Sketch:
+    def prompt(self) -> Feedback:
         """The move that waits to be played, or else what the player can do."""
 
     @abstractmethod
@@ -77,15 +77,15 @@ class Tool(ABC, Generic[S]):
     # What would happen. These are asked many times a second, and change nothing.
 
     @property
-    def follows(self) -> bool:
+    def wants_hover(self) -> bool:
         """Whether `hover` has anything to say just now."""
         return False
 
-    def hover(self, pointer: Pointer) -> Sketch | None:
+    def hover(self, pointer: Pointer) -> Feedback | None:
         return None
 
     @abstractmethod
-    def drag(self, drag: Drag) -> Sketch | None: ...
+    def drag(self, drag: Drag) -> Feedback | None: ...
 
     # What the player does.
 
@@ -95,16 +95,16 @@ class Tool(ABC, Generic[S]):
     @abstractmethod
     def drop(self, drag: Drag) -> str | None: ...
 
-    def put_back(self) -> None:
+    def cancel_drag(self) -> None:
         """A drag was given up."""
 
-    def let_go(self) -> None:
+    def deselect(self) -> None:
         """Forget the chosen piece, and any move that was not played."""
-        self.name = self.aim = None
+        self.name = self.armed = None
 
-    def moved_on(self) -> None:
+    def position_changed(self) -> None:
         """The position has changed."""
-        self.let_go()
+        self.deselect()
 
     def hide_overlays(self) -> None:
         """The scene could not be drawn with them."""
@@ -113,14 +113,14 @@ class Tool(ABC, Generic[S]):
         """What to do by itself after a pause, such as a bot's go."""
         return None
 
-    def aimed(self, group: str, aim: Aim, *keys: str) -> Command:
+    def click_command(self, group: str, aim: ClickAction, *keys: str) -> Command:
         """A command whose key acts at the pointer, and whose button waits for a click."""
-        waiting = self.aim is not None and self.aim.label == aim.label
+        waiting = self.armed is not None and self.armed.label == aim.label
 
         def act() -> str | None:
             if self.pointer is not None:
                 return aim.act(self.pointer)
-            self.aim = None if waiting else aim
+            self.armed = None if waiting else aim
             return None
 
         return Command(group, aim.label, act, keys, on=waiting)
@@ -133,9 +133,9 @@ class Tools(NamedTuple):
     act. `revived(loaded, opened)` gives one from a file whatever code the other was given.
     """
 
-    play: Callable[[Desk], Tool[Any]]
-    set_up: Callable[[Desk], Tool[Any]]
-    last_go: Callable[[Any], Entry] | None = None
+    play: Callable[[EditHistory], Tool[Any]]
+    set_up: Callable[[EditHistory], Tool[Any]]
+    last_go: Callable[[Any], LogEntry] | None = None
     revived: Callable[[Any, Any], Match] | None = None
 
 

@@ -34,20 +34,20 @@ export class Board {
     return [event.clientX - left, event.clientY - top];
   }
 
-  update({ scene, standing, grips }) {
+  update({ scene, prompt, grips }) {
     if (scene) {
       show(this.#scene, scene);
       this.size = scene.size;
       this.#drawnFor = scene.pixels;
       this.reframe();
     }
-    show(this.#marks, standing.drawing);
+    show(this.#marks, prompt.drawing);
     this.grips.set(grips);
   }
 
-  preview(sketch) {
-    show(this.#preview, sketch?.drawing);
-    this.#marks.style.display = sketch?.alone ? "none" : "";
+  preview(feedback) {
+    show(this.#preview, feedback?.drawing);
+    this.#marks.style.display = feedback?.alone ? "none" : "";
   }
 
   reframe() {

@@ -3,7 +3,7 @@
 import { div, html, match } from "./dom.js";
 import { hintOf } from "./keys.js";
 
-export function showCommands(parent, commands, link) {
+export function showCommands(parent, commands, connection) {
   const groups = new Map();
   for (const command of commands) {
     groups.set(command.group, [...(groups.get(command.group) ?? []), command]);
@@ -18,14 +18,14 @@ export function showCommands(parent, commands, link) {
         group.lastChild,
         members,
         ({ label }) => label,
-        (one) => make(one, link),
+        (one) => make(one, connection),
         update,
       ),
   );
 }
 
-function make({ group, label }, link) {
-  const onclick = () => link.act({ do: "command", group, label });
+function make({ group, label }, connection) {
+  const onclick = () => connection.act({ do: "command", group, label });
   return html("button", { type: "button", ariaLabel: label, onclick }, label, html("kbd"));
 }
 

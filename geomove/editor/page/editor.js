@@ -3,13 +3,13 @@
 import { Board } from "./board.js";
 import { Camera } from "./camera.js";
 import { showCommands } from "./commands.js";
+import { Connection } from "./connection.js";
 import { button, div, html } from "./dom.js";
 import { picture } from "./drawing.js";
 import { showForms } from "./forms.js";
 import { Gestures } from "./gestures.js";
 import { followTheme, keepEventsIn } from "./host.js";
 import { nameOf } from "./keys.js";
-import { Link } from "./link.js";
 import { Log } from "./log.js";
 import { Photo } from "./photo.js";
 import { Verdict } from "./verdict.js";
@@ -38,7 +38,7 @@ class Editor {
   #waiting = div("waiting");
   #offer = div("banner offer", html("span"), div("choices"));
   #legend = div("legend");
-  #link;
+  #connection;
   #gestures;
   #log;
   #photo;
@@ -53,13 +53,13 @@ class Editor {
       this.element.ariaBusy = true;
       send(request);
     };
-    this.#link = new Link(post, {
+    this.#connection = new Connection(post, {
       view: (view) => this.#update(view),
-      preview: (sketch) => this.#preview(sketch),
+      preview: (feedback) => this.#preview(feedback),
       waiting: (words) => this.#waiting.replaceChildren(words ?? ""),
     });
-    this.#gestures = new Gestures(this.#board, this.#link);
-    this.#log = new Log(this.#link);
+    this.#gestures = new Gestures(this.#board, this.#connection);
+    this.#log = new Log(this.#connection);
     this.#photo = new Photo(this.#board, (words) => this.#tell({ words, legal: false }));
     this.#layOut();
     this.element.tabIndex = 0;
@@ -70,8 +70,8 @@ class Editor {
   }
 
   receive = (reply) => {
-    this.#link.receive(reply);
-    this.element.ariaBusy = !this.#link.idle;
+    this.#connection.receive(reply);
+    this.element.ariaBusy = !this.#connection.idle;
   };
 
   focus() {
@@ -87,7 +87,7 @@ class Editor {
   close() {
     Object.values(this.#timers).forEach(clearTimeout);
     this.#resizing.disconnect();
-    this.#link.close();
+    this.#connection.close();
     this.#leaveTheme();
   }
 
@@ -119,13 +119,13 @@ class Editor {
     const focused = this.element.matches(":focus-within");
     this.element.classList.toggle("setting-up", view.setting_up);
     this.#board.update(view);
-    this.#verdict.update(view.standing);
+    this.#verdict.update(view.prompt);
     this.#status.textContent = view.status;
     this.#tell(view.notice);
-    showCommands(this.#bar, at("bar"), this.#link);
-    showCommands(this.#commands, at("side"), this.#link);
-    showCommands(this.#offer.lastChild, at("offer"), this.#link);
-    showForms(this.#forms, view.forms, this.#link);
+    showCommands(this.#bar, at("bar"), this.#connection);
+    showCommands(this.#commands, at("side"), this.#connection);
+    showCommands(this.#offer.lastChild, at("offer"), this.#connection);
+    showForms(this.#forms, view.forms, this.#connection);
     this.#log.update(view.log);
     this.#offer.firstChild.textContent = view.offer;
     this.#offer.hidden = !view.offer;
@@ -136,15 +136,16 @@ class Editor {
     if (focused && !this.element.querySelector(":focus:enabled")) this.focus();
 
     this.#keys = new Set(view.commands.flatMap((command) => command.keys));
-    this.#gestures.settle(view.follows);
+    this.#gestures.settle(view.wants_hover);
     clearTimeout(this.#timers.bot);
-    if (view.goes_on) this.#timers.bot = setTimeout(() => this.#link.act({ do: "go-on" }), PAUSE);
+    if (view.goes_on)
+      this.#timers.bot = setTimeout(() => this.#connection.act({ do: "go-on" }), PAUSE);
   }
 
-  #preview(sketch) {
-    this.#board.preview(sketch);
-    this.#verdict.preview(sketch);
-    if (sketch) this.#gestures.twist(sketch.twist);
+  #preview(feedback) {
+    this.#board.preview(feedback);
+    this.#verdict.preview(feedback);
+    if (feedback) this.#gestures.twist(feedback.twist);
   }
 
   #tell({ words, legal }) {
@@ -164,13 +165,14 @@ class Editor {
     if (event.target.matches("input, select")) {
       if (!["enter", "escape", "ctrl+s"].includes(key)) return;
       this.focus(); // which hands in what was typed
-      if (key === "ctrl+s") this.#link.act({ do: "key", key });
+      if (key === "ctrl+s") this.#connection.act({ do: "key", key });
     } else if (event.target.matches("button, summary") && ["enter", " "].includes(key)) return;
     else if (zoom !== undefined) this.#board.camera.zoomBy(zoom);
-    else if (key === "escape" && this.#gestures.cancel()) this.#link.act({ do: "put-back" });
+    else if (key === "escape" && this.#gestures.cancel())
+      this.#connection.act({ do: "cancel-drag" });
     else if (this.#gestures.dragging ? isArrow : this.#mayTake(key)) {
       if (isArrow || !event.repeat)
-        this.#link.act({ do: "key", key, ...this.#gestures.whereabouts });
+        this.#connection.act({ do: "key", key, ...this.#gestures.whereabouts });
     } else if (!isArrow && key !== " ") return;
     event.preventDefault();
   }
@@ -179,7 +181,7 @@ class Editor {
   #mayTake(key) {
     return (
       this.#keys.has(key) ||
-      (!this.#link.idle && /^(.|enter|backspace|(shift\+)?(left|right)|up|down)$/.test(key))
+      (!this.#connection.idle && /^(.|enter|backspace|(shift\+)?(left|right)|up|down)$/.test(key))
     );
   }
 
@@ -192,7 +194,7 @@ class Editor {
     if (String(room) === String(this.#room)) return;
     const open = () => {
       this.#room = room;
-      this.#link.act({ do: "open", room });
+      this.#connection.act({ do: "open", room });
     };
     if (this.#room) this.#timers.resize = setTimeout(open, SETTLED);
     else open();

@@ -2,7 +2,7 @@
 
 import { div, html, match } from "./dom.js";
 
-export function showForms(parent, forms, link) {
+export function showForms(parent, forms, connection) {
   match(
     parent,
     forms,
@@ -15,7 +15,9 @@ export function showForms(parent, forms, link) {
         fields,
         ({ name, value, choices }) => [name, typeof value, ...choices],
         (field) =>
-          make(field, (value) => link.act({ do: "set", group: title, label: field.name, value })),
+          make(field, (value) =>
+            connection.act({ do: "set", group: title, label: field.name, value }),
+          ),
         update,
       ),
   );

@@ -5,28 +5,28 @@ const MOUSE = { slip: 8, home: 12, slop: 3 };
 const FINGER = { slip: 12, home: 18, slop: 12 };
 
 export class Gestures {
-  #follows = false; // whether Python has something to say of each place under the pointer
+  #wantsHover = false; // whether Python has something to say of each place under the pointer
   #board;
-  #link;
+  #connection;
   #fingers = new Map();
   #press = null; // the press that is becoming a click, a drag or a pan
   #over = null; // the last event of a pointer that is over the board
   #twist = 0;
 
-  constructor(board, link) {
+  constructor(board, connection) {
     this.#board = board;
-    this.#link = link;
+    this.#connection = connection;
     const on = (type, handle) => board.element.addEventListener(type, handle, { passive: false });
     on("pointerdown", (event) => this.#down(event));
     on("pointermove", (event) => this.#move(event));
     on("pointerup", (event) => this.#up(event));
     on("pointercancel", (event) => {
       this.#fingers.delete(event.pointerId);
-      if (this.cancel()) link.act({ do: "put-back" });
+      if (this.cancel()) connection.act({ do: "cancel-drag" });
     });
     on("pointerleave", () => {
       this.#over = null;
-      if (!this.#press) link.dropPreview();
+      if (!this.#press) connection.dropPreview();
     });
     on("wheel", (event) => this.#wheel(event));
     // Or the browser takes a quick drag for a fling, and the next tap for a wish to stop it.
@@ -42,8 +42,8 @@ export class Gestures {
   }
 
   /** Python has answered: its own ghost takes over from the one that was dropped. */
-  settle(follows) {
-    this.#follows = follows;
+  settle(wantsHover) {
+    this.#wantsHover = wantsHover;
     if (!this.dragging) {
       this.#twist = 0;
       this.#board.grips.release();
@@ -53,9 +53,9 @@ export class Gestures {
 
   /** Ask again what would happen where the pointer is. */
   #follow() {
-    if (this.dragging) this.#link.preview({ do: "drag", ...this.whereabouts });
-    else if (this.#follows && this.#over && !this.#press) {
-      this.#link.preview({ do: "hover", ...this.whereabouts });
+    if (this.dragging) this.#connection.preview({ do: "drag", ...this.whereabouts });
+    else if (this.#wantsHover && this.#over && !this.#press) {
+      this.#connection.preview({ do: "hover", ...this.whereabouts });
     }
   }
 
@@ -72,7 +72,7 @@ export class Gestures {
     this.#press = null;
     this.#twist = 0;
     this.#board.grips.release();
-    this.#link.dropPreview();
+    this.#connection.dropPreview();
     return dragging;
   }
 
@@ -95,7 +95,7 @@ export class Gestures {
     event.preventDefault();
     this.#over = event;
     if (event.button === 2) {
-      this.#link.act({ do: "key", key: "enter", ...this.whereabouts });
+      this.#connection.act({ do: "key", key: "enter", ...this.whereabouts });
       return;
     }
     this.#board.element.setPointerCapture(event.pointerId);
@@ -123,7 +123,7 @@ export class Gestures {
         this.#carry();
         this.#follow();
       } else {
-        this.#link.dropPreview();
+        this.#connection.dropPreview();
         this.#board.camera.pan([event.clientX - from.clientX, event.clientY - from.clientY]);
       }
     }
@@ -137,11 +137,11 @@ export class Gestures {
     if (!press) return;
     if (this.dragging && this.#isDropped(press, event)) {
       this.#press = null;
-      this.#link.act({ do: "drop", start: press.pointer, pointer: this.#pointer(event) });
-    } else if (this.cancel()) this.#link.act({ do: "put-back" });
+      this.#connection.act({ do: "drop", start: press.pointer, pointer: this.#pointer(event) });
+    } else if (this.cancel()) this.#connection.act({ do: "cancel-drag" });
     else if (!press.moved && press.event.button === 0) {
       // Where it went down, in case the page has scrolled under the pointer since.
-      this.#link.act({ do: "click", pointer: press.pointer });
+      this.#connection.act({ do: "click", pointer: press.pointer });
     }
   }
 

@@ -6,14 +6,14 @@ export class Log {
   #list = html("ol");
   #note = html("input", { type: "text", placeholder: "A note on this play", maxLength: 2000 });
   element = div("log", html("h3", {}, "Log"), this.#list, this.#note);
-  #link;
+  #connection;
   #index = null;
 
-  constructor(link) {
-    this.#link = link;
+  constructor(connection) {
+    this.#connection = connection;
     this.#note.ariaLabel = "Note";
     this.#note.addEventListener("change", () =>
-      link.act({ do: "note", index: this.#index, value: this.#note.value }),
+      connection.act({ do: "note", index: this.#index, value: this.#note.value }),
     );
   }
 
@@ -37,7 +37,7 @@ export class Log {
   }
 
   #make({ index }) {
-    const onclick = () => this.#link.act({ do: "step", index });
+    const onclick = () => this.#connection.act({ do: "step", index });
     return html("li", {}, html("button", { type: "button", onclick }, html("span"), html("em")));
   }
 }

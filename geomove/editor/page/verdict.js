@@ -11,24 +11,24 @@ export class Verdict {
   #words = div("words");
   #hint = div("hint");
   element = div("verdict", this.#words, this.#hint);
-  #standing = { words: "", legal: null, hint: "" };
+  #prompt = { words: "", legal: null, hint: "" };
 
   constructor() {
     this.element.role = "status";
   }
 
-  update(standing) {
-    this.#standing = standing;
+  update(prompt) {
+    this.#prompt = prompt;
     this.preview(null);
   }
 
   /** A move that waits to be played keeps its place, and the pointer's goes on the line below. */
-  preview(sketch) {
-    const beside = sketch && !sketch.alone && this.#standing.legal !== null;
-    const main = beside || !sketch ? this.#standing : sketch;
+  preview(feedback) {
+    const beside = feedback && !feedback.alone && this.#prompt.legal !== null;
+    const main = beside || !feedback ? this.#prompt : feedback;
     this.#words.textContent = main.words;
-    this.#hint.textContent = beside ? `${sketch.hint} ${sketch.words}` : main.hint;
+    this.#hint.textContent = beside ? `${feedback.hint} ${feedback.words}` : main.hint;
     this.element.dataset.finding = FINDINGS.get(main.legal) ?? "";
-    this.#hint.dataset.finding = (beside && FINDINGS.get(sketch.legal)) || "";
+    this.#hint.dataset.finding = (beside && FINDINGS.get(feedback.legal)) || "";
   }
 }

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from geomove.core.editing.controls import Command, Field
-from geomove.core.editing.desk import Desk
-from geomove.core.editing.dice import StandingDice
 from geomove.core.editing.forms import read_typed
+from geomove.core.editing.history import EditHistory, RolledDice
 from geomove.core.text import listed
 from geomove.formations import arguments
 from geomove.formations.editor.drafts import Draft
@@ -63,9 +62,9 @@ class Charges:
         return self._plans
 
 
-class RangeDice(StandingDice):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "move", "charge")
+class RangeDice(RolledDice):
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history, "move", "charge")
 
     def told(self, draft: Draft) -> str:
         return f"{draft.mover.name} rolled {listed(draft.rolls)} to charge." if draft.rolls else ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from geomove.core.editing.controls import Sketch
+from geomove.core.editing.controls import Feedback
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point
 from geomove.core.play import Play
@@ -29,8 +29,8 @@ _SAME_FACING = 0.01
 class Draft:
     """The `turns` of `mover` so far, and a `target` if it is a charge.
 
-    It is `planned` unless it is laid by hand. A `stray` is a ghost that no move reaches, and `why`
-    says why not. A charge may have a `shortest` to be held against, `rolls` and an `offset`.
+    It is `planned` unless it is laid by hand. `unreachable` is a ghost that no move lands on, and
+    `why` says why not. A charge may have a `shortest` to be held against, `rolls` and an `offset`.
     """
 
     table: Table
@@ -39,7 +39,7 @@ class Draft:
     scout: str = "left"
     target: str | None = None
     planned: bool = False
-    stray: Formation | None = None
+    unreachable: Formation | None = None
     why: str = ""
     shortest: float = math.inf
     rolls: tuple[int, ...] | None = None
@@ -55,7 +55,7 @@ class Draft:
 
     @property
     def is_empty(self) -> bool:
-        return not self.turns and self.target is None and self.stray is None
+        return not self.turns and self.target is None and self.unreachable is None
 
     @property
     def is_laying(self) -> bool:
@@ -64,7 +64,7 @@ class Draft:
 
     @property
     def is_legal(self) -> bool:
-        return self.stray is None and self.verdict.legal
+        return self.unreachable is None and self.verdict.legal
 
     @cached_property
     def verdict(self) -> MoveVerdict:
@@ -73,7 +73,7 @@ class Draft:
 
     @property
     def ghost(self) -> Formation:
-        return self.stray or self.verdict.end
+        return self.unreachable or self.verdict.end
 
     @property
     def last_part(self) -> str:
@@ -84,14 +84,14 @@ class Draft:
 
     @property
     def play(self) -> Play:
-        if self.stray:
+        if self.unreachable:
             raise BadArgument("No move lands there. Drag the ghost, or turn it.")
         return Play("move", self._arguments)
 
-    def sketch(self, hint: str, faint: bool = False) -> Sketch:
-        if self.stray:
-            return Sketch(self.why, False, ghosts.ghost(self.stray), hint)
-        return ghosts.move_sketch(self.verdict, hint, faint)
+    def feedback(self, hint: str, faint: bool = False) -> Feedback:
+        if self.unreachable:
+            return Feedback(self.why, False, ghosts.ghost(self.unreachable), hint)
+        return ghosts.move_feedback(self.verdict, hint, faint)
 
     def cleared(self) -> Draft:
         return Draft(self.table, self.mover, scout=self.scout, rolls=self.rolls)
@@ -108,7 +108,7 @@ class Draft:
 
     def from_other_scout(self) -> Draft:
         scout = "right" if self.scout == "left" else "left"
-        return replace(self, scout=scout, planned=self.stray is not None)
+        return replace(self, scout=scout, planned=self.unreachable is not None)
 
     def as_charge(self, target: str, plan: MovePlan | None = None) -> Draft:
         """The same turns as a charge, to be held against the planner's."""
@@ -123,13 +123,13 @@ class Draft:
 
     def turned(self, degrees: float) -> Draft:
         """With its ghost turned: by a last turn on the spot, or else by another way there."""
-        turns = None if self.stray else self.aiming.turned(self.turns, degrees)
+        turns = None if self.unreachable else self.aiming.turned(self.turns, degrees)
         if turns is None:
             return self.landing_on(ghosts.turned(self.ghost, degrees), keep_facing=True)
         return self._planned(turns, self.scout) if turns else self.cleared()
 
     def landing_on(self, pose: Pose, keep_facing: bool) -> Draft:
-        """The move that lands there, or else a stray ghost. It is empty if that is the start."""
+        """The move that lands there, or else an unreachable ghost. It is empty at the start."""
         mover, facing = self.mover, pose.facing if keep_facing else None
         if _is_near(footprint(mover).pose, pose.point, pose.facing, SNAP):
             return self.cleared()
@@ -150,7 +150,9 @@ class Draft:
                 footprint(miss.end).pose, pose.point, facing, _SAME_PLACE
             ):
                 obvious = obvious or self._planned(miss.turns, miss.scout)
-        return obvious or replace(self.cleared(), planned=True, stray=placed(mover, pose), why=why)
+        return obvious or replace(
+            self.cleared(), planned=True, unreachable=placed(mover, pose), why=why
+        )
 
     @property
     def _arguments(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A formation in the hand: its grips, where a drag takes it, and the sketch of its move."""
+"""A formation in the hand: its grips, where a drag takes it, and the feedback of its move."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import shapely
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import tint
-from geomove.core.editing.controls import Drag, Grip, Marker, Sketch
+from geomove.core.editing.controls import Drag, Feedback, Grip, Marker
 from geomove.core.options import Options
 from geomove.formations.draw import shapes
 from geomove.formations.draw.faults import faulty_steps
@@ -76,7 +76,7 @@ def ghost(formation: Formation, faint: bool = False) -> Marker:
     return mark
 
 
-def move_sketch(verdict: MoveVerdict, hint: str, faint: bool = False) -> Sketch:
+def move_feedback(verdict: MoveVerdict, hint: str, faint: bool = False) -> Feedback:
     """The verdict with its margin, the way and the ghost. A `faint` one is not yet laid."""
     move = move_of(verdict)
     faulty = faulty_steps(move, verdict.violations)
@@ -90,7 +90,7 @@ def move_sketch(verdict: MoveVerdict, hint: str, faint: bool = False) -> Sketch:
                 patch = canvas.shape(part, zorder=shapes.GHOSTS - 0.5, **style)
                 patch.set(edgecolor=colour, alpha=0.45 if faint else 0.8)
 
-    return Sketch(_words(verdict, faint), verdict.legal, mark, hint)
+    return Feedback(_words(verdict, faint), verdict.legal, mark, hint)
 
 
 def _words(verdict: MoveVerdict, brief: bool) -> str:

@@ -8,15 +8,14 @@ from functools import partial
 
 from geomove.core.drawable import Drawable
 from geomove.core.editing import marks
-from geomove.core.editing.controls import Command, Drag, Form, Grip, Pointer, Scene, Sketch
-from geomove.core.editing.desk import Desk
+from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, Pointer, Scene
+from geomove.core.editing.history import EditHistory
 from geomove.core.editing.tool import Tool
 from geomove.formations.editor import ghosts
-from geomove.formations.editor.advice import Advice
 from geomove.formations.editor.charging import Charges, RangeDice
 from geomove.formations.editor.drafts import Draft
-from geomove.formations.editor.overlays import GRAIN, Overlays
-from geomove.formations.editor.ruler import formation_at
+from geomove.formations.editor.overlays import LABEL_ROOM, Overlays, formation_at
+from geomove.formations.editor.suggestions import Suggestions
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.table import Table
@@ -28,14 +27,14 @@ _GHOST = 1  # the `part` of the grips that are on the ghost
 class MoveTool(Tool[Table]):
     """The chosen formation has a `draft` of its move, or a `flight` that waits to be played."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
         self.draft: Draft | None = None
         self.flight: Flight | None = None
         self._overlays = Overlays({"Reach", "Zones"}, self._wait)
         self._charges = Charges(self._wait)
-        self._dice = RangeDice(desk)
-        self._advice: Advice | None = None
+        self._dice = RangeDice(history)
+        self._suggestions: Suggestions | None = None
         self._keeps_facing = True
         self._twist = 0
 
@@ -48,12 +47,12 @@ class MoveTool(Tool[Table]):
         """What else to draw on the table."""
         return [] if self.flight is None else [self.flight]
 
-    def judged(self, draft: Draft, hint: str, faint: bool = False) -> Sketch:
-        return draft.sketch(hint, faint)
+    def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
+        return draft.feedback(hint, faint)
 
     @property
-    def grain(self) -> float:
-        return GRAIN
+    def label_room(self) -> float:
+        return LABEL_ROOM
 
     def scene(self) -> Scene:
         mover = self.draft.mover if self.draft else None
@@ -66,17 +65,19 @@ class MoveTool(Tool[Table]):
             grips += [ghosts.body_grip(*held), ghosts.turn_grip(*held)]
         return self._overlays.ruler.grips() or grips
 
-    def standing(self) -> Sketch:
+    def prompt(self) -> Feedback:
         if self._overlays.ruler.is_on:
             return self._overlays.ruler.reading
-        if self.draft is None or self._advice is None:
-            return Sketch("Click a formation to see its reach, or drag it to where it should land.")
+        if self.draft is None or self._suggestions is None:
+            return Feedback(
+                "Click a formation to see its reach, or drag it to where it should land."
+            )
         if self.flight is not None:
-            return Sketch(
+            return Feedback(
                 str(self.flight), not self.flight.destroyed, hint="Play makes the flight."
             )
-        sketch = self._waiting(self.draft)
-        return replace(sketch, mark=marks.together(self._advice.mark(), sketch.mark))
+        feedback = self._waiting(self.draft)
+        return replace(feedback, mark=marks.together(self._suggestions.mark(), feedback.mark))
 
     def status(self) -> str:
         return self._dice.told(self.draft) if self.draft else ""
@@ -85,9 +86,9 @@ class MoveTool(Tool[Table]):
         draft, commands = self.draft, self._overlays.commands()
         if self.dragged:
             return [*commands, *self._turning(True)]
-        if draft is None or self._advice is None:
+        if draft is None or self._suggestions is None:
             return commands
-        name, is_move = draft.mover.name, not draft.is_empty and draft.stray is None
+        name, is_move = draft.mover.name, not draft.is_empty and draft.unreachable is None
         waits = self.flight is not None or not draft.is_empty
         legal = self.flight is not None or (is_move and draft.is_legal)
         own = partial(Command, name)
@@ -108,26 +109,26 @@ class MoveTool(Tool[Table]):
             *self._turning(self._can_turn(draft)),
             *self._charges.commands(draft, self._show),
             *(self._dice.commands(draft, self._show) if self.rolls_by_hand else ()),
-            *self._advice.commands(draft.turns),
+            *self._suggestions.commands(draft.turns),
         ]
 
     def forms(self) -> list[Form]:
         draft = self.draft
-        if draft is None or self._advice is None:
+        if draft is None or self._suggestions is None:
             return []
         if draft.target is None or self.state.rules.motion == "chain":
-            return [self._advice.form()]
+            return [self._suggestions.form()]
         dice = self._dice.fields(draft, self._show) if self.rolls_by_hand else []
         return [Form("The charge", [*dice, self._charges.offset_field(draft, self._show)])]
 
     @property
-    def follows(self) -> bool:
+    def wants_hover(self) -> bool:
         is_busy = self.flight is not None or self._overlays.ruler.is_on
         return self.draft is not None and not self.draft.planned and not is_busy
 
-    def hover(self, pointer: Pointer) -> Sketch | None:
+    def hover(self, pointer: Pointer) -> Feedback | None:
         draft = self.draft
-        if draft is None or not self.follows:
+        if draft is None or not self.wants_hover:
             return None
         if enemy := self._new_enemy(draft, pointer.piece):
             charge = self._charges.on(draft, enemy)
@@ -137,12 +138,12 @@ class MoveTool(Tool[Table]):
         longer = draft.towards(pointer.at)
         return self.judged(longer, f"Click to lay {longer.last_part}.", faint=draft.is_laying)
 
-    def drag(self, drag: Drag) -> Sketch | None:
+    def drag(self, drag: Drag) -> Feedback | None:
         if drag.grip.kind == "ground":
             return self._overlays.ruler.measure(self.state, drag)
         dropped = self._dropped(drag)
         if dropped.is_empty:
-            return Sketch(f"Let go to leave {drag.grip.name} where it is.", twist=self._twist)
+            return Feedback(f"Let go to leave {drag.grip.name} where it is.", twist=self._twist)
         return replace(self.judged(dropped, "Let go, and then play it."), twist=self._twist)
 
     def click(self, pointer: Pointer) -> str | None:
@@ -172,30 +173,32 @@ class MoveTool(Tool[Table]):
         try:
             dropped = self._dropped(drag)
         finally:
-            self.put_back()
+            self.cancel_drag()
         told = self._choose(drag.grip.name)
         self._show(dropped)
         return told
 
-    def put_back(self) -> None:
+    def cancel_drag(self) -> None:
         self._twist = 0
 
-    def let_go(self) -> None:
-        super().let_go()
-        self.draft = self.flight = self._advice = None
+    def deselect(self) -> None:
+        super().deselect()
+        self.draft = self.flight = self._suggestions = None
         self._overlays.ruler.put_away()
-        self.put_back()
+        self.cancel_drag()
 
     def hide_overlays(self) -> None:
         self._overlays.shown &= {"Zones"}
 
     def _choose(self, name: str | None) -> str | None:
-        advice = self._advice if name == self.name else None
-        self.let_go()
+        advice = self._suggestions if name == self.name else None
+        self.deselect()
         if name is None:
             return None
         self.name, self.draft = name, self._empty_draft(name)
-        self._advice = advice or Advice(self.state, self.draft.mover, self._follow, self._wait)
+        self._suggestions = advice or Suggestions(
+            self.state, self.draft.mover, self._follow, self._wait
+        )
         enemies = self.state.engaged(name)
         return f"{name} is engaged with {enemies[0]}." if enemies else None
 
@@ -209,10 +212,10 @@ class MoveTool(Tool[Table]):
     def _follow(self, plan: MovePlan) -> None:
         self._show(self._empty_draft(plan.name).following(plan))
 
-    def _waiting(self, draft: Draft) -> Sketch:
+    def _waiting(self, draft: Draft) -> Feedback:
         if draft.is_empty:
             hint = "Drag it, click the ground to lay its move, or click an enemy to charge."
-            return Sketch(f"{self.name} is chosen.", None, marks.outlined(draft.mover.body), hint)
+            return Feedback(f"{self.name} is chosen.", None, marks.outlined(draft.mover.body), hint)
         if not draft.is_legal:
             hint = "Drag the ghost, or turn it." if self._can_turn(draft) else ""
         elif not draft.planned:
@@ -259,10 +262,10 @@ class MoveTool(Tool[Table]):
     def _play(self, force: bool = False) -> str:
         assert self.draft is not None
         if self.flight is not None:
-            return self.desk.play(self.flight)
+            return self.history.play(self.flight)
         if self.rolls_by_hand and self.draft.target and (self.draft.is_legal or force):
             self.draft = self._dice.rolled(self.draft)
-        return self.desk.play(replace(self.draft.play, forced=force))
+        return self.history.play(replace(self.draft.play, forced=force))
 
     def _turn(self, degrees: int) -> None:
         if self.dragged:
@@ -276,4 +279,4 @@ class MoveTool(Tool[Table]):
 
     def _wait(self, words: str) -> None:
         if words := words if "geomove.formations.engine.kernel" in sys.modules else _COMPILING:
-            self.desk.hold_on(words)
+            self.history.announce_wait(words)

@@ -8,14 +8,14 @@ from functools import partial
 
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.editing.controls import Command, Drag, Field, Form, Grip, Pointer, Scene, Sketch
-from geomove.core.editing.desk import Desk
+from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, Grip, Pointer, Scene
 from geomove.core.editing.forms import Lengths, typed_field
+from geomove.core.editing.history import EditHistory
 from geomove.core.editing.outlines import shifted, tidied
 from geomove.core.editing.setting_up import Changes, SetUpTool, next_side
 from geomove.core.fields import Point
 from geomove.formations.editor import ghosts
-from geomove.formations.editor.overlays import GRAIN, Overlays
+from geomove.formations.editor.overlays import LABEL_ROOM, Overlays
 from geomove.formations.model import units
 from geomove.formations.model.geometry import Pose
 from geomove.formations.model.pieces import Formation, Terrain
@@ -30,14 +30,14 @@ _PLACES = 2  # a hand places nothing more finely than a hundredth of a UD
 class TableSetUp(SetUpTool[Table]):
     UNTYPED = (*SetUpTool.UNTYPED, "house")
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._overlays = Overlays(set(), desk.hold_on)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
+        self._overlays = Overlays(set(), history.announce_wait)
         self._ruler = self._overlays.ruler
 
     @property
-    def grain(self) -> float:
-        return GRAIN
+    def label_room(self) -> float:
+        return LABEL_ROOM
 
     def scene(self) -> Scene:
         return self._overlays.scene(self.state, None)
@@ -52,13 +52,13 @@ class TableSetUp(SetUpTool[Table]):
         if self.name and isinstance(chosen := self.state[self.name], Formation):
             yield ghosts.turn_grip(chosen)
 
-    def standing(self) -> Sketch:
-        return self._ruler.reading if self._ruler.is_on else super().standing()
+    def prompt(self) -> Feedback:
+        return self._ruler.reading if self._ruler.is_on else super().prompt()
 
     def commands(self) -> list[Command]:
         return [*self._overlays.commands("Zones"), *super().commands()]
 
-    def drag(self, drag: Drag) -> Sketch | None:
+    def drag(self, drag: Drag) -> Feedback | None:
         return (
             self._ruler.measure(self.state, drag)
             if drag.grip.kind == "ground"
@@ -74,8 +74,8 @@ class TableSetUp(SetUpTool[Table]):
     def chosen_by(self, pointer: Pointer) -> str | None:
         return self.name if self._ruler.is_on else super().chosen_by(pointer)
 
-    def let_go(self) -> None:
-        super().let_go()
+    def deselect(self) -> None:
+        super().deselect()
         self._ruler.put_away()
 
     def shape_of(self, piece: Formation | Terrain) -> BaseGeometry:
@@ -155,13 +155,13 @@ class TableSetUp(SetUpTool[Table]):
         return Formation("Formation", side, (x, y), facing, 3, 2, move=3)
 
     def _change_table(self, **changes: object) -> str:
-        return self.desk.start_from(dataclasses.replace(self.state, **changes))  # type: ignore[arg-type]
+        return self.history.start_from(dataclasses.replace(self.state, **changes))  # type: ignore[arg-type]
 
     def _take_preset(self, name: str) -> str | None:
         if name != "usual" and name not in PRESETS:
             return None
         now, wanted = _rulings(self.state.rules), _rulings(_preset(name))
-        return self.desk.set_up("with_rules", **{k: v for k, v in wanted.items() if v != now[k]})
+        return self.history.set_up("with_rules", **{k: v for k, v in wanted.items() if v != now[k]})
 
 
 def _standing_on(pose: Pose) -> Changes:

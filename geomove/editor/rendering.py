@@ -25,14 +25,14 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.captions import legend_of
 from geomove.core.draw.look import FONT_SIZE
-from geomove.core.editing.controls import Scene, Sketch
+from geomove.core.editing.controls import Feedback, Scene
 from geomove.core.fields import Point
 from geomove.core.options import Options
 
 _BOARD = 1000
 _DPI = 72  # so that a figure's pixel is a point, which is SVG's unit
 _PIXELS_A_POINT = 1.35
-_GRAIN = 24  # pixels
+_LABEL_PIXELS = 24  # pixels
 _VASTEST = 40  # times the room
 _IMAGE = 2400  # pixels along a map so large that it is drawn as an image
 _FINEST = 0.2  # units of the board, within which a grip follows its shape
@@ -59,7 +59,7 @@ class SceneDrawing(Drawing):
     legend: Legend
 
 
-class Easel:
+class Renderer:
     """Draws scenes to fill `room`, in pixels, and sketches that lie over the last scene."""
 
     def __init__(self) -> None:
@@ -69,8 +69,8 @@ class Easel:
         self._sketching = Figure(dpi=_DPI).add_axes((0, 0, 1, 1), autoscale_on=False)
         self._legends: dict[tuple[str, ...], Legend] = {}
 
-    def scene(self, scene: Scene, grain: float = math.inf) -> SceneDrawing:
-        """`grain` is the length of the plot that needs room for a word or two, such as a square."""
+    def scene(self, scene: Scene, label_room: float = math.inf) -> SceneDrawing:
+        """`label_room` is a length of the plot that must be drawn wide enough for a word."""
         figure = Figure(dpi=_DPI, frameon=False)
         ax = figure.add_axes((0, 0, 1, 1))
         canvas = Canvas(ax, dataclasses.replace(_OPTIONS, show=scene.layers))
@@ -81,7 +81,7 @@ class Easel:
         for bar in [artist for artist in ax.artists if artist.get_gid() == "scale-bar"]:
             bar.remove()
         _name_labels(ax.get_children())
-        size = self._fit(ax, grain)
+        size = self._fit(ax, label_room)
         return SceneDrawing(
             svg=_svg(figure, ax.draw),
             scale=self._scale,
@@ -90,8 +90,8 @@ class Easel:
             legend=self._key(canvas.keys),
         )
 
-    def sketch(self, sketch: Sketch) -> Drawing | None:
-        if sketch.mark is None:
+    def feedback(self, feedback: Feedback) -> Drawing | None:
+        if feedback.mark is None:
             return None
         ax = self._sketching
         before = set(ax.get_children())
@@ -107,7 +107,7 @@ class Easel:
         try:
             canvas = Canvas(ax, _OPTIONS)
             colours = {True: canvas.look.legal, False: canvas.look.illegal, None: canvas.look.ink}
-            sketch.mark(canvas, colours[sketch.legal])
+            feedback.mark(canvas, colours[feedback.legal])
             _name_labels(added())
             return Drawing(svg=_svg(_figure_of(ax), draw), scale=self._scale)
         finally:
@@ -134,13 +134,13 @@ class Easel:
             for line in lines
         )
 
-    def _fit(self, ax: Axes, grain: float) -> tuple[float, float]:
+    def _fit(self, ax: Axes, label_room: float) -> tuple[float, float]:
         """Make a scene as large as the room allows. Gives the size of its board."""
         (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
         extent = np.abs([right - left, top - bottom])
         # A vast map is drawn for the zoom at which it is played, and the page shrinks it to fit.
         fitting = min(self.room / extent)
-        pixels = min(max(fitting, _GRAIN / grain), _VASTEST * fitting)
+        pixels = min(max(fitting, _LABEL_PIXELS / label_room), _VASTEST * fitting)
         points = extent * pixels / _PIXELS_A_POINT
         width, height = (extent * _BOARD / extent.max()).tolist()
         stretch = width / (right - left), height / (bottom - top)

@@ -3,7 +3,7 @@
 const SLOW = 200; // milliseconds before a wait is shown
 const SILENT = 8000; // and before it needs explaining
 
-export class Link {
+export class Connection {
   #send;
   #hear;
   #page = Math.random().toString(36).slice(2);

@@ -1,9 +1,9 @@
-"""The game being edited: each stage that it has been through, and the one that is shown."""
+"""The game being edited: each snapshot that it has been through, and the one that is shown."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +15,7 @@ from geomove.core.record import Game, Record, history, record_of
 from geomove.core.state import State
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One act in the log: its `words`, and the `play` that would make it again."""
 
     words: str
@@ -23,14 +23,14 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stage:
+class Snapshot:
     """The `game` after one more act. A start has no `describe`, which would give that act."""
 
     game: Game
-    describe: Callable[[Any], Entry] | None = None
+    describe: Callable[[Any], LogEntry] | None = None
 
     @cached_property
-    def entry(self) -> Entry | None:
+    def entry(self) -> LogEntry | None:
         return None if self.describe is None else self.describe(self.game)
 
     @property
@@ -42,33 +42,36 @@ class Stage:
         return "The start" if self.entry is None else self.entry.words
 
 
-def last_play(record: Record) -> Entry:
+def last_play(record: Record) -> LogEntry:
     played = history(record)
     lines = [played.last.headline(len(played)), *played.last.lines[1:]]
-    return Entry("\n".join(map(str, lines)), played.last.play)
+    return LogEntry("\n".join(map(str, lines)), played.last.play)
 
 
-class Desk:
-    """`stages` runs from the start to the last play made, and `index` is the one shown.
+class EditHistory:
+    """`snapshots` runs from the start to the last play made, and `index` is the one shown.
 
-    `dropped` is a longer line of stages that a new play has just replaced. `hold_on` shows words
-    at once, ahead of a long wait. Each method that plays or steps returns what to tell the player.
+    `dropped` is a longer line that a new play has just replaced. `announce_wait` shows words at
+    once. Each method that plays or steps returns what to tell the player.
     """
 
     def __init__(
-        self, game: Game, hold_on: Callable[[str], None], last_go: Callable[[Any], Entry] | None
+        self,
+        game: Game,
+        announce_wait: Callable[[str], None],
+        last_go: Callable[[Any], LogEntry] | None,
     ) -> None:
-        self.hold_on = hold_on
+        self.announce_wait = announce_wait
         self._describe = last_play if isinstance(game, Record) else last_go
-        self.stages: list[Stage] = []
-        self.dropped: list[Stage] = []
+        self.snapshots: list[Snapshot] = []
+        self.dropped: list[Snapshot] = []
         self.index = 0
         self._luck = secrets.randbits(64)
         self.take_up(game)
 
     @property
     def game(self) -> Game:
-        return self.stages[self.index].game
+        return self.snapshots[self.index].game
 
     @property
     def record(self) -> Record:
@@ -76,11 +79,11 @@ class Desk:
 
     @property
     def at_start(self) -> bool:
-        return self.stages[self.index].is_start
+        return self.snapshots[self.index].is_start
 
     @property
     def at_end(self) -> bool:
-        return self.index == len(self.stages) - 1
+        return self.index == len(self.snapshots) - 1
 
     @property
     def seed(self) -> int:
@@ -90,7 +93,7 @@ class Desk:
     def take_up(self, game: Game) -> None:
         """Put another game in the place of this one."""
         games = list(_back_to_start(game))[::-1]
-        self._replace_line([Stage(games[0]), *map(self._stage, games[1:])])
+        self._replace_line([Snapshot(games[0]), *map(self._snapshot, games[1:])])
 
     def play(self, action: object, /, *args: object, **kwargs: Any) -> str:
         return self.go_on(self.game.play(action, *args, **kwargs))
@@ -101,9 +104,9 @@ class Desk:
         if isinstance(game, Record):  # a plan's moves are undone one at a time
             while len(history(record_of(games[0]))) > len(history(self.record)) + 1:
                 games.insert(0, games[0].undo())
-        stages = list(map(self._stage, games))
-        self._replace_line(self.stages[: self.index + 1] + stages)
-        return " ".join(_in_a_line(stage.words) for stage in stages)
+        snapshots = list(map(self._snapshot, games))
+        self._replace_line(self.snapshots[: self.index + 1] + snapshots)
+        return " ".join(_in_a_line(snapshot.words) for snapshot in snapshots)
 
     def set_up(self, action: str, /, *args: object, **kwargs: Any) -> str:
         """Change the position: the start itself before the first play, and by a play after it."""
@@ -115,13 +118,13 @@ class Desk:
         """Change the start in a way that no play could."""
         if not self.at_start:
             raise BadArgument("That can be changed only before the first play.")
-        self._replace_line([*self.stages[: self.index + 1], Stage(Record(state))])
+        self._replace_line([*self.snapshots[: self.index + 1], Snapshot(Record(state))])
         return ""
 
     def undo(self) -> str:
         if self.index == 0:
             raise BadArgument("There is no play to undo.")
-        undone = self.stages[self.index]
+        undone = self.snapshots[self.index]
         self.index -= 1
         return f"Undone: {'a change to the start' if undone.is_start else _in_a_line(undone.words)}"
 
@@ -132,39 +135,43 @@ class Desk:
 
     def step_to(self, index: int) -> str:
         self.index = self._checked(index)
-        return "" if self.at_start else _in_a_line(self.stages[index].words)
+        return "" if self.at_start else _in_a_line(self.snapshots[index].words)
 
     def bring_back(self) -> None:
         self._replace_line(self.dropped)
 
     def annotate(self, index: int, note: str) -> None:
         """Give a play another note. Records cannot change, so the later ones are made again."""
-        if self.stages[self._checked(index)].is_start:
+        if self.snapshots[self._checked(index)].is_start:
             raise BadArgument("Only a play can take a note.")
-        stages = self.stages[:index]
-        for stage in self.stages[index:]:
-            assert stage.entry is not None
-            play = stage.entry.play
-            again = stages[-1].game.play(replace(play, note=note) if len(stages) == index else play)
-            if record_of(again).now != record_of(stage.game).now:
+        snapshots = self.snapshots[:index]
+        for snapshot in self.snapshots[index:]:
+            assert snapshot.entry is not None
+            play = snapshot.entry.play
+            again = snapshots[-1].game.play(
+                replace(play, note=note) if len(snapshots) == index else play
+            )
+            if record_of(again).now != record_of(snapshot.game).now:
                 raise BadArgument("That play cannot take a note now: its dice would fall anew.")
-            stages.append(self._stage(again))
-        self.stages = stages
+            snapshots.append(self._snapshot(again))
+        self.snapshots = snapshots
 
-    def _stage(self, game: Game) -> Stage:
-        return Stage(game, self._describe)
+    def _snapshot(self, game: Game) -> Snapshot:
+        return Snapshot(game, self._describe)
 
     def _checked(self, index: int) -> int:
-        if not 0 <= index < len(self.stages):
+        if not 0 <= index < len(self.snapshots):
             raise BadArgument("That play is no longer in the log.")
         return index
 
-    def _replace_line(self, stages: list[Stage]) -> None:
-        kept = {id(stage) for stage in stages}
-        lost = sum(not stage.is_start and id(stage) not in kept for stage in self.stages)
+    def _replace_line(self, snapshots: list[Snapshot]) -> None:
+        kept = {id(snapshot) for snapshot in snapshots}
+        lost = sum(
+            not snapshot.is_start and id(snapshot) not in kept for snapshot in self.snapshots
+        )
         # Making one move in the place of another is too usual to ask about.
-        self.dropped = self.stages if lost > 1 else []
-        self.stages, self.index = stages, len(stages) - 1
+        self.dropped = self.snapshots if lost > 1 else []
+        self.snapshots, self.index = snapshots, len(snapshots) - 1
 
 
 def _back_to_start(game: Game) -> Iterator[Game]:
@@ -176,3 +183,21 @@ def _back_to_start(game: Game) -> Iterator[Game]:
 
 def _in_a_line(words: str) -> str:
     return words.replace("\n", ". ").removesuffix(".") + "."
+
+
+class RolledDice:
+    """A piece's dice stand until it has moved, and come back if that move is undone."""
+
+    def __init__(self, history: EditHistory, *actions: str) -> None:
+        self._history, self._actions = history, actions
+        self._fallen: dict[tuple[str, int], tuple[int, ...]] = {}
+
+    def of(self, name: str) -> tuple[int, ...] | None:
+        return self._fallen.get(self._next_move(name)) if self._fallen else None
+
+    def fall(self, name: str, faces: Sequence[int]) -> None:
+        self._fallen.setdefault(self._next_move(name), tuple(faces))
+
+    def _next_move(self, name: str) -> tuple[str, int]:
+        moves = (play for play in self._history.record.plays if play.action in self._actions)
+        return name, sum(play.arguments["name"] == name for play in moves)

@@ -74,7 +74,7 @@ class Keeper:
         return None
 
     def resumed(self, game: Game) -> None:
-        """`game` was taken up, so Save may replace an earlier stage of it without asking."""
+        """`game` was taken up, so Save may replace an earlier snapshot of it without asking."""
         saved = self._read(self.path) if self.path else None
         if saved is not None and _leads_to(record_of(saved), record_of(game)):
             self._saved, self._saved_key = game if saved == game else saved, self._key(saved)

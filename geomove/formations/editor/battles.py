@@ -6,8 +6,8 @@ import dataclasses
 from functools import partial
 
 from geomove.core.drawable import Drawable
-from geomove.core.editing.controls import Act, Command, Field, Form, Sketch
-from geomove.core.editing.desk import Desk, Entry
+from geomove.core.editing.controls import Act, Command, Feedback, Field, Form
+from geomove.core.editing.history import EditHistory, LogEntry
 from geomove.core.text import percent
 from geomove.formations.battle import story
 from geomove.formations.battle.battle import Battle, course_of, fight_of, resumed
@@ -21,14 +21,14 @@ _PLAYER = "a player"
 class BattleTool(MoveTool):
     """The battle itself refuses a move out of turn, rolls the dice, and makes the loser flee."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
         self._bots = dict.fromkeys(self.battle.record.states[0].sides, _PLAYER)
 
     @property
     def battle(self) -> Battle:
-        assert isinstance(self.desk.game, Battle)
-        return self.desk.game
+        assert isinstance(self.history.game, Battle)
+        return self.history.game
 
     @property
     def rolls_by_hand(self) -> bool:
@@ -41,25 +41,25 @@ class BattleTool(MoveTool):
         course = course_of(self.battle)
         return f"{story.standing(course)}\n{story.score_told(course.start, course.table)}"
 
-    def judged(self, draft: Draft, hint: str, faint: bool = False) -> Sketch:
-        sketch = super().judged(draft, hint, faint)
+    def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
+        feedback = super().judged(draft, hint, faint)
         if refusal := self._why_not(draft.mover.name):
             return dataclasses.replace(
-                sketch, words=f"{refusal}\n{sketch.words}", legal=False, hint=""
+                feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint=""
             )
         if draft.target and draft.is_legal and not course_of(self.battle).terms.own_fight:
             odds = self.battle.fight_odds(draft.verdict)
             fight = f"Fight: wins {percent(odds.win)}, loses {percent(odds.lose)}."
-            return dataclasses.replace(sketch, hint=f"{fight} {hint}")
-        return sketch
+            return dataclasses.replace(feedback, hint=f"{fight} {hint}")
+        return feedback
 
     def commands(self) -> list[Command]:
         name, is_on = self.name, not self.battle.over
-        hold = partial(self.desk.play, "move", name, [])
+        hold = partial(self.history.play, "move", name, [])
         return [
             *(command for command in super().commands() if command.label != "Flee"),
             Command("This go", "Stand still", hold, ("h",), name in self.battle.waiting),
-            Command("This go", "Pass", partial(self.desk.play, "pass"), ("p",), is_on),
+            Command("This go", "Pass", partial(self.history.play, "pass"), ("p",), is_on),
         ]
 
     def forms(self) -> list[Form]:
@@ -74,11 +74,11 @@ class BattleTool(MoveTool):
         return None if side is None or self._bots[side] == _PLAYER else partial(self._bot_go, side)
 
     def _bot_go(self, side: str) -> str:
-        self.desk.hold_on(f"The bot for {side} is thinking…")
+        self.history.announce_wait(f"The bot for {side} is thinking…")
         bot, self._bots[side] = self._bots[side], _PLAYER  # one that fails must not try for ever
         battle = play_out(self.battle, {side: bot}, goes=1)
         self._bots[side] = bot
-        return self.desk.go_on(battle)
+        return self.history.go_on(battle)
 
     def _why_not(self, name: str) -> str:
         battle = self.battle
@@ -89,12 +89,12 @@ class BattleTool(MoveTool):
         return f"{name} has acted." if name in battle.acted else f"It is for {battle.side} to go."
 
 
-def last_go(battle: Battle) -> Entry:
+def last_go(battle: Battle) -> LogEntry:
     """For the log. The battle rolls the same dice if the play is made again."""
     go = course_of(battle).goes[-1]
     arguments = {key: value for key, value in go.play.arguments.items() if key != "rolls"}
     words = f"Turn {go.turn.number}: {story.go_told(go)}"
-    return Entry(words, dataclasses.replace(go.play, arguments=arguments))
+    return LogEntry(words, dataclasses.replace(go.play, arguments=arguments))
 
 
 def revived(loaded: Battle, opened: Battle) -> Battle:

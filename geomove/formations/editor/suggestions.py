@@ -18,7 +18,7 @@ _EDGES = ("front", "flank", "left", "right", "rear")
 _NEAREST = 20  # formations that a list offers
 
 
-class Advice:
+class Suggestions:
     """For one mover on one table. `take` is given a move that the player wants to look at."""
 
     def __init__(
