@@ -19,7 +19,6 @@ from geomove.formations.chains.links import full_run
 from geomove.formations.engine.convex import quadrilaterals
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.choice import motion_of
 
 # As `Obstacle` in box2d.c.
 _OBSTACLE = np.dtype(
@@ -62,7 +61,7 @@ class Box2D:
         position, mover, rules = position_of(table), table[name], table.rules
         shape, self._move = footprint(mover), mover.move
         start, offset = shape.start("left"), shape.scout_offset("left")
-        reach = motion_of(rules).farthest(mover, rules) + max(rules.enemy_gap, rules.friend_gap)
+        reach = position.motion.farthest(mover) + max(rules.enemy_gap, rules.friend_gap)
         at = shapely.Point(mover.at)
         pieces = [
             (p, 0, 0) for rock in position.rocks(at.buffer(reach)) for p in _convex(rock.shape)

@@ -9,6 +9,7 @@ import networkx as nx
 import pytest
 
 import geomove
+from geomove.formations.model.rulings import MOTIONS
 
 PACKAGE = Path(geomove.__file__).parent
 GAMES = ["formations", "dungeon", "eidos", "pawns"]
@@ -17,16 +18,17 @@ GAMES = ["formations", "dungeon", "eidos", "pawns"]
 PARTS = ["core", "studies", " ".join(GAMES), "files", "editor", "__init__", "cli", "__main__"]
 
 # Inside a game, a module may import its own layer and those below.
-ROLES = ["data", "rules", "searches", "drawing", "results", "planners", "state", "files"]
+ROLES = ["data", "rules", "searches", "drawing", "results", "planners", "motions", "state", "files"]
 LAYERS = {
     "formations": {
         "data": "model",
-        "rules": "motions rules arguments io.writing io.snapping io.__init__",
+        "rules": "rules arguments baseline io.writing io.snapping io.__init__",
         "searches": "engine",
         "drawing": "draw",
         "results": "results",
-        "planners": "referee planning",
-        "state": "calls table recording",
+        "planners": "referee search planning",
+        "motions": "motion chains manoeuvres",
+        "state": "table recording oversights",
         "files": "battle benchmarking commands editor io deployments __init__",
     },
     "dungeon": {
@@ -59,6 +61,9 @@ LAYERS = {
         "files": "commands editor schema __init__",
     },
 }
+# The one import that runs upwards, for an annotation alone.
+CARRIES_ITS_MOTION = ("formations", "model", "position"), ("formations", "motion")
+MOTION_PACKAGES = {where.split(".")[2] for where in MOTIONS.values()}
 SLOW_TO_LOAD = {"numba", "matplotlib", "typer", "pandas", "distributed"}
 
 
@@ -84,7 +89,9 @@ def imported_by(path):
 @pytest.fixture(scope="module")
 def imports():
     modules = {p.relative_to(PACKAGE).with_suffix("").parts: p for p in PACKAGE.rglob("*.py")}
-    return nx.DiGraph({module: list(imported_by(path)) for module, path in modules.items()})
+    graph = nx.DiGraph({module: list(imported_by(path)) for module, path in modules.items()})
+    graph.remove_edge(*CARRIES_ITS_MOTION)
+    return graph
 
 
 def worded(edges):
@@ -114,14 +121,36 @@ def test_a_module_of_a_game_imports_nothing_above_it(imports, game):
     assert not worded((a, b) for a, b in inside.edges if level[listed(a)] < level[listed(b)])
 
 
+def test_a_motions_package_is_imported_by_nothing_outside_it(imports):
+    into = [(a, b) for a, b in imports.edges if b[0] == "formations" and b[1] in MOTION_PACKAGES]
+
+    assert into
+    assert not worded((a, b) for a, b in into if a[:2] != b[:2])
+
+
+def test_shared_code_never_asks_which_motion_it_has():
+    def asks(node):
+        sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+        sides += [node.subject] if isinstance(node, ast.Match) else []
+        parts = [part for side in sides for part in ast.walk(side)]
+        by_name = any(isinstance(part, ast.Constant) and part.value in MOTIONS for part in parts)
+        return by_name or any(ast.unparse(side).endswith("rules.motion") for side in sides)
+
+    shared = [path for path in PACKAGE.rglob("*.py") if not MOTION_PACKAGES & set(path.parts)]
+    nodes = ((p, n) for p in shared for n in ast.walk(ast.parse(p.read_text(encoding="utf-8"))))
+
+    assert asks(ast.parse("table.rules.motion != name", mode="eval").body)
+    assert not [f"{path.name}:{node.lineno}" for path, node in nodes if asks(node)]
+
+
 def test_there_is_no_cycle(imports):
     assert not [knot for knot in nx.strongly_connected_components(imports) if len(knot) > 1]
 
 
 def test_every_module_is_used(imports):
     unused = {module for module, importers in imports.in_degree if not importers}
-    # The editor imports each game's tools by name.
-    assert {module[-1] for module in unused} <= {"__init__", "__main__", "editor"}
+    # The editor imports each game's tools by name, and a position its motion.
+    assert {module[-1] for module in unused} <= {"__init__", "__main__", "editor", "motion"}
 
 
 @pytest.mark.parametrize(

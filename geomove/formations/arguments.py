@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from geomove.core.checked import read_pieces, read_rules
-from geomove.core.dice import Dice, Seed, dice_of, generator, roll
+from geomove.core.dice import Dice, Seed, generator, roll
 from geomove.core.errors import BadArgument, BadSetup, Fault, UnknownName
 from geomove.core.fields import argument, read_choice, read_each, read_list, read_number, read_whole
 from geomove.core.names import folded, suggestion
@@ -68,11 +68,10 @@ def shortest(value: object) -> float:
     )
 
 
-def rolls(rules: Rules, value: object, charge: bool) -> tuple[int, ...] | None:
+def rolls(dice: Dice | None, value: object, charge: bool) -> tuple[int, ...] | None:
     """The dice of a charge's range: each die, or their total."""
     if value is None:
         return None
-    dice = _range_dice(rules)
     if dice is None or not charge:
         why = (
             "only a charge rolls dice" if dice else "no dice are rolled for a charge on this table"
@@ -81,23 +80,19 @@ def rolls(rules: Rules, value: object, charge: bool) -> tuple[int, ...] | None:
     return argument("rolls", value, _read_rolls, dice)
 
 
-def rolled(rules: Rules, seed: Seed, given: Any) -> Any:
+def rolled(dice: Dice | None, seed: Seed, given: Any) -> Any:
     """The dice `given` for a charge's range, or else those from `seed`; None if it has none."""
-    rng, dice = generator(seed, given), _range_dice(rules)
+    rng = generator(seed, given)
     return roll(rng, *dice) if given is None and dice else given
 
 
-def offset(rules: Rules, value: object, charge: bool) -> float:
-    if value is not None and (rules.motion == "chain" or not charge):
+def offset(value: object, aligned: bool) -> float:
+    if value is not None and not aligned:
         raise BadArgument(
             f"'offset' is {brief(value)}, but only a charge by wheels or pivots is aligned."
             " Leave it out."
         )
     return 0.0 if value is None else float(argument("offset", value, read_length))
-
-
-def _range_dice(rules: Rules) -> Dice | None:
-    return None if rules.motion == "chain" else dice_of(rules.charge_dice)
 
 
 def _read_rolls(value: object, dice: Dice) -> tuple[int, ...]:

@@ -16,8 +16,8 @@ from geomove.formations.battle.command import PLAY
 from geomove.formations.benchmarking.timing import benchmark
 from geomove.formations.io.house_file import run_house_file
 from geomove.formations.io.schema import from_dict
-from geomove.formations.io.typed_steps import read_typed_steps
 from geomove.formations.model import limits
+from geomove.formations.model.position import position_of
 from geomove.formations.model.units import unit_of
 from geomove.formations.results.report import TableReport
 from geomove.formations.table import Table
@@ -64,8 +64,7 @@ def _charge(
 
 
 def _check(table: Table, name: str, turns: str, **options: Any) -> Verdict:
-    read = shell.numbers if table.rules.motion == "chain" else read_typed_steps
-    way: Any = argument("--turns", turns, read)
+    way = argument("--turns", turns, position_of(table).motion.read_typed)
     return table.check(name, way, **options)
 
 

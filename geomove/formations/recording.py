@@ -9,12 +9,10 @@ from geomove.core.recorder import Arguments, Objection, Recorder, Ruling, record
 from geomove.core.verdict import Verdict, told
 from geomove.core.words import Message
 from geomove.formations.arguments import rolled
-from geomove.formations.calls.planning import flight_of, planned_charge
-from geomove.formations.model import limits
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.table import Table
+from geomove.formations.table import Table, flight_of, planned_charge
 
 # What a player may lose to the planner's exactness: in UD on a charge, in degrees on a flight.
 _LENGTH_ALLOWED, _TURNING_ALLOWED = 0.01, 1.0
@@ -38,8 +36,8 @@ class TableRecorder(Recorder[Table]):
         return super().referee(action, arguments)
 
     def objection(self, verdict: Verdict) -> Objection | None:
-        table = self.state
-        if table.rules.motion != "chain" or table[verdict.name].move > limits.PLANNED_MOVE:
+        table, motion = self.state, position_of(self.state).motion
+        if not motion.shortest_charges or table[verdict.name].move > motion.planned_move:
             return None
         if isinstance(verdict, Flight):
             return self._against_flight(verdict)
@@ -73,17 +71,17 @@ class TableRecorder(Recorder[Table]):
         return Objection(text, better)
 
     def _move(self, given: Arguments, planned: bool) -> Ruling:
-        table, given = self.state, dict(given)
+        table, motion, given = self.state, position_of(self.state).motion, dict(given)
         if planned and given.get("turns") is None:
             charge = given["name"], given["target"], given.get("offset")
             given["turns"], given["scout"] = planned_charge(table, *charge)
         seed, is_charge = given.pop("seed", None), given.get("target") is not None
-        if is_charge and (rolls := rolled(table.rules, seed, given.get("rolls"))) is not None:
+        if is_charge and (rolls := rolled(motion.dice, seed, given.get("rolls"))) is not None:
             given["rolls"] = rolls
         shortest = given.pop("shortest", None)
         written = plain(given)
         verdict = table.check(**written, shortest=shortest)
-        if not is_charge or table.rules.motion != "chain":
+        if not is_charge or not motion.shortest_charges:
             return Ruling.by(verdict, written)
         if shortest is None:
             from geomove.formations.planning.charge import shortest_length

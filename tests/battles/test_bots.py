@@ -98,3 +98,16 @@ def test_a_bot_that_fails_loses_nothing(begin, bot):
 def test_bad_bots_are_named(begin, bots, words):
     with pytest.raises(gm.BadArgument, match=words):
         gm.play_out(begin(), bots)
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_a_bot_charges_as_far_as_the_tables_dice_allow(bot):
+    pair = [
+        gm.Formation("A", "blue", (36, 10), 0, 5, 4, move=5, base=(0.8, 0.8)),
+        gm.Formation("B", "red", (36, 30), 180, 5, 1, move=5, base=(0.8, 0.8)),
+    ]
+    table = gm.Table((72, 48), pair, rules={"preset": "wheel", "charge_dice": "6d6"})
+
+    row = gm.play_out(gm.Battle(table, seed=0, order_die=[["move"]]), bot, goes=1).to_dict()
+
+    assert row["charges"] + row["charges_short"] == 1

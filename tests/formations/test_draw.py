@@ -12,6 +12,7 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import geomove as gm
+from geomove.formations.model.position import position_of
 from geomove.formations.rules.book import entry
 
 AMBUSH, CHAIN, BATTLE = map(gm.example, ("ambush", "chain", "battle"))
@@ -136,7 +137,7 @@ def test_every_rule_that_a_wild_chain_breaks_is_marked(seed):
     verdict = BATTLE.with_rules(max_turn=70).check(name, rng.uniform(-80, 80, 6), **charge)
     assert verdict.broken
     texts = [text.get_text() for text in verdict.plot().texts]
-    assert {entry(BATTLE.rules, rule).words for rule in verdict.broken} <= {
+    assert {entry(position_of(BATTLE), rule).words for rule in verdict.broken} <= {
         text.split("\n")[0] for text in texts
     }
     assert not [rule for rule in verdict.broken if "-" in rule and rule in " ".join(texts)]

@@ -11,6 +11,7 @@ import shapely
 
 import geomove as gm
 from benchmarks.tables import random_chains
+from geomove.formations.model.position import position_of
 from geomove.formations.rules.book import entry
 from tests.formations.positions import broken, enemy, rock, spears, table
 
@@ -47,7 +48,7 @@ def test_a_verdict_explains_it_like_one_of_ours():
     assert (ford.measured, north.rule, north.measured) == (None, "too-far-north", 1.5)
     assert broken(start, [0, 0]) == {"too-far-north"}
     assert broken(start, [0]) == set()
-    assert entry(start.rules, "in-the-ford").words == "it may not end in the ford"
+    assert entry(position_of(start), "in-the-ford").words == "it may not end in the ford"
 
 
 def test_it_is_listed_beside_our_own_rules_that_are_broken():

@@ -16,7 +16,7 @@ from benchmarks.tables import (
     with_switches,
 )
 from geomove.formations.chains.links import near_edges
-from geomove.formations.chains.path import ChainMotion
+from geomove.formations.chains.motion import ChainMotion
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import footprint

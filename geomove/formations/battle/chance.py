@@ -15,6 +15,7 @@ from geomove.core.text import brief
 from geomove.formations.arguments import rolled
 from geomove.formations.battle.fights import Fight, OwnFight, fight_dice
 from geomove.formations.battle.turns import Face
+from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
@@ -67,7 +68,8 @@ class Rolled:
         }
 
     def range_rolls(self, table: Table, charge: Play) -> list[int]:
-        return list(rolled(table.rules, self.terms.rng(RANGE, self.events), None) or ())
+        dice = position_of(table).motion.dice
+        return list(rolled(dice, self.terms.rng(RANGE, self.events), None) or ())
 
     def fight(self, table: Table, verdict: MoveVerdict) -> Fight:
         rng, pair = self.terms.rng(FIGHT, self.events), (verdict.name, verdict.target or "")

@@ -17,11 +17,10 @@ from geomove.formations.battle.chance import Chance, Terms
 from geomove.formations.battle.events import Go, Orders
 from geomove.formations.battle.fights import Fight, edge_struck
 from geomove.formations.battle.turns import Turn
-from geomove.formations.calls.planning import planned_charge
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
-from geomove.formations.table import Table
+from geomove.formations.table import Table, planned_charge
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
@@ -192,7 +191,7 @@ def _fought(record: Record, go: Go, chance: Chance) -> tuple[Record, Go]:
 
 
 def _rout(table: Table, fight: Fight) -> Play:
-    if table.rules.motion != "chain":
+    if not position_of(table).motion.flees:
         return Play("remove", {"name": fight.loser})
     loser, winner = table[fight.loser or ""], table[fight.winner or ""]
     threat = flight_losses(position_of(table), loser, winner).threat

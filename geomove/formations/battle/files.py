@@ -19,6 +19,7 @@ from geomove.formations.battle.chance import Rolled, Terms
 from geomove.formations.battle.course import Course
 from geomove.formations.battle.fights import Fight, fight_dice
 from geomove.formations.battle.turns import USUAL_ORDER_DIE, read_order_die
+from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
@@ -94,7 +95,7 @@ class _Written:
         return {side: _dice(rolls[side], count, faces) for side, count in counts.items()}
 
     def range_rolls(self, table: Table, charge: Play) -> list[int]:
-        if table.rules.motion == "chain" or table.rules.charge_dice is None:
+        if position_of(table).motion.dice is None:
             return []
         fix = "Give the dice as they fell."
         return argument("rolls", charge.arguments.get("rolls"), read_list, fix)

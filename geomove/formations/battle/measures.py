@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from geomove.formations.battle.bots.moves import can_charge, enemies_in_range
 from geomove.formations.battle.course import Course, bases, leader, score
 from geomove.formations.battle.events import Go
-from geomove.formations.table import Table
+from geomove.formations.model.position import position_of
 
 
 def panic(course: Course) -> dict[str, int]:
@@ -61,5 +62,6 @@ def _blocked(go: Go) -> bool:
     near = enemies_in_range(table, table[name])
     if not near or any(can_charge(table, name, enemy.name) for enemy in near):
         return False
-    pairs = (Table(table.size, (table[name], enemy), rules=table.rules) for enemy in near)
+    position = position_of(table)
+    pairs = (replace(position, formations=(table[name], e), terrain=()).table for e in near)
     return any(can_charge(pair, *pair) for pair in pairs)

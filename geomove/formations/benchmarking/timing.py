@@ -10,20 +10,11 @@ import numpy as np
 
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief
-from geomove.formations.benchmarking.baseline import Baseline
+from geomove.formations.baseline import Baseline
 from geomove.formations.benchmarking.result import Benchmark, Timing
-from geomove.formations.chains.baseline import ChainBaseline
-from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
-
-# For each motion.
-_BASELINES: dict[str, type[Baseline]] = {
-    "chain": ChainBaseline,
-    "wheel": ManoeuvreBaseline,
-    "pivot": ManoeuvreBaseline,
-}
 
 _MOVES = 100_000
 _MOST_MOVERS = 8
@@ -55,7 +46,7 @@ def benchmark(table: Table, name: str | None = None) -> Benchmark:
 
 def baseline_for(table: Table, name: str) -> Baseline:
     position = position_of(table)
-    return _BASELINES[table.rules.motion](position, position.counted(position[name]))
+    return position.motion.baseline(position, position.counted(position[name]))
 
 
 def timing(table: Table, name: str, turns: np.ndarray) -> Timing:

@@ -6,21 +6,20 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.benchmarking.baseline import Baseline, Flags, Obstacle, Poses, obstacle
+from geomove.formations.baseline import Baseline, Flags, Obstacle, Poses, obstacle
 from geomove.formations.chains.links import full_run
 from geomove.formations.model import layouts
 from geomove.formations.model.geometry import TOLERANCE, Floats, Rect
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 
 
 class ChainBaseline(Baseline):
     def __init__(self, position: Position, mover: Formation) -> None:
         super().__init__(position, mover)
         rules, at = position.rules, shapely.Point(mover.at)
-        reach = motion_of(rules).farthest(mover, rules) + max(rules.enemy_gap, rules.friend_gap)
+        reach = position.motion.farthest(mover) + max(rules.enemy_gap, rules.friend_gap)
         window = at.buffer(reach, cap_style="square")
         # Each obstacle, with the gap that a link keeps from it and the gap that the body does.
         near: list[tuple[BaseGeometry, float, float]]

@@ -1,4 +1,4 @@
-"""How far a charge can reach, and a length that none can beat."""
+"""A length that no charge by a chain can beat."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.chains.links import stride
+from geomove.formations.chains.links import last_stretch, stride
 from geomove.formations.engine.judge import Judge, Outcome
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.model.pieces import Formation, footprint
@@ -23,20 +23,6 @@ from geomove.formations.search.space import SURE, Goal
 _TIGHT = 0.05
 # Half the width of the boxes of first turns, in degrees.
 _SPREAD = 1.0
-
-
-def last_stretch(mover: Formation, rules: Rules) -> float:
-    """The furthest that the middle of a charger's scout's front edge can end from its target."""
-    frontage, depth = mover.base
-    if rules.charge_contact == "any":
-        return rules.engage_gap + math.hypot(mover.width, mover.depth)
-    return rules.engage_gap + math.hypot(frontage / 2, depth)
-
-
-def charge_range(mover: Formation, rules: Rules) -> float:
-    """No enemy further than this from the middle of the scout's front edge can be charged."""
-    chain = rules.link_width / 2 + mover.move * stride(rules)
-    return chain + mover.base[1] + last_stretch(mover, rules)
 
 
 def distance(mover: Formation, scout: str, target: Formation) -> float:

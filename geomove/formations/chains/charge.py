@@ -14,6 +14,7 @@ import shapely
 from geomove.core.words import Message, broken_rule
 from geomove.formations.chains import bounds, starts
 from geomove.formations.chains.links import stride
+from geomove.formations.chains.move import contact_of
 from geomove.formations.chains.shortest import Shortest
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.judge import judge_for
@@ -25,7 +26,6 @@ from geomove.formations.planning.request import Request
 from geomove.formations.referee import check_charge
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.rules.move import contact_of
 from geomove.formations.search.graph.guides import guide_to_enemy
 from geomove.formations.search.pool import SAFE
 from geomove.formations.search.proofs import prove
@@ -87,7 +87,7 @@ class _Charge:
 
     @cached_property
     def range(self) -> float:
-        return bounds.charge_range(self.mover, self.position.rules)
+        return self.position.motion.charge_range(self.mover)
 
     def check(self, turns: Sequence[float], scout: str = "left") -> MoveVerdict:
         return check_charge(self.position, self.mover, turns, scout, self.target)

@@ -20,7 +20,6 @@ from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import Position
 from geomove.formations.planning.request import Request
-from geomove.formations.referee import check_flight
 from geomove.formations.results.charts import charted
 from geomove.formations.results.flight import Flight
 from geomove.formations.search.graph.guides import Guide
@@ -61,7 +60,7 @@ def plan_flight(
 ) -> Flight:
     """With a `margin` that no way out keeps, it gives the usual flight, but not as "found"."""
     if losses.survivors is None:
-        return check_flight(position, losses, None, "left")
+        return position.motion.check_flight(position, losses, None, "left")
     guide, asked = _guide(position, losses), Request(budget, margin)
     flight = _plan(guide, losses, asked)
     if margin is not None and flight.status != "found":
@@ -73,7 +72,10 @@ def plan_flight(
 
 def _plan(guide: Guide, losses: Losses, asked: Request) -> Flight:
     position, runner, budget = guide.position, losses.runner, asked.budget
-    check, scouts = partial(check_flight, position, losses), footprint(runner).scouts
+    check, scouts = (
+        partial(position.motion.check_flight, position, losses),
+        footprint(runner).scouts,
+    )
     straight_open = False
     for scout in scouts:
         if (straight := check([0.0] * runner.move, scout)).legal and asked.has_room(straight):

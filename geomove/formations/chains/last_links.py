@@ -15,6 +15,7 @@ import numpy as np
 import shapely
 
 from geomove.formations.chains import bounds
+from geomove.formations.chains.links import last_stretch
 from geomove.formations.engine.judge import Judge
 from geomove.formations.model.geometry import TOLERANCE, Floats, shortest_turn
 from geomove.formations.model.path import Landings
@@ -77,7 +78,7 @@ def _first_boxes(judge: Judge) -> _Boxes:
     assert judge.target is not None
     limits, start = judge.limits, np.array(judge.start.point)
     far = 2 * limits.half_link + (judge.mover.move - 1) * limits.stride
-    near = limits.slide + bounds.last_stretch(judge.mover, judge.position.rules)
+    near = limits.slide + last_stretch(judge.mover, judge.position.rules)
     low, high = shapely.bounds(judge.target.body).reshape(2, 2)
     low, high = np.maximum(low - near, start - far), np.minimum(high + near, start + far)
     cell = max(_FIRST_CELL, float((high - low).max()) / _MOST_CELLS_ACROSS)

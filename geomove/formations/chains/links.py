@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from geomove.formations.model.geometry import (
-    TOLERANCE,
     Floats,
     Point,
     Pose,
@@ -18,9 +17,6 @@ from geomove.formations.model.geometry import (
 )
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.rulings import Rules
-
-# A link no longer than this has nothing left once the tolerance is taken off both ends.
-NO_LENGTH = 2 * TOLERANCE
 
 
 class ChainLimits(NamedTuple):
@@ -124,3 +120,11 @@ def chain_limits(mover: Formation, scout: str, rules: Rules, charge: bool) -> Ch
     return ChainLimits(
         rules.max_turn, rules.link_width / 2, stride(rules), max(*levers, stride(rules)), slide
     )
+
+
+def last_stretch(mover: Formation, rules: Rules) -> float:
+    """The furthest that the middle of a charger's scout's front edge can end from its target."""
+    frontage, depth = mover.base
+    if rules.charge_contact == "any":
+        return rules.engage_gap + math.hypot(mover.width, mover.depth)
+    return rules.engage_gap + math.hypot(frontage / 2, depth)

@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_list, read_number
-from geomove.core.text import brief
 from geomove.core.words import Message, point
-from geomove.formations.chains.links import NO_LENGTH, full_run, near_edges, stride, swing
+from geomove.formations.chains.links import full_run, swing
 from geomove.formations.model import layouts
 from geomove.formations.model.geometry import (
+    NO_LENGTH,
     TOLERANCE,
     Floats,
     Point,
     Pose,
     Rect,
     Shapes,
-    all_boxes,
-    all_moved,
     bounds_of,
     four_sided,
 )
-from geomove.formations.model.path import POSES_A_TURN, Bounds, Landings, Motion, Path
+from geomove.formations.model.path import POSES_A_TURN, Bounds, Path
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
-
-# Far more than any move allows; it only keeps a mistake from filling the memory.
-_MOST_TURNS = 1_000
 
 
 @dataclass(frozen=True)
@@ -156,70 +147,6 @@ class Chain(Path):
         ]
 
 
-class ChainMotion(Motion):
-    """A move is a turn for each link, and so is a row."""
-
-    flees = True
-
-    def read(self, value: object, charge: bool = False) -> tuple[float, ...]:
-        return argument("turns", value, _read_turns)
-
-    def read_rows(self, value: Any, charge: bool = False) -> Floats:
-        fix = "Give an array of chains × links, in degrees, with short chains padded with NaN."
-        try:
-            array = np.asarray(value)
-        except ValueError:  # rows of several lengths
-            rows = [self.read(row) for row in value]
-            width = max(map(len, rows))
-            array = np.array([[*row, *[math.nan] * (width - len(row))] for row in rows])
-        if array.shape == (0,):
-            array = array.reshape(0, 0)
-        if array.ndim != 2 or array.dtype.kind not in "fiu":
-            raise BadArgument(f"'turns' is {brief(value)}. {fix}")
-        return np.require(array, np.float64, ["C", "A", "W"])
-
-    def as_given(self, rows: Floats) -> Floats:
-        return rows
-
-    def lay(
-        self,
-        position: Position,
-        mover: Formation,
-        turns: Sequence[float],
-        scout: str,
-        target: Formation | None = None,
-        offset: float = 0.0,
-    ) -> Chain:
-        chain = lay(mover, turns, scout, position.rules)
-        if target is None or not turns:
-            return chain
-        return dataclasses.replace(chain, run=_halting_run(chain, position))
-
-    def paths(
-        self,
-        position: Position,
-        mover: Formation,
-        rows: Floats,
-        scout: str,
-        target: Formation | None,
-        landings: Landings,
-    ) -> Shapes:
-        shape, half = footprint(mover), position.rules.link_width / 2
-        x, y, facing = near_edges(shape.start(scout), rows, 2 * half)
-        lengths = np.where(np.isnan(rows), 0.0, 1.0)
-        last = np.arange(len(rows)), np.count_nonzero(lengths, axis=1) - 1
-        front_x, front_y = all_moved(*landings, shape.scout_offset(scout), 0.0)
-        lengths[last] = np.minimum(np.hypot(front_x - x[last], front_y - y[last]), 1)
-        laid = lengths > NO_LENGTH
-        links = np.full(rows.shape, None, dtype=object)
-        links[laid] = all_boxes(x[laid], y[laid], facing[laid], -half, 0.0, half, lengths[laid])
-        return np.asarray(shapely.geometrycollections(links))
-
-    def farthest(self, mover: Formation, rules: Rules) -> float:
-        chain = mover.move * stride(rules) + rules.link_width + mover.base[1]
-        return mover.width / 2 + chain + math.hypot(mover.width, mover.depth)
-
-
 def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> Chain:
     """The chain of a move that nothing halts."""
     edges, far = [], footprint(mover).start(scout)
@@ -230,7 +157,7 @@ def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> C
     return Chain(mover, tuple(turns), scout, rules.link_width, tuple(edges), run)
 
 
-def _halting_run(chain: Chain, position: Position) -> float:
+def halting_run(chain: Chain, position: Position) -> float:
     """How far a charger, set down on its last link, slides before it would overlap an enemy."""
     set_down, run = chain.slid(0), chain.run
     shape = footprint(set_down)
@@ -240,16 +167,8 @@ def _halting_run(chain: Chain, position: Position) -> float:
         for rect in shape.cover:
             # Narrowed by the tolerance, so that sliding along an enemy does not halt it.
             left, _, right, front = rect.shrunk()
-            lane = shape.pose.box(Rect(left, front, right, rect.front + chain.run))
-            met = shapely.get_coordinates(lane.intersection(enemy.body))
+            strip = shape.pose.box(Rect(left, front, right, rect.front + chain.run))
+            met = shapely.get_coordinates(strip.intersection(enemy.body))
             if len(met):
                 run = min(run, float(shape.pose.seen(met)[:, 1].min()) - rect.front)
     return max(run, 0.0)
-
-
-def _read_turns(value: object) -> tuple[float, ...]:
-    fix = "Give a list of finite turns in degrees, one for each link, such as [0, 30, -45]."
-    items = read_list(value, fix)
-    if len(items) > _MOST_TURNS:
-        raise ValueError(f"The limit is {_MOST_TURNS:,} turns.")
-    return tuple(read_number(item, fix) + 0.0 for item in items)

@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.chains import bounds
 from geomove.formations.chains.links import full_run
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.compiling import kernel
@@ -48,7 +47,7 @@ _FINE_RANGE = 25.0
 
 def chargeable(position: Position, mover: Formation, taken: BaseGeometry) -> BaseGeometry:
     """The ground where a legal chain charges a point. What is `taken` is not explored."""
-    scale = max(bounds.charge_range(mover, position.rules) / _FINE_RANGE, 1.0)
+    scale = max(position.motion.charge_range(mover) / _FINE_RANGE, 1.0)
     taken, atlases = taken.buffer(-2 * CELL * scale, quad_segs=1), list[Atlas]()
     for scout in footprint(mover).scouts:
         held = atlases[0].held if atlases else None
@@ -63,7 +62,7 @@ class _Explorer:
         self._space = ChainSpace(judge_for(position, mover, scout))
         self._charging = judge_for(position, mover, scout, marked=True)
         self._rng, self._gap = np.random.default_rng(0), position.rules.engage_gap
-        self._far = bounds.charge_range(mover, position.rules)
+        self._far = position.motion.charge_range(mover)
         shape, by_body = footprint(mover), position.rules.charge_contact == "any"
         left, rear, right, _ = shape.frame if by_body else shape.scout_base(scout)
         offset, ahead = shape.scout_offset(scout), full_run(mover, position.rules) - 1

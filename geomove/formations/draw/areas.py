@@ -61,7 +61,7 @@ def draw_reach(
             hue = look.ink if look.in_print else hue
             fill = to_rgba(hue, 0 if look.in_print else 0.25)
             shown.append(on_table(position, part))
-            why = rule_name(rule, entry(position.rules, rule).words)
+            why = rule_name(rule, entry(position, rule).words)
             _area(canvas, Message("cut off: {rule}", rule=why), shown[-1], fill, hue, hatch=hatch)
     if canvas.shows("facings"):
         _facings(canvas, poses)
@@ -124,7 +124,7 @@ def _within_a_charge(
     position: Position, mover: Formation, area: BaseGeometry
 ) -> list[BaseGeometry]:
     """The bodies of the enemies that are about a charge from `area`, and so belong in a picture."""
-    moves = 1 if position.rules.motion == "chain" else 2
+    moves = position.motion.march
     near = position.enemies(mover, area, moves * limits.MOVE)
     return [enemy.body for enemy in near if enemy.body.distance(area) < moves * enemy.move + 1]
 

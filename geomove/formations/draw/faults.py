@@ -21,14 +21,13 @@ from geomove.formations.rules.move import Move
 
 def faulty_steps(move: Move, violations: Iterable[Violation]) -> list[int]:
     """The numbers of the links or steps at fault."""
-    rules = move.position.rules
-    return [step for v in violations for step in entry(rules, v.rule).faulty_steps(move, v)]
+    return [step for v in violations for step in entry(move.position, v.rule).faulty_steps(move, v)]
 
 
 def draw_fault(canvas: Canvas, move: Move, violation: Violation) -> BaseGeometry:
     """Mark an overlap, measure a gap, or else point at the culprit. Returns the place marked."""
     rule, measured, limit = (
-        entry(move.position.rules, violation.rule),
+        entry(move.position, violation.rule),
         violation.measured,
         violation.limit,
     )

@@ -20,7 +20,7 @@ from geomove.formations.model.geometry import Point, ahead
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.rules.blockers import Hemming
+from geomove.formations.rules.blockers import Blockade
 from geomove.formations.rules.move import Move
 
 
@@ -46,18 +46,18 @@ def draw_flight(
     close_in(canvas, position, shown)
 
 
-def draw_hemming(canvas: Canvas, position: Position, hemming: Hemming) -> None:
+def draw_blockade(canvas: Canvas, position: Position, blockade: Blockade) -> None:
     """A ray for each way that is tried, and a heavy outline round what stops them."""
     colour = canvas.look.illegal
     ray: dict[str, Any] = {"color": colour, "lw": 0.6, "ls": shapes.DOTTED}
     cross: dict[str, Any] = {"marker": "x", "ms": 4, "mew": 1}
-    ends = [[_scout_front(m.path.mover, m), _scout_front(m.path.end, m)] for m in hemming.tries]
+    ends = [[_scout_front(m.path.mover, m), _scout_front(m.path.end, m)] for m in blockade.tries]
     if ends:
         shapes.strokes(canvas, ends, zorder=shapes.GHOSTS + 1, gid="ways-tried", **ray)
         shapes.dots(canvas, [end for _, end in ends], color=colour, gid="ways-tried", **cross)
         canvas.keep_clear(shapely.Point(ends[0][0]).buffer(0.6).bounds)  # where they all start
         canvas.key(Message("way that is closed"), line=True, **ray, **cross)
-    outlines = [position.outline(name) for name in hemming.blockers if name in position.pieces]
+    outlines = [position.outline(name) for name in blockade.blockers if name in position.pieces]
     if outlines:
         heavy: dict[str, Any] = {"fill": False, "edgecolor": colour, "linewidth": 2.4}
         canvas.shape(outlines, zorder=shapes.BODIES + 1.5, gid="blockers", **heavy)

@@ -5,26 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.canvas import Canvas, MovingPiece
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
-from geomove.formations.chains.drawing import draw_links
 from geomove.formations.draw import shapes
 from geomove.formations.draw.faults import draw_fault, faulty_steps
 from geomove.formations.draw.table import close_in, draw_table
-from geomove.formations.manoeuvres.drawing import draw_declaration, draw_manoeuvre
-from geomove.formations.manoeuvres.move import SteppedMove
-from geomove.formations.model.contacts import contacts
 from geomove.formations.model.geometry import Point
 from geomove.formations.model.placing import edge_ends
 from geomove.formations.model.position import Position
 from geomove.formations.rules.move import Move
 
 _MET = "#7a2b8f"
+_UD_A_DEGREE = 1 / 60  # a wheel of 60° takes as long as a link
 
 
 def draw_plan(
@@ -60,10 +58,11 @@ def draw_plan(
 
 def draw_undeclared(canvas: Canvas, move: Move, violations: Sequence[Violation]) -> None:
     """A charge that may not be declared. No way would do, so none is drawn."""
-    assert isinstance(move, SteppedMove)
-    mover, target = move.path.mover, move.declaration.target
+    assert move.target is not None
+    mover, target = move.path.mover, move.target
     draw_table(canvas, move.position, mover, target.name, zones=False)
-    shown = [mover.body, target.body, *draw_declaration(canvas, move, detailed=True)]
+    declared = move.position.motion.painter.declaration(canvas, move, detailed=True)
+    shown = [mover.body, target.body, *declared]
     close_in(canvas, move.position, shown + _faults(canvas, move, violations))
 
 
@@ -74,10 +73,7 @@ def draw_laid(
     covered = []
     if move.path.turns:
         broken = faulty_steps(move, violations)
-        if isinstance(move, SteppedMove):
-            covered = draw_manoeuvre(canvas, move, broken, numbered)
-        else:
-            covered = draw_links(canvas, move, broken, numbered)
+        covered = move.position.motion.painter.path(canvas, move, broken, numbered)
         covered.append(_landing(canvas, move, legal=not violations))
         if move.target is not None and not violations:
             covered += _contacts(canvas, move)
@@ -97,7 +93,7 @@ def _contacts(canvas: Canvas, move: Move) -> list[BaseGeometry]:
     """A heavy line on each enemy edge that a charge ends engaged with."""
     position, bodies = move.position, []
     style: dict[str, Any] = {"color": canvas.look.ink if canvas.look.in_print else _MET, "lw": 3.5}
-    for contact in contacts(position, position.counted(move.end)):
+    for contact in move.contacts:
         if not move.lands and move.target and contact.name == move.target.name:
             continue  # it is drawn as the charged edge
         enemy = position.counted(position[contact.name])
@@ -118,3 +114,18 @@ def _landing(canvas: Canvas, move: Move, legal: bool) -> BaseGeometry:
     canvas.key(words if legal else Message("illegal landing"), **style)
     shapes.keep_clear(canvas, landed)
     return landed.body
+
+
+def draw_motion(canvas: Canvas, move: Move) -> MovingPiece:
+    """In a flight, it is the survivors that are carried along."""
+    position, path = move.position, move.path
+    body = move.losses.survivors if move.losses else position[path.mover.name]
+    assert body is not None
+    draw_table(canvas, position, without=[body.name])
+    position.motion.painter.track(canvas, move)
+    artists = shapes.draw_formations(canvas, [body], shapes.side_looks(position)[body.side])
+    poses = np.array(path.poses())
+    turning = float(np.abs(np.diff(poses[:, 2])).sum())
+    return MovingPiece(
+        artists, poses, max(len(path.turns), path.way / 2) + _UD_A_DEGREE * turning, _UD_A_DEGREE
+    )

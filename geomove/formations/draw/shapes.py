@@ -1,4 +1,4 @@
-"""The shapes of formations, ghosts and chains. Each function returns its artists."""
+"""The shapes of formations and their ghosts, and plain marks. Each returns its artists."""
 
 from __future__ import annotations
 
@@ -18,7 +18,6 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.labels import Peg
 from geomove.core.draw.look import Look, side_indices, tint
 from geomove.core.words import Message
-from geomove.formations.chains.path import Chain
 from geomove.formations.model import layouts
 from geomove.formations.model.geometry import Floats, Point, ahead
 from geomove.formations.model.pieces import Formation, footprint
@@ -59,11 +58,6 @@ def link_style(look: Look, legal: bool = True) -> dict[str, Any]:
     return {"facecolor": fill, "edgecolor": look.ink, "linewidth": 0.6}
 
 
-def scout_style(look: Look) -> dict[str, Any]:
-    fill = look.part("scout", "#909090" if look.in_print else "#f0e442")
-    return {"facecolor": fill, "edgecolor": look.ink, "linewidth": 1.1}
-
-
 def draw_formations(
     canvas: Canvas, formations: Sequence[Formation], side: int, detailed: bool = True
 ) -> list[Artist]:
@@ -84,19 +78,6 @@ def draw_ghost(canvas: Canvas, landed: Formation, side: int, legal: bool = True)
     return [
         canvas.shape(landed.body, zorder=GHOSTS, **style),
         *_markings(canvas, [landed], seams, style["edgecolor"], GHOSTS, True),
-    ]
-
-
-def draw_chain(canvas: Canvas, chain: Chain, broken: Sequence[int] = ()) -> list[Artist]:
-    """The links. Those whose numbers, from 1, are in `broken` stand out."""
-    return [
-        canvas.shape(
-            link,
-            zorder=CHAINS,
-            gid=f"link-{number}",
-            **link_style(canvas.look, number not in broken),
-        )
-        for number, link in enumerate(chain.parts, 1)
     ]
 
 

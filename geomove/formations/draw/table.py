@@ -80,7 +80,7 @@ def draw_table(
 
 
 def on_table(position: Position, area: BaseGeometry) -> BaseGeometry:
-    return area.intersection(shapely.box(0, 0, *position.size))
+    return area.intersection(position.top)
 
 
 def close_in(canvas: Canvas, position: Position, things: Iterable[BaseGeometry]) -> None:
@@ -163,7 +163,7 @@ def _zone_style(look: Look, colour: str, whom: str) -> dict[str, Any]:
 def _ground(canvas: Canvas, position: Position) -> None:
     look = canvas.look
     canvas.ax.set_facecolor("#e2e2e2")  # what lies off the table
-    top = shapely.box(0, 0, *position.size)
+    top = position.top
     canvas.shape(top, fc=look.ground, ec=look.ink, lw=0.8, zorder=shapes.GROUND, gid="table")
     for impassable in (False, True):
         if outlines := [

@@ -18,7 +18,6 @@ from geomove.formations.model.geometry import Pose, shortest_turn
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.table import Table
 
 SNAP = 0.3  # UD from its ghost within which a move may land
@@ -55,7 +54,7 @@ class Aiming(ABC):
         return None
 
     def end(self, turns: Turns) -> Pose:
-        path = motion_of(self.table.rules).lay(
+        path = position_of(self.table).motion.lay(
             position_of(self.table), self.mover, turns, self.scout
         )
         return footprint(path.end).pose

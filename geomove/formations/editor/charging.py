@@ -78,12 +78,14 @@ class RangeDice(RolledDice):
     def fields(self, draft: Draft, show: Show) -> list[Field]:
         def typed(text: str) -> None:
             faces = read_typed(text.replace(" ", ",").replace(",,", ","), [tuple])
-            checked = arguments.rolls(draft.table.rules, faces, charge=True)
+            checked = arguments.rolls(position_of(draft.table).motion.dice, faces, charge=True)
             show(self.rolled(draft, checked))
 
         return [] if draft.rolls else [Field("your own dice", "", typed, example="3, 4")]
 
     def rolled(self, draft: Draft, faces: tuple[int, ...] | None = None) -> Draft:
         """The draft with its dice: those that stand, or else `faces`, or else a new roll."""
-        self.fall(draft.mover.name, arguments.rolled(draft.table.rules, None, faces))
+        self.fall(
+            draft.mover.name, arguments.rolled(position_of(draft.table).motion.dice, None, faces)
+        )
         return replace(draft, rolls=self.of(draft.mover.name))

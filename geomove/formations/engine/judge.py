@@ -21,7 +21,6 @@ from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.rules.house import Moves, asked
 from geomove.formations.rules.move import Kind
 
@@ -109,7 +108,7 @@ class Judge:
         outcome = Outcome(codes, results[0], results[1], results[2], results[3], results[4])
         if self.position.rules.house and lands and not len(spreads) and not len(origins):
             hopeful = outcome.excess < _HOUSE_EXCESS
-            played = motion_of(self.position.rules).plain(rows)
+            played = self.position.motion.plain(rows)
             for code, picked, amounts in self._broken_house_rules(played, results, hopeful):
                 squeezed = _HOUSE_EXCESS - _HOUSE_EXCESS**2 / (_HOUSE_EXCESS + amounts)
                 excess = np.maximum(squeezed, 2 * TOLERANCE)
@@ -125,7 +124,7 @@ class Judge:
 
     def verdicts(self, turns: object, threads: int | None) -> tuple[NDArray[np.uint8], Floats]:
         """The code of each move as a user gave it; then x, y, facing and, for a charge, length."""
-        read = partial(motion_of(self.position.rules).read_rows, turns, self.kind == "charge")
+        read = partial(self.position.motion.read_rows, turns, self.kind == "charge")
         if isinstance(self._scene, ChainScene):
             codes, results = self._scene.verdicts(read(), threads)
         else:  # to check very many steps first would take as long as judging them

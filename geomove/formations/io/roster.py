@@ -22,6 +22,7 @@ from geomove.formations.io.roster_columns import LENGTHS, MANOEUVRING, NEEDED, O
 from geomove.formations.io.roster_rows import RowReader
 from geomove.formations.io.spreadsheet import read_spreadsheet
 from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import motion_class
 from geomove.formations.model.rulings import Rules
 from geomove.formations.model.units import (
     USUAL_UD_MM,
@@ -106,7 +107,7 @@ def write_roster(state: object, path: FilePath) -> None:
 
 
 def _manoeuvres(rules: Rules) -> bool:
-    return rules.motion != "chain"
+    return motion_class(rules.motion).move_is_length
 
 
 def _read_rules(rules: Mapping[str, Any]) -> Rules:

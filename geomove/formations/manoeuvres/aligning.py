@@ -44,7 +44,7 @@ class Berth:
         half = self.mover.width / 2
         reach = self.half_edge + 2 * half
         strip = self.middle.box(Rect(-reach, -self.mover.depth, reach, 0).shrunk())
-        position, table = self.position, shapely.box(0, 0, *self.position.size)
+        position, table = self.position, self.position.top
         others = position.neighbours(self.mover, strip, 0)
         taken: dict[str | None, BaseGeometry] = {
             **{f.name: strip.intersection(f.body) for f in others if f.name != self.target.name},

@@ -7,7 +7,7 @@ import math
 import numpy as np
 import shapely
 
-from geomove.formations.benchmarking.baseline import Baseline, Flags, Obstacle, Poses, obstacle
+from geomove.formations.baseline import Baseline, Flags, Obstacle, Poses, obstacle
 from geomove.formations.manoeuvres.move import turn_limit
 from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, Shapes
 from geomove.formations.model.path import Landings
@@ -20,13 +20,13 @@ _FANS = (2, 12, 100, 2_000)
 
 
 class ManoeuvreBaseline(Baseline):
-    def __init__(self, position: Position, mover: Formation) -> None:
+    def __init__(self, position: Position, mover: Formation, wheels: bool) -> None:
         super().__init__(position, mover)
         rules, at = position.rules, shapely.Point(mover.at)
         reach = 2 * mover.move + math.hypot(mover.width, mover.depth) + mover.depth
         reach += max(rules.enemy_gap, rules.friend_gap)
         window = at.buffer(reach, cap_style="square")
-        self._wheels = rules.motion == "wheel"
+        self._wheels = wheels
         self._for_path = [obstacle(rock.shape, 0) for rock in position.rocks(window)]
         self._for_body = list(self._for_path)
         for other in position.neighbours(mover, at, reach):

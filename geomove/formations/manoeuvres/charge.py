@@ -10,11 +10,12 @@ import numpy as np
 import shapely
 
 from geomove.core.errors import BadArgument
+from geomove.core.verdict import Violation
 from geomove.core.words import Message, broken_rule
 from geomove.formations.engine.judge import Judge, judge_for
 from geomove.formations.manoeuvres.aligning import Berth, berth
 from geomove.formations.manoeuvres.improving import improving, turning_of
-from geomove.formations.manoeuvres.move import SteppedMove, turn_limit
+from geomove.formations.manoeuvres.move import ManoeuvreMove, turn_limit
 from geomove.formations.manoeuvres.rules import no_room_in_words
 from geomove.formations.manoeuvres.ways import DEGREE, ChargeSpace, LeastTurning
 from geomove.formations.model.contacts import edge_of
@@ -24,9 +25,10 @@ from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.planning.reasons import barred_by, in_the_way, none_as_asked, too_tight
 from geomove.formations.planning.request import Request, edges_meant
-from geomove.formations.referee import check_charge, check_declaration
+from geomove.formations.referee import check_charge, laid
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict, move_of
+from geomove.formations.rules.book import broken, entry
 from geomove.formations.search.pool import SAFE
 from geomove.formations.search.solving import Finding, nearest_misses
 
@@ -151,7 +153,7 @@ class Charge:
 
     def _without_room(self) -> MovePlan:
         move = move_of(nearest := self._misses(1)[0])
-        assert isinstance(move, SteppedMove)
+        assert isinstance(move, ManoeuvreMove)
         blockers = self.room.in_the_way((-self.room.half_edge, self.room.half_edge))
         return self.failed(broken_rule("no-room", no_room_in_words(move, blockers)), nearest)
 
@@ -203,3 +205,14 @@ class Charge:
             nearest=nearest,
             lower_bound=math.inf if proved else self._least_length,
         )
+
+
+def check_declaration(
+    position: Position, mover: Formation, target: Formation, rolls: tuple[int, ...] | None = None
+) -> tuple[Violation, ...]:
+    """What forbids every charge by wheels or pivots on a target not engaged, whatever its way."""
+    move = laid(position, mover, [(0.0, 0.0)], "left", target, rolls)
+    return broken(
+        move,
+        (entry(position, "no-order"), entry(position, "engaged"), *position.motion.book.declaring),
+    )

@@ -51,7 +51,7 @@ class Declaration:
     @property
     def needed(self) -> int:
         """The least roll that brings the target in range, or 0 if it is in range without one."""
-        unrolled = charge_range(self.position.rules, self.mover, 0)
+        unrolled = declared_range(self.position.rules, self.mover, 0)
         return max(math.ceil(self.distance - unrolled - TOLERANCE), 0)
 
     @property
@@ -74,7 +74,7 @@ def range_origin(rules: Rules, mover: Formation) -> BaseGeometry:
     return shapely.Point(mover.at)
 
 
-def charge_range(rules: Rules, mover: Formation, roll: int | None = None) -> float:
+def declared_range(rules: Rules, mover: Formation, roll: int | None = None) -> float:
     """How far off a target may be after that `roll`, or else after the best."""
     if roll is None:
         dice = dice_of(rules.charge_dice)
@@ -84,7 +84,7 @@ def charge_range(rules: Rules, mover: Formation, roll: int | None = None) -> flo
 
 def enemies_in_range(position: Position, mover: Formation) -> list[Formation]:
     """The enemies that the best roll would bring in range, whether they can be seen or not."""
-    most = charge_range(position.rules, mover)
+    most = declared_range(position.rules, mover)
     near = position.enemies(mover, mover.body, most)
     return [
         enemy for enemy in near if declared(position, mover, enemy).distance <= most + TOLERANCE

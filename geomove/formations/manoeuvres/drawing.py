@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,11 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE, Look
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
+from geomove.formations.draw.painter import Painter
 from geomove.formations.draw.scale import note
 from geomove.formations.draw.sight import draw_arc_lines, draw_view
 from geomove.formations.draw.table import on_table
-from geomove.formations.manoeuvres.move import SteppedMove
+from geomove.formations.manoeuvres.move import ManoeuvreMove
 from geomove.formations.manoeuvres.path import Leg, Manoeuvre
 from geomove.formations.model.geometry import Point, bounds_of
 from geomove.formations.model.pieces import placed
@@ -29,50 +30,82 @@ _PATH = shapes.ZONES + 0.5
 _WORDS: dict[str, Any] = {"priority": 2, "fontsize": FONT_SIZE - 0.5}
 
 
-def path_style(look: Look, legal: bool = True) -> dict[str, Any]:
+class ManoeuvrePainter(Painter):
+    lists_charges = True
+
+    def path(
+        self, canvas: Canvas, move: ManoeuvreMove, broken: Sequence[int], detailed: bool
+    ) -> list[BaseGeometry]:
+        path, look = move.path, canvas.look
+        _legs(canvas, path, broken)
+        for legal in sorted({leg.step not in broken for leg in path.legs}, reverse=True):
+            words = Message("swept path") if legal else Message("step at fault")
+            canvas.key(words, **_path_style(look, legal))
+        for step in range(1, len(path.turns) + 1):
+            if not (ground := path.ground_of(step)).is_empty:
+                canvas.spot(Message.within("manoeuvre", "step {step}", step=step), ground)
+        labelled = canvas.shows("angles", detailed)
+        for leg in path.legs:
+            (_turn if leg.turns else _straight)(canvas, path, leg, labelled)
+        if canvas.shows("pivots", detailed) and path.turning:
+            shapes.draw_pivots(canvas, [leg.centre for leg in path.turning])
+        if not path.arrival:
+            return list(path.parts)
+        return [*path.parts, *self.declaration(canvas, move, detailed), _arrival(canvas, move)]
+
+    def track(self, canvas: Canvas, move: ManoeuvreMove) -> None:
+        _legs(canvas, move.path)
+
+    def summary(
+        self, canvas: Canvas, move: ManoeuvreMove, colour: str, with_ground: bool = True
+    ) -> None:
+        if with_ground:
+            style: dict[str, Any] = {"facecolor": to_rgba(colour, 0.13), "linewidth": 0}
+            canvas.shape(shapely.union_all(move.path.parts), zorder=shapes.ZONES, **style)
+            canvas.key(Message("swept path"), facecolor=to_rgba(canvas.look.ink, 0.13), linewidth=0)
+        shapes.draw_arrow(canvas, move.path.trail(), colour)
+        canvas.key(Message("charge"), line=True, color=canvas.look.ink, lw=1.2, marker=">", ms=4)
+        _charged_edge(canvas, move)
+        if touch := _first_contact(move):
+            _star(canvas, touch, size=8)
+        if turns := move.path.turning:
+            shapes.draw_pivots(canvas, [leg.centre for leg in turns])
+
+    def declaration(
+        self, canvas: Canvas, move: ManoeuvreMove, detailed: bool
+    ) -> list[BaseGeometry]:
+        look, position, charge = canvas.look, move.position, move.declaration
+        looks, covered = shapes.side_looks(position), []
+        if canvas.shows("arcs", detailed):
+            for formation, edge in ((charge.mover, "front"), (charge.target, charge.edge)):
+                colour = look.side_colour(looks[formation.side])
+                draw_arc_lines(canvas, position, formation, [edge], colour)
+        if canvas.shows("sight", detailed):
+            covered += draw_view(canvas, charge.view)
+        _charged_edge(canvas, move)
+        return covered
+
+
+def _path_style(look: Look, legal: bool = True) -> dict[str, Any]:
     colour = look.part("link", look.accent) if legal else look.illegal
     strength = 0.18 if look.in_print and legal else 0.3
     return {"facecolor": to_rgba(colour, strength), "edgecolor": colour, "linewidth": 0.6}
 
 
-def draw_manoeuvre(
-    canvas: Canvas, move: SteppedMove, broken: Collection[int], detailed: bool
-) -> list[BaseGeometry]:
-    """All but the landing and the faults. Returns what it covers.
-
-    The steps whose numbers are in `broken` stand out. If `detailed`, each leg is labelled, and a
-    charge shows its arcs and line of sight.
-    """
-    path, look = move.path, canvas.look
-    draw_path(canvas, path, broken)
-    for legal in sorted({leg.step not in broken for leg in path.legs}, reverse=True):
-        words = Message("swept path") if legal else Message("step at fault")
-        canvas.key(words, **path_style(look, legal))
-    for step in range(1, len(path.turns) + 1):
-        if not (ground := path.ground_of(step)).is_empty:
-            canvas.spot(Message.within("manoeuvre", "step {step}", step=step), ground)
-    labelled = canvas.shows("angles", detailed)
-    for leg in path.legs:
-        (_turn if leg.turns else _straight)(canvas, path, leg, labelled)
-    if canvas.shows("pivots", detailed) and path.turning:
-        shapes.draw_pivots(canvas, [leg.centre for leg in path.turning])
-    return [*path.parts, *(_charge(canvas, move, detailed) if path.arrival else ())]
-
-
-def draw_path(canvas: Canvas, path: Manoeuvre, broken: Collection[int] = ()) -> list[Artist]:
+def _legs(canvas: Canvas, path: Manoeuvre, broken: Collection[int] = ()) -> list[Artist]:
     """The ground of each leg."""
     return [
         canvas.shape(
             leg.ground.polygon,
             zorder=_PATH,
             gid=f"step-{leg.step}-{leg.kind}",
-            **path_style(canvas.look, leg.step not in broken),
+            **_path_style(canvas.look, leg.step not in broken),
         )
         for leg in path.legs
     ]
 
 
-def draw_charged_edge(canvas: Canvas, move: SteppedMove) -> None:
+def _charged_edge(canvas: Canvas, move: ManoeuvreMove) -> None:
     ends = edge_ends(move.declaration.target)[move.declaration.edge]
     style: dict[str, Any] = {"color": canvas.look.legal, "lw": 3}
     shapes.strokes(canvas, [ends], zorder=shapes.CHAINS, gid="charged-edge", **style)
@@ -80,14 +113,14 @@ def draw_charged_edge(canvas: Canvas, move: SteppedMove) -> None:
     canvas.spot(Message("charged edge"), shapely.LineString(ends))
 
 
-def draw_first_contact(canvas: Canvas, at: Point, size: float = 11) -> None:
+def _star(canvas: Canvas, at: Point, size: float = 11) -> None:
     star = {"marker": "*", "ms": size, "mfc": "white", "mec": canvas.look.ink, "mew": 0.8}
     shapes.dots(canvas, [at], gid="first-contact", **star)
     canvas.key(Message("first contact"), line=True, ls="", **star)
     canvas.spot(Message("first contact"), shapely.Point(at))
 
 
-def first_contact(move: SteppedMove) -> Point | None:
+def _first_contact(move: ManoeuvreMove) -> Point | None:
     """The middle of what the front edge first touches, on the charged edge or another."""
     arrival = move.path.arrival
     if arrival is None or not arrival.touches:
@@ -99,24 +132,11 @@ def first_contact(move: SteppedMove) -> Point | None:
     return None if touched.is_empty else (touched.x, touched.y)
 
 
-def draw_declaration(canvas: Canvas, move: SteppedMove, detailed: bool) -> list[BaseGeometry]:
-    """A charge's arcs, line of sight and edge. Returns what it covers."""
-    look, position, charge = canvas.look, move.position, move.declaration
-    looks, covered = shapes.side_looks(position), []
-    if canvas.shows("arcs", detailed):
-        for formation, edge in ((charge.mover, "front"), (charge.target, charge.edge)):
-            colour = look.side_colour(looks[formation.side])
-            draw_arc_lines(canvas, position, formation, [edge], colour)
-    if canvas.shows("sight", detailed):
-        covered += draw_view(canvas, charge.view)
-    draw_charged_edge(canvas, move)
-    return covered
-
-
-def _charge(canvas: Canvas, move: SteppedMove, detailed: bool) -> list[BaseGeometry]:
-    look, path, covered = canvas.look, move.path, draw_declaration(canvas, move, detailed)
-    if (touch := first_contact(move)) is None:
-        return [*covered, _miss(canvas, move)]
+def _arrival(canvas: Canvas, move: ManoeuvreMove) -> BaseGeometry:
+    """Where a charge first touches, or how it misses. Returns what it covers."""
+    look, path = canvas.look, move.path
+    if (touch := _first_contact(move)) is None:
+        return _miss(canvas, move)
     halted = placed(path.mover, path.halt).body
     if halted.symmetric_difference(path.end.body).area > 1e-4:
         outline: dict[str, Any] = {"edgecolor": look.ink, "lw": 0.8, "ls": shapes.DOTTED}
@@ -126,11 +146,11 @@ def _charge(canvas: Canvas, move: SteppedMove, detailed: bool) -> list[BaseGeome
         refused: dict[str, Any] = {"edgecolor": look.illegal, "lw": 1.0, "fill": False}
         canvas.shape(flush.body, zorder=shapes.GHOSTS + 1.5, gid="flush", **refused)
         canvas.key(Message("if set flush"), **refused)
-    draw_first_contact(canvas, touch)
-    return [*covered, halted]
+    _star(canvas, touch)
+    return halted
 
 
-def _miss(canvas: Canvas, move: SteppedMove) -> BaseGeometry:
+def _miss(canvas: Canvas, move: ManoeuvreMove) -> BaseGeometry:
     """The lines that the front corners would follow, past the target."""
     halt, target, half = move.path.halt, move.declaration.target, move.path.mover.width / 2
     far = max(float(halt.seen(shapely.get_coordinates(target.body))[:, 1].max()), 2 * half)

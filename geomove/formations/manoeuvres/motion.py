@@ -4,39 +4,56 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import shapely
 
-from geomove.formations.chains.links import NO_LENGTH
+from geomove.core.dice import Dice, dice_of
+from geomove.core.words import Message, number
+from geomove.formations.baseline import Baseline
 from geomove.formations.manoeuvres import steps
 from geomove.formations.manoeuvres.aligning import berth
-from geomove.formations.manoeuvres.declaring import charge_range
+from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
+from geomove.formations.manoeuvres.declaring import declared_range, enemies_in_range
 from geomove.formations.manoeuvres.path import Arrival, Leg, LegKind, Manoeuvre
+from geomove.formations.manoeuvres.rules import PIVOT_BOOK, WHEEL_BOOK
 from geomove.formations.manoeuvres.steps import Step
 from geomove.formations.manoeuvres.swept import Block, Sector, sector_polygons
 from geomove.formations.model.geometry import (
+    NO_LENGTH,
     TOLERANCE,
     Floats,
     Pose,
     Rect,
     Shapes,
+    Span,
     all_ahead,
     all_boxes,
     all_moved,
 )
-from geomove.formations.model.path import Landings, Motion
-from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.path import Landings, Turns
+from geomove.formations.model.pieces import Formation, filled, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
+from geomove.formations.motion import Motion
+
+if TYPE_CHECKING:
+    from geomove.formations.draw.painter import Painter
+    from geomove.formations.planning.planner import Planner
 
 
 class TurningMotion(Motion):
     """A move is a list of steps. `steps` says how they are held in rows."""
 
-    flees = False
+    switches = frozenset({"through_friends", "charge_moves", "charge_dice", "charge_from"})
+    move_is_length = aligns = needs_sight = True
+    march = 2
+    # A turn is made about a front corner and costs movement, or else about the centre for nothing.
+    wheels: ClassVar[bool]
 
     @abstractmethod
     def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
@@ -46,8 +63,32 @@ class TurningMotion(Motion):
     def turn_all(self, mover: Formation, start: Landings, angle: Floats) -> tuple[Landings, Shapes]:
         """`turn`, for arrays: where each ends, and its ground."""
 
+    @property
+    def dice(self) -> Dice | None:
+        return dice_of(self.rules.charge_dice)
+
+    def counted(self, formation: Formation) -> Formation:
+        return filled(formation)
+
+    def farthest(self, mover: Formation) -> float:
+        # Each pivot is about the centre, which only going ahead carries anywhere.
+        most = max(self.march * mover.move, declared_range(self.rules, mover))
+        return most + 2 * math.hypot(mover.width, mover.depth)
+
+    def charge_range(self, mover: Formation) -> float:
+        """It is measured from the leader point, whatever a declaration is measured from."""
+        from_leader = self.rules.charge_from == "leader"
+        beyond = 0 if from_leader else math.hypot(mover.width / 2, mover.depth)
+        return declared_range(self.rules, mover) + beyond + TOLERANCE
+
+    def enemies_in_range(self, position: Position, mover: Formation) -> list[Formation]:
+        return enemies_in_range(position, mover)
+
     def read(self, value: object, charge: bool = False) -> tuple[Step, ...]:
         return steps.read_steps(value, charge)
+
+    def read_typed(self, text: str) -> Sequence[Any]:
+        return steps.read_typed_steps(text)
 
     def read_rows(self, value: Any, charge: bool = False) -> Floats:
         return steps.read_rows(value, charge)
@@ -57,6 +98,15 @@ class TurningMotion(Motion):
 
     def plain(self, rows: Floats) -> Floats:
         return steps.plain(rows)
+
+    def with_turns(self, move: Turns, change: Callable[[float], float]) -> Turns:
+        return tuple((change(turn) if turn else 0.0, *lengths) for turn, *lengths in move)
+
+    def share_in_words(self, legal: int, count: int) -> str:
+        return Message.plural(
+            "{legal} of {count} move legal", "{legal} of {count} moves legal",
+            count=count, legal=number(legal),
+        )  # fmt: skip
 
     def lay(
         self,
@@ -77,7 +127,6 @@ class TurningMotion(Motion):
 
     def paths(
         self,
-        position: Position,
         mover: Formation,
         rows: Floats,
         scout: str,
@@ -89,11 +138,11 @@ class TurningMotion(Motion):
         poses = np.tile(np.array(footprint(mover).pose, float)[:, None], len(rows))
         ground = np.full(rows.shape, None, dtype=object)
         turning = (np.abs(turns) > TOLERANCE) & (aheads >= 0)
-        reforms = (np.abs(turns) > position.rules.max_turn + TOLERANCE) & (target is None)
+        reforms = (np.abs(turns) > self.rules.max_turn + TOLERANCE) & (target is None)
         reforms &= ((turning.sum(axis=1) == 1) & ~(aheads > TOLERANCE).any(axis=1))[:, None]
         last = np.count_nonzero(~np.isnan(turns), axis=1) - 1
         for n, (turn, ahead) in enumerate(zip(turns.T, aheads.T.copy(), strict=True)):
-            for motion, these in ((self, ~reforms[:, n]), (PIVOT, reforms[:, n])):
+            for motion, these in ((self, ~reforms[:, n]), (PivotMotion(self.rules), reforms[:, n])):
                 these &= turning[:, n]
                 turned = motion.turn_all(mover, Landings(*poses[:, these]), turn[these])
                 poses[:, these], ground[these, 2 * n] = turned
@@ -109,10 +158,32 @@ class TurningMotion(Motion):
             ground[shifts, 0] = all_boxes(*poses[:, shifts], *sides, half + far * (way > 0), 0.0)
         return np.asarray(shapely.geometrycollections(ground))
 
-    def farthest(self, mover: Formation, rules: Rules) -> float:
-        # Each pivot is about the centre, which only going ahead carries anywhere.
-        most = max(2 * mover.move, charge_range(rules, mover))
-        return most + 2 * math.hypot(mover.width, mover.depth)
+    def spread(self, mover: Formation, charge: bool) -> Floats:
+        return _spread(mover.move, self.rules.max_turn, charge)
+
+    def rough_range(self, mover: Formation) -> float:
+        return declared_range(self.rules, mover) + mover.width / 2
+
+    def doubtful_gaps(self, mover: Formation) -> Span:
+        best = declared_range(self.rules, mover)
+        if self.dice is None:
+            return best, best + 0.5
+        return declared_range(self.rules, mover, roll=self.dice.number), best
+
+    @property
+    def planner(self) -> Planner:
+        from geomove.formations.manoeuvres.planner import ManoeuvrePlanner
+
+        return ManoeuvrePlanner()
+
+    @property
+    def painter(self) -> Painter:
+        from geomove.formations.manoeuvres.drawing import ManoeuvrePainter
+
+        return ManoeuvrePainter()
+
+    def baseline(self, position: Position, mover: Formation) -> Baseline:
+        return ManoeuvreBaseline(position, mover, self.wheels)
 
     def _legs(self, mover: Formation, turns: Sequence[Step]) -> Iterator[Leg]:
         pose = footprint(mover).pose
@@ -157,6 +228,8 @@ class TurningMotion(Motion):
 class WheelMotion(TurningMotion):
     """It turns about the front corner on the inside, and pays for the way of the other."""
 
+    book, wheels = WHEEL_BOOK, True
+
     def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
         inner = math.copysign(mover.width / 2, angle)
         corner = start.moved(right=inner)
@@ -178,6 +251,8 @@ class WheelMotion(TurningMotion):
 class PivotMotion(TurningMotion):
     """It turns about its centre, for nothing."""
 
+    book, wheels = PIVOT_BOOK, False
+
     def turn(self, mover: Formation, start: Pose, angle: float, step: int) -> Leg:
         centre = start.moved(forward=-mover.depth / 2)
         end = centre._replace(facing=start.facing + angle).moved(forward=mover.depth / 2)
@@ -189,24 +264,21 @@ class PivotMotion(TurningMotion):
         return end, all_boxes(*end, *footprint(mover).frame)
 
 
-WHEEL, PIVOT = WheelMotion(), PivotMotion()
-
-
 def runs_to(target: Formation, fronts: Landings, half_width: float) -> Floats:
     """How far each front edge goes ahead before it touches the target; NaN if it never does."""
     corners = footprint(target).corners[0]
     sin, cos = (part[:, None] for part in all_ahead(fronts.facing))
     dx, dy = corners[:, 0] - fronts.x[:, None], corners[:, 1] - fronts.y[:, None]
     across, along = dx * cos - dy * sin, dx * sin + dy * cos
-    # Sliding along a side is not touching, so the target must be in a slightly narrower lane.
+    # Sliding along a side is not touching, so the target must be in a slightly narrower strip.
     # The run is still measured in the whole one, or a corner that met a slant would sink in.
-    furthest = np.fmax.reduce(_in_lane(across, along, half_width - TOLERANCE), axis=1)
-    nearest = np.fmin.reduce(_in_lane(across, along, half_width), axis=1)
+    furthest = np.fmax.reduce(_in_strip(across, along, half_width - TOLERANCE), axis=1)
+    nearest = np.fmin.reduce(_in_strip(across, along, half_width), axis=1)
     return np.where(furthest > TOLERANCE, np.maximum(nearest, 0), np.nan)
 
 
-def _in_lane(across: Floats, along: Floats, half: float) -> Floats:
-    """How far along a lane are a rectangle's corners, and its edges' crossings of the sides."""
+def _in_strip(across: Floats, along: Floats, half: float) -> Floats:
+    """How far along a strip are a rectangle's corners, and its edges' crossings of the sides."""
     ends = [np.where(np.abs(across) <= half, along, np.nan)]
     next_across, next_along = across[:, [1, 2, 3, 0]], along[:, [1, 2, 3, 0]]
     for side in (-half, half):
@@ -217,8 +289,8 @@ def _in_lane(across: Floats, along: Floats, half: float) -> Floats:
 
 
 def _straight(kind: LegKind, mover: Formation, start: Pose, length: float, step: int) -> Leg:
-    lane = Block(start, Rect(-mover.width / 2, 0, mover.width / 2, length))
-    return Leg(kind, step, start, start.moved(forward=length), length, length, lane)
+    strip = Block(start, Rect(-mover.width / 2, 0, mover.width / 2, length))
+    return Leg(kind, step, start, start.moved(forward=length), length, length, strip)
 
 
 def _shift(mover: Formation, step: Step) -> tuple[Leg, ...]:
@@ -238,4 +310,21 @@ def _reform(mover: Formation, turns: Sequence[Step], rules: Rules) -> tuple[Leg,
     [(step, angle)] = made
     if abs(angle) <= rules.max_turn + TOLERANCE:
         return ()
-    return (PIVOT.turn(mover, footprint(mover).pose, angle, step)._replace(kind="reform"),)
+    return (
+        PivotMotion(rules).turn(mover, footprint(mover).pose, angle, step)._replace(kind="reform"),
+    )
+
+
+@cache
+def _spread(move: int, max_turn: float, charging: bool) -> Floats:
+    """Moves of one turn, made at once or after going ahead. A charge runs on by itself."""
+    shares = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1)
+    turns = [0, *(sign * round(share * max_turn) for share in shares for sign in (1, -1))]
+    lengths = [move * quarters / 4 for quarters in range(9)]
+    nothing = (math.nan, math.nan)
+    ends = [0.0] if charging else lengths
+    rows = [((turn, ahead), nothing) for turn, ahead in product(turns, ends)]
+    rows += [((0, first), step) for first in lengths[1:] for step in product(turns[1:], ends[::2])]
+    if not charging:
+        rows += [((turn, 0), nothing) for turn in (135, -135, 180)]
+    return np.array(rows, float)

@@ -17,7 +17,7 @@ from geomove.formations.rules.move import Move
 
 
 @dataclass(frozen=True)
-class SteppedMove(Move):
+class ManoeuvreMove(Move):
     """Its path is a Manoeuvre."""
 
     path: Manoeuvre
@@ -72,10 +72,6 @@ class SteppedMove(Move):
     def roll(self) -> int | None:
         return None if self.rolls is None else sum(self.rolls)
 
-    @cached_property
-    def length(self) -> float:
-        return self.path.way
-
     @property
     def edge(self) -> str | None:
         return self.declaration.edge if self.path.arrival else super().edge
@@ -115,7 +111,7 @@ class SteppedMove(Move):
         """A charge's odds and the roll that it needs, for a sheet."""
         odds = Fraction(1) if self.odds is None else self.odds
         if not 0 < odds < 1:
-            return percentage(odds)
+            return super().odds_in_words()
         values = {"needed": self.declaration.needed, "dice": str(self.declaration.dice)}
         words = Message("{odds} ({needed} on {dice})", odds=whole_percentage(odds), **values)
         return valued(words, odds)

@@ -9,11 +9,13 @@ A row is the steps end to end: turn, ahead, turn, ahead. In a row every shift ha
 from __future__ import annotations
 
 import math
+import re
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from geomove.core import shell
 from geomove.core.errors import BadArgument
 from geomove.core.fields import LARGEST, argument, read_list, read_number
 from geomove.core.text import brief
@@ -33,6 +35,11 @@ _ROWS = (
     "Give an array of moves × steps × 2, each step (turn, ahead) and short moves padded with NaN,"
     " or of moves × 1 × 3 for shifts (0, -back, right)."
 )
+_TYPED = (
+    "On this table a move is steps. Give each as turn,ahead with spaces between: '0,2 45,3'."
+    " A shift is a move by itself: 0,-2 goes backward, and 0,0,2 to the right."
+)
+_BETWEEN_STEPS = r"[)\]]\s*[,;]?\s*[(\[]|;|(?<![,\s])\s+(?=[-+−.\d])"
 
 
 def read_steps(value: object, charge: bool) -> tuple[Step, ...]:
@@ -153,3 +160,25 @@ def _refuse(wrong: np.ndarray, steps: Floats, fix: str) -> None:
     if wrong.any():
         number = int(wrong.any(axis=1).argmax())
         raise BadArgument(f"Move {number} of 'turns' is {brief(steps[number].tolist())}. {fix}")
+
+
+def read_typed_steps(text: str) -> list[tuple[float | str, ...]]:
+    """The turn of each is a number. Its lengths stay as text, since they may have a unit.
+
+    >>> read_typed_steps("0,2 -45°,3 cm")
+    [(0, '2'), (-45, '3 cm')]
+    >>> read_typed_steps("[(0, 2), (45, 3)]") == read_typed_steps("0,2; 45,3")
+    True
+    """
+    steps = []
+    for step in filter(None, re.split(_BETWEEN_STEPS, text.strip(" \t\n,;()[]"))):
+        turn, *lengths = (part.strip() for part in step.split(","))
+        try:
+            angle = shell.number(turn)
+        except ValueError:
+            raise ValueError(_TYPED) from None
+        is_sideways = len(lengths) == 2 and not angle and not lengths[0].strip("0.")
+        if len(lengths) != 1 and not is_sideways:
+            raise ValueError(_TYPED)
+        steps.append((angle, *lengths))
+    return steps

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.engine.judge import Judge, judge_for
-from geomove.formations.manoeuvres.declaring import charge_range, range_origin
+from geomove.formations.manoeuvres.declaring import declared_range, range_origin
 from geomove.formations.manoeuvres.move import turn_limit
 from geomove.formations.manoeuvres.space import AdvanceSpace
 from geomove.formations.model.geometry import (
@@ -34,7 +34,7 @@ def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     """What it can see, has in range, and could run its front edge over, house rules allowing."""
     if position.engaged(mover):
         return shapely.Polygon()
-    most = charge_range(position.rules, mover)
+    most = declared_range(position.rules, mover)
     in_range = range_origin(position.rules, mover).buffer(most, quad_segs=32)
     wanted = missed = with_area(_in_sight(position, mover).intersection(in_range))
     judge = judge_for(position, mover, "left", marked=True)

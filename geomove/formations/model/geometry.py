@@ -15,6 +15,8 @@ from shapely.geometry.base import BaseGeometry
 
 # What every comparison allows, in UD or in degrees.
 TOLERANCE = 1e-6
+# A link or a step no longer than this has nothing left once the tolerance is taken off both ends.
+NO_LENGTH = 2 * TOLERANCE
 
 Floats = NDArray[np.float64]
 Shapes = NDArray[np.object_]

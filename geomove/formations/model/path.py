@@ -1,11 +1,10 @@
-"""What the referee, the judge and the results ask of every way to move."""
+"""One move as it is laid on the table, and the landings of many."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -14,8 +13,6 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model.geometry import Floats, Point, Pose, Shapes
 from geomove.formations.model.pieces import Formation
-from geomove.formations.model.position import Position
-from geomove.formations.model.rulings import Rules
 
 # A move as a player gives it: a number for each link, or a few for each step.
 Turns = tuple[Any, ...]
@@ -108,52 +105,6 @@ class Path(ABC):
         """The move as a player would give it."""
 
 
-class Motion(ABC):
-    """A way to move. In bulk, moves are *rows*: each a line of numbers, padded with NaN."""
-
-    # Whether its rules have flight.
-    flees: ClassVar[bool]
-
-    @abstractmethod
-    def read(self, value: object, charge: bool = False) -> Turns:
-        """One move as the user gave it, or BadArgument."""
-
-    @abstractmethod
-    def read_rows(self, value: Any, charge: bool = False) -> Floats:
-        """Many moves as the user gave them, in the one layout that the kernel is compiled for."""
-
-    @abstractmethod
-    def as_given(self, rows: Floats) -> Floats:
-        """Rows in the shape that users give them."""
-
-    def plain(self, rows: Floats) -> Floats:
-        """The same moves as a plan gives them, with no step that it could do without."""
-        return rows
-
-    @abstractmethod
-    def lay(
-        self,
-        position: Position,
-        mover: Formation,
-        turns: Sequence[Any],
-        scout: str,
-        target: Formation | None = None,
-        offset: float = 0.0,
-    ) -> Path:
-        """The path of one move: a charge, if it has a `target`. `offset` is for aligning it."""
-
-    @abstractmethod
-    def paths(
-        self,
-        position: Position,
-        mover: Formation,
-        rows: Floats,
-        scout: str,
-        target: Formation | None,
-        landings: Landings,
-    ) -> Shapes:
-        """The ground that each of many moves crosses, given where they are known to land."""
-
-    @abstractmethod
-    def farthest(self, mover: Formation, rules: Rules) -> float:
-        """No part of a legal move, or of its landing, lies further than this from `at`."""
+def angles(move: Turns) -> list[float]:
+    """The turn of each link or step. A step that has several numbers starts with its turn."""
+    return [float(np.ravel(step)[0]) for step in move]

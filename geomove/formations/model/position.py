@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -16,9 +17,12 @@ from geomove.formations.model.bounding import BoundingBoxes
 from geomove.formations.model.geometry import TOLERANCE, Point
 from geomove.formations.model.landscape import Landscape
 from geomove.formations.model.memo import Memo
-from geomove.formations.model.pieces import Formation, Terrain, filled, may_move
-from geomove.formations.model.rulings import Rules
+from geomove.formations.model.pieces import Formation, Terrain, may_move
+from geomove.formations.model.rulings import MOTIONS, Rules
 from geomove.formations.model.units import Units
+
+if TYPE_CHECKING:
+    from geomove.formations.motion import Motion
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,15 @@ class Position:
     def table(self) -> Any:
         assert self.make_table is not None
         return self.make_table(self)
+
+    @cached_property
+    def motion(self) -> Motion:
+        return motion_class(self.rules.motion)(self.rules)
+
+    @cached_property
+    def top(self) -> shapely.Polygon:
+        """The table's rectangle."""
+        return shapely.box(0, 0, *self.size)
 
     @cached_property
     def memo(self) -> Memo:
@@ -66,7 +79,7 @@ class Position:
 
         `formations` and `position[name]` keep the real layouts. All else here gives these.
         """
-        return formation if self.rules.motion == "chain" else filled(formation)
+        return self.motion.counted(formation)
 
     def outline(self, name: str) -> BaseGeometry:
         """The body of the formation of that name, or the shape of the terrain."""
@@ -113,9 +126,7 @@ class Position:
 
     def can_move(self, mover: Formation) -> bool:
         """Whether any move but standing still could be legal."""
-        if self.rules.motion != "chain":  # it may still shift back, or turn where it stands
-            return may_move(mover)
-        return may_move(mover) and mover.move > 0 and not self.engaged(mover)
+        return may_move(mover) and self.motion.can_move(self, mover)
 
     # Other positions. Each keeps the indexes that still hold.
 
@@ -144,13 +155,13 @@ class Position:
 
     def with_formations(self, formations: tuple[Formation, ...]) -> Position:
         after = replace(self, formations=formations)
-        vars(after).update(landscape=self.landscape)
+        vars(after).update(landscape=self.landscape, motion=self.motion)
         return after
 
     def with_rules(self, rules: Rules) -> Position:
         after = replace(self, rules=rules)
         vars(after).update(landscape=self.landscape, _numbers=self._numbers)
-        if rules.motion == self.rules.motion:
+        if type(after.motion) is type(self.motion):
             vars(after).update(_boxes=self._boxes)
         return after
 
@@ -165,6 +176,12 @@ class Position:
     @cached_property
     def _boxes(self) -> BoundingBoxes:
         return BoundingBoxes.of([self.counted(formation).body for formation in self.formations])
+
+
+@cache
+def motion_class(name: str) -> type[Motion]:
+    found: type[Motion] = resolve_name(MOTIONS[name])
+    return found
 
 
 def position_of(table: State) -> Position:

@@ -15,6 +15,13 @@ from geomove.core.names import folded
 from geomove.formations.model.house import HouseRule, read_house
 from geomove.formations.model.measured import Extent, Gap, Measured
 
+# Each way to move, and its class. They are named and not imported, since they build on all else.
+MOTIONS = {
+    "chain": "geomove.formations.chains.motion:ChainMotion",
+    "wheel": "geomove.formations.manoeuvres.motion:WheelMotion",
+    "pivot": "geomove.formations.manoeuvres.motion:PivotMotion",
+}
+
 PRESETS: Presets = {
     "strict": {"first_met": "body", "flight_contact": "nearest", "flight_arc": 0},
     "wheel": {
@@ -95,7 +102,7 @@ class Rules(Measured):
     flight_arc: Annotated[float, _angle(90)] = 90.0
     panic_per_base: Count = 2
     house: Annotated[tuple[HouseRule, ...], PlainValidator(read_house)] = ()
-    motion: Annotated[str, one_of("chain", "wheel", "pivot")] = "chain"
+    motion: Annotated[str, one_of(*MOTIONS)] = "chain"
     through_friends: Flag = False
     charge_moves: Annotated[float, PlainValidator(_read_multiple)] = 1.0
     charge_dice: Annotated[str | None, PlainValidator(_read_dice)] = None

@@ -14,7 +14,12 @@ from geomove.core.language import Language
 from geomove.core.text import apart, trimmed
 from geomove.core.words import Message, Phrase, figures, point, valued
 
-USUAL_UD_MM = 40.0
+
+class Assumed(float):
+    """A default, told apart from the same number given on purpose."""
+
+
+USUAL_UD_MM: float = Assumed(40.0)
 # Past this a float can no longer hold the tolerance through a rotation.
 LONGEST = 1e7
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +13,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message
-from geomove.formations.chains import bounds
 from geomove.formations.model.geometry import TOLERANCE, Pose
+from geomove.formations.model.path import angles
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.planning.charge import plan_charge
 from geomove.formations.planning.last_moves import LastMoves
 from geomove.formations.planning.reach import legal_ends
 from geomove.formations.planning.route import Aim, no_room, plan_route
-from geomove.formations.planning.spaces import one_move
 from geomove.formations.referee import check_move
 from geomove.formations.results.charts import Chart, charted
 from geomove.formations.results.plan import MovePlan, plan_of
@@ -33,25 +32,44 @@ from geomove.formations.search.graph.obstacles import barriers, widened
 from geomove.formations.search.graph.ways import Ways
 from geomove.formations.search.space import require_plannable
 
+# A last move is tried from many places, so each try gets only a short proof.
 _TRIAL_BUDGET = 5_000
 # How many pairs of last moves are tried from each way.
 _PAIRS = 24
+# A longer move lands so densely that the edge of its reach need not be filled in.
 _FEW_LINKS = 7
 
 
-class _Style(NamedTuple):
-    """How a walk goes: the cell of place and facing that it visits once, what a degree of turning
-    counts for, for how many moves it may get no nearer, how many ways it follows at once, how
-    hard it explores each move, and whether it goes back to earlier ones.
+class Passage(NamedTuple):
+    """What a formation needs of the ground, over several moves.
+
+    A way leads from one of `starts` to within `slack` of the goal, and is `width` wide. It need
+    keep no gap from the formations named in `no_gap`, and may go through those in `crossed`.
     """
 
+    starts: Sequence[BaseGeometry]
+    width: float
+    slack: float
+    no_gap: Sequence[str] = ()
+    crossed: Sequence[str] = ()
+
+
+class _Style(NamedTuple):
+    """How a walk towards the goal searches."""
+
+    # It visits each cell of place (in UD) and of facing (in degrees) once.
     cell: float
     angle: float
+    # What a degree of turning counts for, in UD.
     degree: float
+    # For how many moves it may get no nearer.
     patience: int
+    # How many ways it follows at once.
     beam: int = 4
+    # How widely, and in how many rounds, it explores the landings of each move.
     stems: int = 120
     rounds: int = 2
+    # Whether it goes back to the ways that it passed over.
     backtracks: bool = False
 
     def rank(self, way: _Way) -> float:
@@ -59,10 +77,11 @@ class _Style(NamedTuple):
         return way.remaining + self.degree * turning
 
 
-_QUICKEST = _Style(0.9, 120, 0, 3)
-_PLAINEST = _Style(0.9, 120, 0.005, 3, beam=3, rounds=0)
+# The first walk finds how few moves will do, and the second makes that many with least turning.
+_QUICKEST = _Style(cell=0.9, angle=120, degree=0, patience=3)
+_PLAINEST = _QUICKEST._replace(degree=0.005, beam=3, rounds=0)
 # For when the body does not fit along the way that the links do.
-_DOGGED = _Style(1.5, 360, 0.001, 40, beam=6, stems=300, backtracks=True)
+_DOGGED = _Style(cell=1.5, angle=360, degree=0.001, patience=40, beam=6, stems=300, backtracks=True)
 # For when it cannot turn about in one move, so that it may have to come by twice.
 _CIRCLING = _DOGGED._replace(angle=90, patience=60)
 
@@ -148,7 +167,7 @@ class _Walker:
 
     @cached_property
     def _one_move(self) -> float:
-        return one_move(self.mover, self.position.rules) + self.mover.width / 2
+        return self.position.motion.one_move(self.mover) + self.mover.width / 2
 
     def walk(self, style: _Style, most_moves: float = math.inf) -> list[MoveVerdict] | None:
         whole_way = float(self.ways.remaining(np.array([self.mover.at]))[0])
@@ -228,47 +247,31 @@ class _Walker:
 
 
 def _turning(moves: Sequence[MoveVerdict | End]) -> float:
-    steps = (step for move in moves for step in move.turns)
-    return sum(abs(step[0] if isinstance(step, tuple) else step) for step in steps)
+    return sum(abs(turn) for move in moves for turn in angles(move.turns))
 
 
 def _chart(position: Position, mover: Formation, to: Aim | Formation) -> Chart:
     return chart_of(_Ground(position, mover, to).ways, mover.at)
 
 
-def _passable(position: Position, mover: Formation) -> list[Formation]:
-    """The friends that a simple move may cross."""
-    others = position.formations if position.rules.through_friends else ()
-    return [other for other in others if other.side == mover.side and other.name != mover.name]
-
-
 class _Ground:
     """The whole table, as obstacles between `mover` and where it is going."""
 
     def __init__(self, position: Position, mover: Formation, to: Aim | Formation) -> None:
-        self._mover, self._chains = mover, position.rules.motion == "chain"
-        self._width = position.rules.link_width if self._chains else mover.width
-        self._aims: Sequence[BaseGeometry]
-        if isinstance(to, Aim):
-            self._aims, slack, no_gap = [shapely.Point(to.to)], to.slack(mover), []
-        else:
-            self._aims, slack = footprint(to).boxes, bounds.last_stretch(mover, position.rules)
-            no_gap = bounds.without_gap(position, to)
-        if not self._chains:  # a charge keeps no gaps, nor a move from an enemy that it starts near
-            no_gap = [formation.name for formation in position.formations]
-            slack = to.slack(mover) if isinstance(to, Aim) else mover.width / 2
-            for friend in _passable(position, mover):
-                position = position.without(friend.name)
+        self._mover, self._passage = mover, position.motion.planner.passage(position, mover, to)
+        self._aims: Sequence[BaseGeometry] = (
+            [shapely.Point(to.to)] if isinstance(to, Aim) else footprint(to).boxes
+        )
+        position = reduce(Position.without, self._passage.crossed, position)
         self._world = shapely.box(-1, -1, position.size[0] + 1, position.size[1] + 1)
-        self._near_aims = shapely.union_all(self._aims).buffer(1.03 * slack + TOLERANCE)
-        self._solid = barriers(position, mover, self._world, no_gap)
+        near_enough = 1.03 * self._passage.slack + TOLERANCE  # a buffer draws its arcs as chords
+        self._near_aims = shapely.union_all(self._aims).buffer(near_enough)
+        self._solid = barriers(position, mover, self._world, self._passage.no_gap)
 
     @property
     def sealed(self) -> bool:
         """Whether no open ground joins the mover's scouts to the goal. What touches is joined."""
-        shape = footprint(self._mover)
-        bases = map(shape.scout_base, shape.scouts) if self._chains else [shape.frame]
-        scouts = [shape.pose.box(base) for base in bases]
+        scouts = self._passage.starts
         if not scouts[0].dwithin(scouts[-1], TOLERANCE):
             return False  # it could step over a wall that runs between its two scouts
         solid = self._solid.buffer(TOLERANCE, join_style="mitre")
@@ -279,7 +282,7 @@ class _Ground:
     @property
     def ways(self) -> Ways:
         """The ways that a link or the front fits through or, failing those, any way at all."""
-        for clearance in (0.49 * self._width, 0.01):
+        for clearance in (0.49 * self._passage.width, 0.01):
             ways = Ways(widened(self._solid, clearance).difference(self._near_aims), self._aims)
             if ways.remaining(np.array([self._mover.at]))[0] < math.inf:
                 break

@@ -13,7 +13,6 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.frozen import trusted_copy
 from geomove.formations.model.geometry import TOLERANCE, Floats, Pose, shapes
-from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, Terrain, placed
 from geomove.formations.model.position import Position
 from geomove.formations.referee import check_charge, check_move
@@ -37,6 +36,11 @@ def outcomes(
         assert target is not None
         return shortest_length(position, mover, target)
 
+    def mislaid(turn: float) -> float:
+        """A player who means to keep within the sharpest turn allowed does keep within it."""
+        laid, most = turn + rng.uniform(-turn_error, turn_error), position.rules.max_turn
+        return min(max(laid, -most), most) if abs(turn) <= most + TOLERANCE else laid
+
     formations, terrain = _within_reach(move, error, turn_error)
     groups = _touching([f.body for f in formations] + [t.shape for t in terrain], position)
     while True:
@@ -49,7 +53,7 @@ def outcomes(
             formations=tuple(map(_shifted_formation, formations, of_formations)),
             terrain=tuple(map(_shifted_terrain, terrain, of_terrain)),
         )
-        turns = _mislaid(move.path.turns, turn_error, position.rules.max_turn, rng)
+        turns = position.motion.with_turns(move.path.turns, mislaid)
         moved = shaken.counted(shaken[mover.name])
         if target is None:
             yield check_move(shaken, moved, turns, scout).legal
@@ -95,16 +99,3 @@ def _shifted_formation(formation: Formation, by: Floats) -> Formation:
 def _shifted_terrain(piece: Terrain, by: Floats) -> Terrain:
     rings = [shapely.get_coordinates(ring) + by for ring in shapely.get_rings(piece.shape)]
     return trusted_copy(piece, outline=rings[0], holes=rings[1:])
-
-
-def _mislaid(turns: Turns, by: float, most: float, rng: np.random.Generator) -> Turns:
-    """Each turn out by up to `by`. A player who means to keep within `most` does keep within."""
-
-    def out(turn: float) -> float:
-        laid = turn + rng.uniform(-by, by)
-        return min(max(laid, -most), most) if abs(turn) <= most + TOLERANCE else laid
-
-    def step(turn: float, *rest: float) -> tuple[float, ...]:
-        return (out(turn) if turn else turn, *rest)  # a regiment that does not turn stays straight
-
-    return tuple(step(*entry) if isinstance(entry, tuple) else out(entry) for entry in turns)

@@ -7,20 +7,14 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 import networkx as nx
-import shapely
 
 from geomove.core.frozen import trusted_copy
 from geomove.core.words import Message
 from geomove.formations.arguments import PROOF_BUDGET
-from geomove.formations.chains import charge as by_chain
-from geomove.formations.manoeuvres import charge as by_steps
-from geomove.formations.manoeuvres.declaring import enemies_in_range
-from geomove.formations.model import limits
-from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.planning.parallel import all_done
 from geomove.formations.planning.request import Request
-from geomove.formations.planning.spaces import charge_range
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.search.graph.guides import guide_to_enemy
@@ -29,12 +23,7 @@ from geomove.formations.search.space import require_plannable
 
 def in_range(position: Position, mover: Formation) -> list[Formation]:
     """The enemies that `mover` is engaged with, or that its range alone does not rule out."""
-    if position.rules.motion == "chain":
-        starts = [footprint(mover).start(scout).point for scout in footprint(mover).scouts]
-        most = charge_range(mover, position.rules)
-        near = position.enemies(mover, shapely.multipoints(starts), most)
-    else:
-        near = enemies_in_range(position, mover)
+    near = position.motion.enemies_in_range(position, mover)
     return near + [enemy for enemy, _ in position.engaged(mover) if enemy not in near]
 
 
@@ -50,9 +39,9 @@ def plan_charge(
 ) -> MovePlan:
     """The best legal charge. The last five are as in `Request`."""
     require_plannable(position, mover)
-    planner = by_chain.plan_charge if position.rules.motion == "chain" else by_steps.plan_charge
-    plan = planner(position, mover, target, Request(budget, margin, edge, prove_within, offset))
-    guide = guide_to_enemy(position, mover, target, charge_range(mover, position.rules))
+    request = Request(budget, margin, edge, prove_within, offset)
+    plan = position.motion.planner.plan_charge(position, mover, target, request)
+    guide = guide_to_enemy(position, mover, target, position.motion.charge_range(mover))
     return charted(plan, guide.chart)
 
 
@@ -70,14 +59,13 @@ def can_charge(
 ) -> bool:
     """Whether `plan_charge` would find one. It is far quicker, as any charge will do."""
     require_plannable(position, mover)
-    finder = by_chain.find_charge if position.rules.motion == "chain" else by_steps.find_charge
-    return finder(position, mover, target, edge)
+    return position.motion.planner.can_charge(position, mover, target, edge)
 
 
 def shortest_length(position: Position, mover: Formation, target: Formation) -> float:
     """The length of the planner's charge, with no more links than it takes; infinite if none."""
-    if mover.move > limits.PLANNED_MOVE:
-        mover = trusted_copy(mover, move=limits.PLANNED_MOVE)
+    if mover.move > (most := position.motion.planned_move):
+        mover = trusted_copy(mover, move=most)
     length = plan_charge(position, mover, target).length
     return math.inf if length is None else length
 

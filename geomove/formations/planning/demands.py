@@ -9,15 +9,12 @@ from typing import Any
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief
 from geomove.core.words import Message
-from geomove.formations.chains.flight import plan_flight
 from geomove.formations.model.contacts import edge_of
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.planning.charge import can_charge, in_range
-from geomove.formations.planning.spaces import charge_range
-from geomove.formations.referee import check_flight
+from geomove.formations.planning.request import Request
 
 Test = Callable[[Position], bool]
 
@@ -43,7 +40,7 @@ class Demands:
             raise BadArgument("'edge' is that of an enemy to charge. Name it as 'threatens'.")
         if friend is not None and friend.side != mover.side:
             raise BadArgument(f"{mover.name} cannot screen {friend.name}, an enemy. Name a friend.")
-        if enemy is not None and not motion_of(self.position.rules).flees:
+        if enemy is not None and not self.position.motion.flees:
             raise BadArgument("There is no flight to cut off under wheels and pivots.")
         if enemy is not None and not self.position.engaged(enemy):
             raise BadArgument(f"{enemy.name} is not engaged, and so has no flight to cut off.")
@@ -95,7 +92,7 @@ def charger_of(position: Position, name: str) -> str | None:
     target = position.counted(position[name])
     enemies = [other for other in position.formations if other.side != target.side]
     furthest = max(
-        (charge_range(enemy, position.rules) + enemy.width for enemy in enemies), default=0
+        (position.motion.charge_range(enemy) + enemy.width for enemy in enemies), default=0
     )
     near = position.enemies(target, target.body, furthest)
     for enemy in sorted(near, key=lambda enemy: enemy.body.distance(target.body)):
@@ -117,9 +114,9 @@ class _CutsOff:
         losses = flight_losses(after, self._enemy, None)
         if losses.survivors is not None:
             for escape in self._escapes:
-                if check_flight(after, losses, *escape).broken <= {"not-straight"}:
+                if after.motion.check_flight(after, losses, *escape).broken <= {"not-straight"}:
                     return False
-        flight = plan_flight(after, losses)
+        flight = after.motion.planner.plan_flight(after, losses, Request())
         if flight.turns and flight.scout:
             self._escapes = [(flight.turns, flight.scout), *self._escapes[: _ESCAPES_KEPT - 1]]
         return flight.destroyed

@@ -13,14 +13,11 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.results import Status
 from geomove.core.words import Message, listing
 from geomove.formations.model.geometry import TOLERANCE, Point
-from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.planning import areas
 from geomove.formations.planning.demands import Demands, Test
 from geomove.formations.planning.reach import REGION_MARGIN, legal_ends
-from geomove.formations.planning.spaces import charge_range
 from geomove.formations.planning.survey import Survey, poses_of
 from geomove.formations.referee import check_move
 from geomove.formations.results.found_moves import FoundMoves
@@ -95,7 +92,7 @@ def _candidates(position: Position, mover: Formation, demands: Demands, margin: 
     useful = np.ones(len(ends), bool)
     useful[0] = not margin  # standing still has none
     if demands.threatens is not None:
-        furthest = charge_range(mover, position.rules) + mover.width
+        furthest = position.motion.charge_range(mover) + mover.width
         useful &= shapely.dwithin(demands.threatens.body, shapely.points(ends.x, ends.y), furthest)
     return ends[np.flatnonzero(useful)]
 
@@ -136,10 +133,7 @@ def _picked(survey: Survey, ends: Ends, count: int, apart: float) -> Iterator[in
 
 def _by_hand(position: Position, mover: Formation, end: End, margin: float) -> MoveVerdict | None:
     """The move to a landing in whole degrees. Unless a margin is asked, finer ones will do."""
-    whole: Turns = tuple(
-        (round(step[0]) + 0.0, *step[1:]) if isinstance(step, tuple) else round(step) + 0.0
-        for step in end.turns
-    )
+    whole = position.motion.with_turns(end.turns, lambda turn: round(turn) + 0.0)
     for turns in (whole,) if margin else (whole, end.turns):
         verdict = check_move(position, mover, turns, end.scout)
         if verdict.legal and (not margin or (verdict.margin or 0) >= margin):
@@ -150,9 +144,9 @@ def _by_hand(position: Position, mover: Formation, end: End, margin: float) -> M
 def _no_candidate(position: Position, mover: Formation, demands: Demands) -> tuple[Status, str]:
     if (target := demands.threatens) is None:
         return "not-found", Message("no move tried has that margin")
-    rules, gap = position.rules, target.body.distance(shapely.Point(mover.at))
-    moving = motion_of(rules).farthest(mover, rules) if position.can_move(mover) else 0
-    proved = gap > moving + charge_range(mover, rules) + mover.width + TOLERANCE
+    gap = target.body.distance(shapely.Point(mover.at))
+    moving = position.motion.farthest(mover) if position.can_move(mover) else 0
+    proved = gap > moving + position.motion.charge_range(mover) + mover.width + TOLERANCE
     reason = Message("{name} is out of range wherever it lands", name=target.name)
     return "impossible" if proved else "not-found", reason
 

@@ -16,7 +16,6 @@ from geomove.formations.model.pieces import Formation, placed
 from geomove.formations.model.position import Position
 from geomove.formations.planning.reach import legal_ends
 from geomove.formations.planning.route import Aim
-from geomove.formations.planning.spaces import one_move
 from geomove.formations.results.reach import End, Ends
 from geomove.formations.search.atlas import CELL
 
@@ -28,7 +27,7 @@ class LastMoves:
     """The moves that `mover` has on an empty table, indexed by where they land."""
 
     def __init__(self, position: Position, mover: Formation, aim: Aim) -> None:
-        room = one_move(mover, position.rules) + math.hypot(mover.width, mover.depth)
+        room = position.motion.one_move(mover) + math.hypot(mover.width, mover.depth)
         alone = placed(mover, Pose(2 * room, 2 * room, 0))
         own_rules = trusted_copy(position.rules, house=())  # those may depend on the place
         empty = Position((4 * room, 4 * room), (alone,), (), own_rules, position.units)

@@ -47,12 +47,12 @@ def _house(verdict: Verdict) -> set[str]:
     return {rule.id for rule in position_of(verdict.before).rules.house}
 
 
-def none_as_asked(best: MoveVerdict, asked: Request) -> str:
+def none_as_asked(best: MoveVerdict, request: Request) -> str:
     """That no move has the margin or the edge asked for, and what the `best` of all has instead."""
-    if not asked.on_edge(best):
-        assert asked.edge is not None
-        return Message("no charge meets {edge}", edge=edge_of(best.target or "", asked.edge))
-    return too_tight(best, asked.margin or 0.0)
+    if not request.on_edge(best):
+        assert request.edge is not None
+        return Message("no charge meets {edge}", edge=edge_of(best.target or "", request.edge))
+    return too_tight(best, request.margin or 0.0)
 
 
 def too_tight(best: Margined, margin: float) -> str:

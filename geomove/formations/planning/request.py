@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from geomove.formations.arguments import PROOF_BUDGET
+from geomove.formations.model.path import angles
 from geomove.formations.results.verdict import Margined, MoveVerdict
 
 
@@ -31,7 +30,7 @@ class Request(NamedTuple):
         return verdict.margin >= self.margin
 
     def met_by(self, verdict: MoveVerdict) -> bool:
-        if self.margin is not None and any(np.ravel(step)[0] % 1 for step in verdict.turns):
+        if self.margin is not None and any(turn % 1 for turn in angles(verdict.turns)):
             return False
         return verdict.legal and self.on_edge(verdict) and self.has_room(verdict)
 

@@ -16,7 +16,6 @@ from geomove.core.results import Status
 from geomove.core.words import Message, broken_rule, number
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.engine.judge import Outcome
-from geomove.formations.manoeuvres.charge import Charge
 from geomove.formations.model.geometry import TOLERANCE, Floats, Point, shortest_turn
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
@@ -24,7 +23,6 @@ from geomove.formations.model.position import Position
 from geomove.formations.planning.charge import plan_charge
 from geomove.formations.planning.reasons import barred_by, blamed, too_tight
 from geomove.formations.planning.request import Request
-from geomove.formations.planning.spaces import spaces_for
 from geomove.formations.referee import check_charge, check_move
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan, plan_of
@@ -123,28 +121,19 @@ def plan_route(
     margin: float | None = None,
 ) -> MovePlan:
     require_plannable(position, mover)
-    spaces = spaces_for(position, mover, target)
+    spaces = position.motion.planner.spaces(position, mover, target)
     longest = max(space.furthest for space in spaces) + mover.width / 2 + aim.within
     no_gap = [target.name] if target else []
     guide = Guide(position, mover, mover.at, [shapely.Point(aim.to)], longest, aim.within, no_gap)
-    if target is not None and position.rules.motion != "chain":
-        return charted(_aligned(guide, aim, target, Request(budget, margin)), guide.chart)
-    return charted(_plan(guide, aim, target, Request(budget, margin)), guide.chart)
+    request = Request(budget, margin)
+    if target is None:
+        return charted(search_route(guide, aim, None, request), guide.chart)
+    plan = position.motion.planner.plan_aimed_charge(guide, aim, target, request)
+    return charted(plan, guide.chart)
 
 
-def _aligned(guide: Guide, aim: Aim, target: Formation, asked: Request) -> MovePlan:
-    """A charge by wheels or pivots ends where it is aligned, so only its offset can aim it."""
-    charge = Charge(guide.position, guide.mover, target, asked)
-    plan = charge.aligned_near(aim.to, aim.within).plan()
-    if plan.verdict is None or aim.met_by(plan.verdict.end):
-        return dataclasses.replace(plan, to=aim.to)
-    landing = guide.position.units.landing(plan.verdict.end.at, plan.verdict.end.facing)
-    reason = Message("the nearest that it can be aligned is {landing}", landing=landing)
-    return dataclasses.replace(charge.failed(reason, plan.verdict), to=aim.to)
-
-
-def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Request) -> MovePlan:
-    position, mover, budget = guide.position, guide.mover, asked.budget
+def search_route(guide: Guide, aim: Aim, target: Formation | None, request: Request) -> MovePlan:
+    position, mover, budget = guide.position, guide.mover, request.budget
     failed = partial(
         MovePlan,
         before=position.table,
@@ -162,24 +151,24 @@ def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Request) -> M
     if aim.met_by(mover) and (standing := check((), "left")).legal:
         return plan_of([standing], to=aim.to)
     if not position.can_move(mover):
-        space = spaces_for(position, mover, target)[0]
+        space = position.motion.planner.spaces(position, mover, target)[0]
         barred = check(space.turns(np.zeros(space.step_width)), "left")
         return failed(status="impossible", reason=barred_by(barred), nearest=barred)
 
-    goals = _goals(position, mover, aim, target, shortest, asked.margin or 0.0)
+    goals = _goals(position, mover, aim, target, shortest, request.margin or 0.0)
     in_range = [goal for goal in goals if goal.in_range]
-    guided = position.rules.motion == "chain"  # steps are few enough to be tried everywhere
+    guided = position.motion.planner.follows_ways
     findings = solve(in_range, budget, _BREADTH, aim.within, guide if guided else None)
-    for move in legal_moves(findings) if asked.margin is None else in_whole_degrees(findings):
+    for move in legal_moves(findings) if request.margin is None else in_whole_degrees(findings):
         for turns in tidied(move.goal, move.row, min(0.005, aim.within / 10)):
-            if asked.met_by(verdict := check(turns, move.scout)) and aim.met_by(verdict.end):
+            if request.met_by(verdict := check(turns, move.scout)) and aim.met_by(verdict.end):
                 return plan_of([verdict], to=aim.to)
-    if asked.margin is not None:
-        plan = _plan(guide, aim, target, Request(budget))
-        if plan.verdict is None or asked.met_by(plan.verdict):
+    if request.margin is not None:
+        plan = search_route(guide, aim, target, Request(budget))
+        if plan.verdict is None or request.met_by(plan.verdict):
             return plan
         status: Status = "impossible" if all(f.proved for f in findings) else "not-found"
-        reason = too_tight(plan.verdict, asked.margin)
+        reason = too_tight(plan.verdict, request.margin)
         return failed(status=status, reason=reason, nearest=plan.verdict)
 
     lenient = [dataclasses.replace(goal, lenient=True, leeway=math.inf) for goal in goals]
@@ -192,14 +181,14 @@ def _plan(guide: Guide, aim: Aim, target: Formation | None, asked: Request) -> M
         simpler = (check(*way) for way in _with_one_gap_eased(position, nearest, aim, target))
         nearest = min([nearest, *simpler], key=lambda verdict: len(verdict.broken))
     proved = all(f.proved for f in findings) or (not target and bool(no_room(position, mover, aim)))
-    reason = _reason(position, mover, aim, nearest, proved)
+    reason = _reason(position, aim, nearest, proved)
     return failed(status="impossible" if proved else "not-found", reason=reason, nearest=nearest)
 
 
 def no_room(position: Position, mover: Formation, aim: Aim) -> str:
     """Why no simple move can land there, if what is on that spot rules it out."""
     rules, point, slack = position.rules, shapely.Point(aim.to), aim.slack(mover) + 2 * TOLERANCE
-    if shapely.box(0, 0, *position.size).distance(point) > slack:
+    if position.top.distance(point) > slack:
         return broken_rule("off-table", Message("that is off the table"))
     for rock in position.rocks(point):
         if rock.shape.contains(point) and rock.shape.boundary.distance(point) > slack:
@@ -238,13 +227,11 @@ def _goals(
     margin: float = 0.0,
 ) -> list[_Landing]:
     longest = shortest + position.rules.shortest_slack
-    spaces = spaces_for(position, mover, target, margin)
+    spaces = position.motion.planner.spaces(position, mover, target, margin)
     return [_Landing(space, aim=aim, longest=longest) for space in spaces]
 
 
-def _reason(
-    position: Position, mover: Formation, aim: Aim, nearest: MoveVerdict, proved: bool
-) -> str:
+def _reason(position: Position, aim: Aim, nearest: MoveVerdict, proved: bool) -> str:
     if aim.met_by(nearest.end):
         first = nearest.violations[0]
         what = blamed(nearest, first)
@@ -263,16 +250,4 @@ def _reason(
     if askew > aim.facing_within:
         angle = number(float(askew), 1)
         miss = Message("{distance} away and {angle}° off", distance=distance, angle=angle)
-    if position.rules.motion != "chain":
-        text = Message("the nearest landing of one move is {miss}", miss=miss)
-        return broken_rule("engaged" if position.engaged(mover) else "too-far", text)
-    text = Message.plural(
-        "with {count} link at most, the nearest landing is {miss}",
-        "with {count} links at most, the nearest landing is {miss}",
-        count=mover.move,
-        miss=miss,
-    )
-    short = math.dist(nearest.end.at, mover.at) < math.dist(aim.to, mover.at)
-    if short and len(nearest.turns) == mover.move:
-        return broken_rule("too-far", text)
-    return Message("{reason}, since links are whole", reason=text)
+    return position.motion.planner.out_of_reach(position, nearest, aim, miss)

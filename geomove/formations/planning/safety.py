@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import shapely
 from scipy.spatial import KDTree
 
 from geomove.formations.model.geometry import Pose
@@ -41,5 +40,5 @@ def safe_landings(position: Position, mover: Formation, spacing: float, facings:
         name=mover.name,
         ends=tuple(end for end, name in chargers.items() if name is None),
         exposed={end: name for end, name in chargers.items() if name is not None},
-        region=region.intersection(shapely.box(0, 0, *position.size)),
+        region=region.intersection(position.top),
     )

@@ -17,7 +17,7 @@ from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.results.charts import Charted
 from geomove.formations.results.verdict import Margined, nearest_miss
-from geomove.formations.rules.blockers import Hemming, hemming
+from geomove.formations.rules.blockers import Blockade, blockade
 from geomove.formations.rules.move import Move
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class Flight(Margined, Charted):
         if not self.legal:
             return super().__str__()
         details = nearest_miss(self.nearest)
-        if self._hemming and (blockers := self._hemming.blockers):
+        if self._blockade and (blockers := self._blockade.blockers):
             details.insert(0, Message("in its way: {things}", things=listing(blockers)))
         if self.reason == "too-tight" and self.tightest is not None:
             where = broken_rule(self.tightest.rule, self.tightest.text)
@@ -154,17 +154,17 @@ class Flight(Margined, Charted):
         return Message("no way out was found")
 
     @cached_property
-    def _hemming(self) -> Hemming | None:
+    def _blockade(self) -> Blockade | None:
         miss = None if self.nearest is None else self.nearest._move
-        return None if miss is None else hemming(miss)
+        return None if miss is None else blockade(miss)
 
     def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
-        from geomove.formations.draw.motion import draw_motion
+        from geomove.formations.draw.moves import draw_motion
 
         return draw_motion(canvas, self._move) if self._move and self.turns else None
 
     def _paint(self, canvas: Canvas) -> None:
-        from geomove.formations.draw.flights import draw_flight, draw_hemming
+        from geomove.formations.draw.flights import draw_blockade, draw_flight
 
         shown = self if self.nearest is None else self.nearest
         draw_flight(
@@ -175,8 +175,8 @@ class Flight(Margined, Charted):
             shown.violations,
             self.destroyed,
         )
-        if self._hemming is not None:
-            draw_hemming(canvas, position_of(self.before), self._hemming)
+        if self._blockade is not None:
+            draw_blockade(canvas, position_of(self.before), self._blockade)
         self._paint_ways(canvas)
         canvas.headline(str(self))
 

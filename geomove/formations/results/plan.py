@@ -14,7 +14,6 @@ from geomove.core.results import Plan
 from geomove.core.text import trimmed
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, lines, numbered
-from geomove.formations.manoeuvres.rules import DECLARING
 from geomove.formations.model.geometry import Point
 from geomove.formations.model.path import Turns
 from geomove.formations.model.position import position_of
@@ -82,8 +81,8 @@ class MovePlan(Plan, Charted):
 
     @property
     def _undeclared(self) -> list[Violation]:
-        """Why its charge by wheels or pivots may not be declared, if it may not."""
-        ids = {rule.id for rule in DECLARING}
+        """Why its charge may not be declared, if it may not."""
+        ids = {rule.id for rule in position_of(self.before).motion.book.declaring}
         return (
             [v for v in self.nearest.violations if v.rule in ids]
             if self.nearest is not None

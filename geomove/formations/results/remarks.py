@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, broken_rule, listing, quantity, valued
-from geomove.formations.chains.links import full_run
-from geomove.formations.chains.path import Chain
 from geomove.formations.model.contacts import Contact, edge_of
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.units import Units
@@ -21,18 +19,11 @@ def contacts_met(contacts: Sequence[Contact]) -> str:
     return listing(edge_of(contact.name, contact.edge) for contact in contacts)
 
 
-def halted_by(move: Move, contacts: Sequence[Contact]) -> list[str]:
-    """The other enemies that stop a charger before it touches its target."""
-    path, touched = move.path, [c.name for c in contacts if c.gap <= 2 * TOLERANCE]
-    cut_short = isinstance(path, Chain) and path.run < full_run(path.mover, move.position.rules)
-    return touched if cut_short and move.target and move.target.name not in touched else []
-
-
-def on_contacts(move: Move, contacts: Sequence[Contact]) -> Iterator[str]:
-    # A regiment's steps already name the edge that it charges.
-    if contacts and (isinstance(move.path, Chain) or len(contacts) > 1):
-        met = contacts_met(contacts)
-        if halters := halted_by(move, contacts):
+def on_contacts(move: Move) -> Iterator[str]:
+    # The words for a charge that is aligned already name one edge.
+    if len(move.contacts) > (1 if move.position.motion.aligns else 0):
+        met = contacts_met(move.contacts)
+        if halters := move.halted_by():
             yield Message("it meets {edges}, halted by {names}", edges=met, names=listing(halters))
         else:
             yield Message("it meets {edges}", edges=met)

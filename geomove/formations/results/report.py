@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Any
 from geomove.core.results import Report
 from geomove.core.sheet import Sheet
 from geomove.core.words import Message, joined, lines, number, valued
-from geomove.formations.manoeuvres.move import SteppedMove
 from geomove.formations.model.position import position_of
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.results.flight import Flight, flight_move, losses_of
 from geomove.formations.results.plan import MovePlan, refusal
-from geomove.formations.results.remarks import contacts_met, halted_by, in_mm, is_tight
+from geomove.formations.results.remarks import contacts_met, in_mm, is_tight
 from geomove.formations.results.verdict import MoveVerdict, move_of
 
 if TYPE_CHECKING:
@@ -63,8 +61,8 @@ class TableReport(Report):
 
     @property
     def sheets(self) -> tuple[Sheet, ...]:
-        by_chains = position_of(self.state).rules.motion == "chain"
-        columns, row = (_CHARGES, self._charge) if by_chains else (_ALIGNED, self._aligned)
+        motion = position_of(self.state).motion
+        columns, row = (_ALIGNED, self._aligned) if motion.aligns else (_CHARGES, self._charge)
         found = tuple(map(row, filter(None, self.charges), self._laid))
         # One row for all the targets that a charger is kept from for the same reason.
         targets: dict[tuple[str, str, str], list[str]] = {}
@@ -83,7 +81,7 @@ class TableReport(Report):
         if self._about is not None:
             title = Message("Charges and flights of {name}: no enemy is in range", name=self._about)
             nothing = Sheet(title, (), ())
-        if not by_chains:
+        if not motion.flees:
             nothing = Sheet(Message("Charges: no enemy is in range"), (), ())
         return tuple(sheet for sheet in sheets if sheet.rows) or (nothing,)
 
@@ -103,9 +101,8 @@ class TableReport(Report):
         return plan.name, str(plan.target), length, _how(laid), _edge(laid), *_room(laid)
 
     def _aligned(self, plan: MovePlan, laid: MoveVerdict) -> tuple[str, ...]:
-        """A charge by wheels or pivots, with its odds."""
+        """A charge that is aligned, with its odds."""
         move = move_of(laid)
-        assert isinstance(move, SteppedMove)
         odds, length = move.odds_in_words(), move.position.units.said(move.length)
         return plan.name, str(plan.target), _edge(laid), odds, length, _how(laid), *_room(laid)
 
@@ -129,7 +126,7 @@ class TableReport(Report):
         flights = [(losses_of(flight), flight_move(flight)) for flight in self.flights]
         position, about = position_of(self.state), self._about
         remarks = draw_report(canvas, position, charges, blocked, flights, about)
-        flees = motion_of(position.rules).flees
+        flees = position.motion.flees
         title = Message("Charges and flights") if flees else Message("Charges")
         if about is not None and not flees:
             title = Message("Charges of {name}", name=about)
@@ -151,7 +148,7 @@ def _room(laid: MoveVerdict) -> tuple[str, str]:
     move = move_of(laid)
     others = [contact for contact in laid.contacts if contact.name != laid.target]
     met = contacts_met(others)
-    if halted_by(move, laid.contacts):
+    if move.halted_by():
         met = Message("{edges} (halted)", edges=met)
     if (margin := laid.margin) is None:
         return valued("", None), met

@@ -133,7 +133,7 @@ class Sight(Drawable):
 
 
 def arcs_of(position: Position, formation: Formation) -> Arcs:
-    table, depth = shapely.box(0, 0, *position.size), math.hypot(*position.size)
+    table, depth = position.top, math.hypot(*position.size)
     clipped = {edge: arc(formation, edge, depth).intersection(table) for edge in _EDGES}
     arcs = {edge: shape if shape.area else shapely.Polygon() for edge, shape in clipped.items()}
     return Arcs(before=position.table, name=formation.name, **arcs)

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.plain import plain, plain_fields
 from geomove.core.verdict import Verdict, Violation
 from geomove.core.words import Message, broken_rule, joined, lines
-from geomove.formations.model.contacts import Contact, contacts
+from geomove.formations.model.contacts import Contact
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.results.remarks import on_contacts, on_margin
@@ -88,11 +88,10 @@ class MoveVerdict(Margined):
         """The formation as landed, whether that is legal or not."""
         return self._move.end
 
-    @cached_property
+    @property
     def contacts(self) -> tuple[Contact, ...]:
         """Each enemy that it ends engaged with, the nearest first."""
-        position = self._move.position
-        return tuple(contacts(position, position.counted(self.end)))
+        return self._move.contacts
 
     def to_dict(self) -> dict[str, Any]:
         move = plain_fields(self, "turns", "scout", "target", "length", "edge", "odds")
@@ -115,7 +114,7 @@ class MoveVerdict(Margined):
         return self._move.told()
 
     def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
-        from geomove.formations.draw.motion import draw_motion
+        from geomove.formations.draw.moves import draw_motion
 
         return draw_motion(canvas, self._move) if self.turns else None
 
@@ -141,7 +140,7 @@ def remarks_on(verdict: MoveVerdict, margin: bool = True) -> Iterator[str]:
     """Lines on whom a legal charge meets, and on how much room a legal move has to spare."""
     move = move_of(verdict)
     if verdict.legal and move.target is not None and verdict.turns:
-        yield from on_contacts(move, verdict.contacts)
+        yield from on_contacts(move)
     if margin and verdict.margin is not None and verdict.tightest is not None:
         yield on_margin(move.position.units, verdict.margin, verdict.tightest)
 

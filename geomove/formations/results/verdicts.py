@@ -60,9 +60,9 @@ class Verdicts(Drawable):
         return len(self.legal)
 
     def __str__(self) -> str:
-        rules, counts = position_of(self.before).rules, self.counts.items()
+        position, counts = position_of(self.before), self.counts.items()
         causes = [
-            joined([number(n), rule_name(id, entry(rules, id).words)], " ") for id, n in counts
+            joined([number(n), rule_name(id, entry(position, id).words)], " ") for id, n in counts
         ]
         heading = Message("{name}: {share}", name=self.name, share=self._share())
         return str(lines(heading, [joined(causes)] if causes else [], "  "))
@@ -71,15 +71,7 @@ class Verdicts(Drawable):
         return f"<Verdicts {self.name}: {worded(self._share(), ENGLISH)}>"
 
     def _share(self) -> str:
-        if position_of(self.before).rules.motion != "chain":
-            return Message.plural(
-                "{legal} of {count} move legal", "{legal} of {count} moves legal",
-                legal=number(int(self.legal.sum())), count=len(self),
-            )  # fmt: skip
-        return Message.plural(
-            "{legal} of {count} chain legal", "{legal} of {count} chains legal",
-            count=len(self), legal=number(int(self.legal.sum())),
-        )  # fmt: skip
+        return position_of(self.before).motion.share_in_words(int(self.legal.sum()), len(self))
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.areas import draw_landings

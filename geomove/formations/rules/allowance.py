@@ -1,16 +1,15 @@
-"""The rules on whether a formation may move at all, how far, and how sharply."""
+"""The rules on whether a formation may move at all, and how sharply."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.verdict import Violation
-from geomove.core.words import Message, listing, number
+from geomove.core.words import Message, number
 from geomove.formations.model.geometry import TOLERANCE
-from geomove.formations.model.pieces import Terrain, may_move
+from geomove.formations.model.pieces import may_move
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.move import Move
 
@@ -70,37 +69,6 @@ class Engaged(AtTheStart):
                 yield self.violation(text, other=enemy.name, measured=gap, limit=limit)
 
 
-class TooFar(Rule[Move]):
-    id, words, measures = "too-far", Message("beyond its move"), "count"
-
-    def broken(self, move: Move) -> Iterator[Violation]:
-        links, most = len(move.path.turns), move.path.mover.move
-        dearest = {} if move.losses else _dearest_terrain(move)
-        spent = list(accumulate(dearest[n].cost if n in dearest else 1 for n in range(links)))
-        if spent[-1] <= most:
-            return
-        text = Message.plural(
-            "it lays {count} link; its move is {most}",
-            "it lays {count} links; its move is {most}",
-            count=links,
-            most=most,
-        )
-        if dearest:
-            text = Message.plural(
-                "it lays {count} link, which counts as {spent} in {terrain}; its move is {most}",
-                "it lays {count} links, which count as {spent} in {terrain}; its move is {most}",
-                count=links,
-                spent=spent[-1],
-                terrain=listing(dict.fromkeys(dearest[n].name for n in sorted(dearest))),
-                most=most,
-            )
-        step = next(step for step, cost in enumerate(spent, 1) if cost > most)
-        yield self.violation(text, step=step, measured=spent[-1], limit=most)
-
-    def faulty_steps(self, move: Move, violation: Violation) -> list[int]:
-        return list(range(violation.step or 1, len(move.path.turns) + 1))
-
-
 class TooSharp(Rule[Move]):
     id, words, measures = "too-sharp", Message("too sharp a turn"), "angle"
 
@@ -115,13 +83,3 @@ class TooSharp(Rule[Move]):
                     most=most,
                 )
                 yield self.violation(text, step=step, measured=turn, limit=most)
-
-
-def _dearest_terrain(move: Move) -> dict[int, Terrain]:
-    """For each link that overlaps slow terrain, counted from 0, the piece that costs most."""
-    position, dearest = move.position, {}
-    if position.landscape.has_costs:
-        for piece in sorted(position.slow_terrain(move.window), key=lambda piece: piece.cost):
-            overlaps = move.path.overlaps(position.landscape.prepared(piece))
-            dearest.update(dict.fromkeys(overlaps.nonzero()[0].tolist(), piece))
-    return dearest

@@ -4,84 +4,41 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_name
 from geomove.core.text import brief
 from geomove.core.verdict import Violation
-from geomove.core.words import Message
-from geomove.formations.chains.rules import NotStraight, TooShort, TurnsBack
-from geomove.formations.manoeuvres.move import SteppedMove
-from geomove.formations.manoeuvres.rules import (
-    DECLARING,
-    BeyondAllowance,
-    NeverTouches,
-    NoRoom,
-    TooManyTurns,
-    WrongEdge,
-)
 from geomove.formations.model.house import HouseRule
-from geomove.formations.model.rulings import Rules
-from geomove.formations.rules.allowance import Engaged, NoOrder, TooFar, TooSharp
-from geomove.formations.rules.charging import FallsShort, NotShortest, OverlapsEnemy, WrongTarget
+from geomove.formations.model.position import Position, motion_class
+from geomove.formations.model.rulings import MOTIONS
 from geomove.formations.rules.entry import Rule
-from geomove.formations.rules.ground import Impassable, NoPassage, OffTable, beyond_edge
+from geomove.formations.rules.ground import beyond_edge
 from geomove.formations.rules.house import HouseEntry, Moves
 from geomove.formations.rules.move import Kind, Move
-from geomove.formations.rules.spacing import CrossesFriend, EndsNearEnemy, EndsNearFriend, NearEnemy
 
 Entries = tuple[Rule[Any], ...]
 
 
-class Book(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Book:
     """One motion's rules for each kind of move, and the class of its moves.
 
-    Those in `comparing` hold a move against others, so the referee asks them last.
+    Those in `comparing` hold a move against others, so the referee asks them last. Those in
+    `declaring` are among a charge's entries, and forbid it whatever its way.
     """
 
     move: type[Move]
     entries: dict[Kind, Entries]
-    comparing: dict[Kind, Entries]
+    comparing: dict[Kind, Entries] = dataclasses.field(default_factory=dict)
+    declaring: Entries = ()
 
-
-def _of_chains() -> Book:
-    start = (NoOrder(), Engaged(Message("it may only fight or flee")))
-    ground = (Impassable(), OffTable(), NoPassage())
-    way = (TooFar(), TooSharp(), CrossesFriend(), NearEnemy(), *ground, EndsNearFriend())
-    entries: dict[Kind, Entries] = {
-        "move": (*start, *way, EndsNearEnemy()),
-        "charge": (*start, *way, OverlapsEnemy(), FallsShort(), WrongTarget()),
-        "flight": (TooShort(), TurnsBack(), *way, OverlapsEnemy(), EndsNearEnemy()),
-    }
-    return Book(Move, entries, {"charge": (NotShortest(),), "flight": (NotStraight(),)})
-
-
-def _of_steps(*allowance: Rule[SteppedMove]) -> Book:
-    """Wheels and pivots differ only in the `allowance` of a simple move."""
-    start = (NoOrder(), Engaged(Message("it may only fight or shift backward")))
-    way = (TooSharp(), CrossesFriend(), Impassable(), OffTable())
-    arriving = (OverlapsEnemy(), NeverTouches(), WrongEdge(), NoRoom())
-    entries: dict[Kind, Entries] = {
-        "move": (*start, *allowance, *way, NearEnemy(), EndsNearFriend(), EndsNearEnemy()),
-        "charge": (*start, *DECLARING, TooManyTurns(), *way, *arriving),
-    }
-    return Book(SteppedMove, entries, {})
-
-
-_BOOKS = {
-    "chain": _of_chains(),
-    "wheel": _of_steps(BeyondAllowance(turns_halt=False)),
-    "pivot": _of_steps(BeyondAllowance(turns_halt=True), TooManyTurns()),
-}
-_BY_ID = {
-    motion: {e.id: e for some in (*book.entries.values(), *book.comparing.values()) for e in some}
-    for motion, book in _BOOKS.items()
-}
-
-
-def book_of(rules: Rules) -> Book:
-    return _BOOKS[rules.motion]
+    @cached_property
+    def by_id(self) -> dict[str, Rule[Any]]:
+        groups = (*self.entries.values(), *self.comparing.values())
+        return {rule.id: rule for group in groups for rule in group}
 
 
 def rule(id: str, text: str | None = None) -> Callable[[Callable[[Moves], Any]], HouseRule]:
@@ -99,7 +56,7 @@ def rule(id: str, text: str | None = None) -> Callable[[Callable[[Moves], Any]],
         raise BadArgument('Give the rule an id: @gm.formations.rule("my-rule", "what is wrong").')
     id = argument("id", id, read_name)
     words = id.replace("-", " ") if text is None else argument("text", text, read_name)
-    if any(id in ours for ours in _BY_ID.values()):
+    if any(id in motion_class(name).book.by_id for name in MOTIONS):
         raise BadArgument(f"{id!r} is one of geomove's own rules. Give yours another id.")
 
     def decorate(function: Callable[[Moves], Any]) -> HouseRule:
@@ -110,16 +67,16 @@ def rule(id: str, text: str | None = None) -> Callable[[Callable[[Moves], Any]],
     return decorate
 
 
-def entry(rules: Rules, id: str) -> Rule[Any]:
+def entry(position: Position, id: str) -> Rule[Any]:
     """The rule of that id: one of ours, or one of the house."""
-    ours = _BY_ID[rules.motion].get(id)
-    return ours or next(HouseEntry(own) for own in rules.house if own.id == id)
+    ours = position.motion.book.by_id.get(id)
+    return ours or next(HouseEntry(own) for own in position.rules.house if own.id == id)
 
 
 def applying(move: Move) -> Entries:
     """The rules that a move is held to, unless it is standing still."""
-    rules = move.position.rules
-    return (*book_of(rules).entries[move.kind], *map(HouseEntry, rules.house))
+    position = move.position
+    return (*position.motion.book.entries[move.kind], *map(HouseEntry, position.rules.house))
 
 
 def broken(move: Move, by: Iterable[Rule[Any]]) -> tuple[Violation, ...]:

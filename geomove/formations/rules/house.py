@@ -19,7 +19,6 @@ from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.move import Kind, Move
 
@@ -63,7 +62,7 @@ class Moves:
     @cached_property
     def turns(self) -> Floats:
         """Moves × links, or moves × steps × 2, padded with NaN."""
-        return _read_only(motion_of(self._position.rules).as_given(self._rows[self._picked]))
+        return _read_only(self._position.motion.as_given(self._rows[self._picked]))
 
     @cached_property
     def x(self) -> Floats:
@@ -104,8 +103,7 @@ class Moves:
         """The links, or the parts of the path, as a Shapely collection of polygons."""
         position, rows = self._position, self._rows[self._picked]
         landings = Landings(*(_rounded(column[self._picked]) for column in self._landings))
-        motion = motion_of(position.rules)
-        paths = motion.paths(position, self._runner, rows, self._scout, self.target, landings)
+        paths = position.motion.paths(self._runner, rows, self._scout, self.target, landings)
         return _read_only(shapely.transform(paths, _rounded))
 
     def __len__(self) -> int:
@@ -132,7 +130,7 @@ class HouseEntry(Rule[Move]):
 
     def broken(self, move: Move) -> Iterator[Violation]:
         path, end = move.path, footprint(move.path.end).pose
-        rows = motion_of(move.position.rules).read_rows([path.turns])
+        rows = move.position.motion.read_rows([path.turns])
         moves = Moves(
             move.position, path.mover, path.scout, rows, Landings(*np.array(end, float)[:, None]),
             kind=move.kind, target=move.target, losses=move.losses,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,14 +13,13 @@ from typing import Literal, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.words import Message
-from geomove.formations.model.contacts import contacts
-from geomove.formations.model.geometry import TOLERANCE, shapes
+from geomove.core.words import Message, percentage
+from geomove.formations.model.contacts import Contact, contacts
+from geomove.formations.model.geometry import shapes
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Bounds, Path
 from geomove.formations.model.pieces import Formation, Terrain, footprint, placed
 from geomove.formations.model.position import Position
-from geomove.formations.model.rulings import Rules
 
 Kind = Literal["move", "charge", "flight"]
 
@@ -33,14 +33,13 @@ class Neighbour(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Move:
+class Move(ABC):
     """A path on a position: a charge if it has a `target`, a flight if it has `losses`.
 
     `shortest` is the length that a charge is held against. `lookout` is how far beyond their
     gaps the rules look for other pieces, as they must to say how much room there is to spare.
     `rolls` are the dice for a charge's range, once they have fallen.
-
-    What it says of itself holds for a chain. SteppedMove says otherwise for wheels and pivots.
+    Each motion has a subclass.
     """
 
     position: Position = field(compare=False)
@@ -120,14 +119,9 @@ class Move:
             return next((self.path.step_of(part) for part in touching if overlaps[part]), None)
         return None
 
+    @abstractmethod
     def waived(self, enemy: Formation) -> range:
         """The parts of the path that need keep no gap from `enemy`."""
-        rules, count = self.position.rules, len(self.path.parts)
-        if self.target is None:
-            return range(1 if self.losses and enemy.name in self.losses.engaged else 0)
-        if enemy.name == self.target.name or rules.enemy_gap <= TOLERANCE:
-            return range(count)
-        return self._near_target if rules.charge_zone == "first" else range(0)
 
     def gap_from(self, enemy: Formation) -> float:
         """The gap that the other parts of the path must keep from `enemy`."""
@@ -167,10 +161,15 @@ class Move:
 
     # A charge's own measurements.
 
+    @cached_property
+    def contacts(self) -> tuple[Contact, ...]:
+        """Each enemy that it ends engaged with, the nearest first."""
+        return tuple(contacts(self.position, self.position.counted(self.end)))
+
     @property
     def edge(self) -> str | None:
         """The edge of the target that it ends engaged with."""
-        met = contacts(self.position, self.path.end) if self.target else ()
+        met = self.contacts if self.target else ()
         return next((c.edge for c in met if self.target and c.name == self.target.name), None)
 
     @property
@@ -182,22 +181,23 @@ class Move:
         """The arguments of `move` that it was given, besides its turns, scout and target."""
         return {}
 
-    @cached_property
-    def contact(self) -> BaseGeometry:
-        return contact_of(self.path.end, self.path.scout, self.position.rules)
+    def odds_in_words(self) -> str:
+        """Its odds, for a sheet."""
+        return percentage(Fraction(1) if self.odds is None else self.odds)
 
-    @cached_property
-    def final_gap(self) -> float:
-        assert self.target is not None
-        return self.contact.distance(self.target.body)
+    def halted_by(self) -> list[str]:
+        """The other enemies that stop it before it touches its target."""
+        return []
 
     @cached_property
     def length(self) -> float:
-        """The way travelled and, in a charge, what is left of it to the target."""
-        if self.target is None or not self.path.turns:
-            return self.path.way
-        front = footprint(self.path.end).start(self.path.scout)
-        return self.path.way + self.target.body.distance(shapely.Point(front.point))
+        return self.path.way
+
+    # A flight's own.
+
+    def fanned(self) -> tuple[Move, ...]:
+        """Straight flights in every direction that it might have taken."""
+        return ()
 
     @cached_property
     def _neighbours(self) -> list[Neighbour]:
@@ -208,19 +208,3 @@ class Move:
         bodies = shapes([formation.body for formation in near])
         gaps, landed = path.gaps(bodies), shapely.distance(bodies, path.end.body)
         return list(map(Neighbour, near, gaps.tolist(), landed.tolist()))
-
-    @cached_property
-    def _near_target(self) -> range:
-        """The parts from the first that is within the enemy gap of the target."""
-        assert self.target is not None
-        close = self.path.gaps(shapes([self.target.body]))[0]
-        close = close < self.position.rules.enemy_gap - TOLERANCE
-        return range(int(close.argmax()) if close.any() else len(close), len(close))
-
-
-def contact_of(landed: Formation, scout: str, rules: Rules) -> BaseGeometry:
-    """The part of a landed charger that must reach the target."""
-    if rules.charge_contact == "any":
-        return landed.body
-    shape = footprint(landed)
-    return shape.pose.box(shape.scout_base(scout))

@@ -9,11 +9,11 @@ from geomove.core.verdict import Violation
 from geomove.core.words import Message
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import footprint
-from geomove.formations.rules.entry import Rule
+from geomove.formations.rules.entry import M, Rule
 from geomove.formations.rules.move import Move, Neighbour
 
 
-class KeepsApart(Rule[Move]):
+class KeepsApart(Rule[M]):
     """A rule that holds the path or the landing away from other pieces."""
 
     def passing(
@@ -57,7 +57,7 @@ class KeepsApart(Rule[Move]):
         return self.violation(text, other=name, measured=gap, limit=limit)
 
 
-class CrossesFriend(KeepsApart):
+class CrossesFriend(KeepsApart[Move]):
     id, words = "crosses-friend", Message("crosses a friend")
 
     def broken(self, move: Move) -> Iterator[Violation]:
@@ -72,7 +72,7 @@ class CrossesFriend(KeepsApart):
             yield from self.passing(move, friend.name, gaps, range(len(gaps)), 0.0)
 
 
-class NearEnemy(KeepsApart):
+class NearEnemy(KeepsApart[Move]):
     id, words = "near-enemy", Message("too near an enemy")
 
     def broken(self, move: Move) -> Iterator[Violation]:
@@ -92,7 +92,7 @@ class NearEnemy(KeepsApart):
             yield from self.passing(move, near.formation.name, near.gaps, _bound(move, near), limit)
 
 
-class _EndsNear(KeepsApart):
+class _EndsNear(KeepsApart[Move]):
     @abstractmethod
     def kept_from(self, move: Move) -> tuple[list[Neighbour], float]:
         """The formations that the landing keeps a gap from, and the gap."""

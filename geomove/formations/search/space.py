@@ -17,7 +17,6 @@ import numpy as np
 
 from geomove.core.errors import BadArgument
 from geomove.formations.engine.judge import Judge, Outcome
-from geomove.formations.model import limits
 from geomove.formations.model.geometry import TOLERANCE, Floats, Point
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation
@@ -234,8 +233,8 @@ def padded(rows: Floats, width: int) -> Floats:
 
 
 def require_plannable(position: Position, mover: Formation) -> None:
-    if position.rules.motion == "chain" and mover.move > limits.PLANNED_MOVE:
+    if mover.move > (most := position.motion.planned_move):
         raise BadArgument(
             f"{mover.name} has a move of {mover.move}; the limit for the planners is"
-            f" {limits.PLANNED_MOVE}. Lower it, or lay the chain yourself and check it."
+            f" {most}. Lower it, or lay the chain yourself and check it."
         )

@@ -9,6 +9,7 @@ import numpy as np
 from geomove.formations.battle.bots.moves import Floats, seen_from
 from geomove.formations.battle.fights import odds_of_dice
 from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
 
 _USUAL_CONTACT = 2  # bases of each formation
@@ -26,7 +27,7 @@ def charge_worth(
     `flanking` is 1 where it strikes a flank or the rear, and 0 where it strikes the front.
     """
     shapes = [(f.files, f.ranks, size(f)) for f in (attacker, defender)]
-    front, flank = _worth(*shapes, table.rules.motion == "chain")
+    front, flank = _worth(*shapes, position_of(table).motion.flees)
     return front + (flank - front) * flanking
 
 
@@ -38,12 +39,7 @@ def flanks(defender: Formation, at: Floats, facing: Floats, points: Floats) -> F
 
 def in_reach(table: Table, attacker: Formation, gaps: Floats) -> Floats:
     """From 1 down to 0, how likely a charge is to cover those `gaps`."""
-    rules = table.rules
-    if rules.motion == "chain":
-        sure, furthest = attacker.move + 1.1, attacker.move + 1.7
-    else:
-        sure = rules.charge_moves * attacker.move + (2 if rules.charge_dice else 0)
-        furthest = sure + (10 if rules.charge_dice else 0.5)
+    sure, furthest = position_of(table).motion.doubtful_gaps(attacker)
     return np.asarray(np.interp(gaps, (sure, furthest), (1, 0)), float)
 
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cache
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +11,11 @@ from numpy.typing import NDArray
 
 from geomove.core.play import Play
 from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
 Floats = NDArray[np.float64]
-
-_MOST_LINKS = 12
-_BEST_ROLL = 12
 
 
 class Moves(NamedTuple):
@@ -41,11 +37,7 @@ class Moves(NamedTuple):
 
 def legal_moves(table: Table, name: str, scout: str = "left", target: str | None = None) -> Moves:
     """Those of the spread that are legal: simple moves or, given a `target`, charges on it."""
-    rules, move = table.rules, table[name].move
-    if rules.motion == "chain":
-        tried = _chains(min(max(move, 1), _MOST_LINKS))
-    else:
-        tried = _steps(move, rules.max_turn, charging=target is not None)
+    tried = position_of(table).motion.spread(table[name], charge=target is not None)
     found = table.check_many(name, tried, scout, target, threads=1)
     legal, at = found.legal, np.column_stack([found.x, found.y])
     return Moves(
@@ -55,8 +47,7 @@ def legal_moves(table: Table, name: str, scout: str = "left", target: str | None
 
 def charges(table: Table, name: str, target: str) -> Iterator[Moves]:
     """The legal charges of the spread, for each scout that has any."""
-    two_scouts = table.rules.motion == "chain" and table[name].layout[0].count("X") % 2 == 0
-    for scout in ("left", "right") if two_scouts else ("left",):
+    for scout in position_of(table).motion.scouts(table[name]):
         if len((found := legal_moves(table, name, scout, target)).turns):
             yield found
 
@@ -71,26 +62,18 @@ def shortest_charge(table: Table, name: str, target: str) -> MoveVerdict | None:
         return (table.check(name, [], target=target) or None) if target in engaged else None
     if (found := next(charges(table, name, target), None)) is None:
         return None
-    must_be_shortest = table.rules.motion == "chain" and table[name].move <= _MOST_LINKS
+    motion = position_of(table).motion
+    must_be_shortest = motion.shortest_charges and table[name].move <= motion.planned_move
     if must_be_shortest and (plan := table.plan_charge(name, target)):
         return plan.verdict
     return found.verdict(table, int(np.argmin(found.length))) or None
-
-
-def charge_range(table: Table, formation: Formation) -> float:
-    """About how far from its `at` an enemy may be, and still be charged with the best dice."""
-    rules = table.rules
-    if rules.motion == "chain":
-        return formation.move + rules.engage_gap + max(formation.base) * 1.2
-    dice = _BEST_ROLL if rules.charge_dice else 0
-    return float(rules.charge_moves * formation.move + dice + formation.width / 2)
 
 
 def enemies_in_range(table: Table, formation: Formation) -> list[Formation]:
     """The enemies that it is engaged with or, if there are none, that it might reach."""
     if engaged := table.engaged(formation.name):
         return [table[name] for name in engaged]
-    reach, at = charge_range(table, formation), np.array([formation.at])
+    reach, at = position_of(table).motion.rough_range(formation), np.array([formation.at])
     return [
         other
         for other in table.formations
@@ -125,31 +108,3 @@ def as_play(verdict: MoveVerdict) -> Play:
     target = {} if verdict.target is None else {"target": verdict.target}
     scout = {} if verdict.scout == "left" else {"scout": verdict.scout}
     return Play("move", {"name": verdict.name, "turns": verdict.turns, **scout, **target})
-
-
-@cache
-def _chains(most: int) -> Floats:
-    """Chains of every length that set out in any direction, bend, and turn again at the end."""
-    firsts = (0, *(sign * turn for turn in (15, 30, 45, 60, 80, 100, 125, 150) for sign in (1, -1)))
-    bends, lasts = (0, 25, -25), (0, 30, -30, 60, -60, 90, -90)
-    chains = {
-        (first, *[bend] * (links - 2), last)[:links]: None
-        for links in range(1, most + 1)
-        for first, bend, last in product((*firsts, 180), bends, lasts)
-    }
-    return np.array([[*chain, *[math.nan] * (most - len(chain))] for chain in chains], float)
-
-
-@cache
-def _steps(move: int, max_turn: float, charging: bool) -> Floats:
-    """Moves of one turn, made at once or after going ahead. A charge runs on by itself."""
-    shares = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1)
-    turns = [0, *(sign * round(share * max_turn) for share in shares for sign in (1, -1))]
-    lengths = [move * quarters / 4 for quarters in range(9)]
-    nothing = (math.nan, math.nan)
-    ends = [0.0] if charging else lengths
-    rows = [((turn, ahead), nothing) for turn, ahead in product(turns, ends)]
-    rows += [((0, first), step) for first in lengths[1:] for step in product(turns[1:], ends[::2])]
-    if not charging:
-        rows += [((turn, 0), nothing) for turn in (135, -135, 180)]
-    return np.array(rows, float)

@@ -28,6 +28,7 @@ from geomove.formations.battle.bots.moves import (
     shortest_charge,
 )
 from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
@@ -110,7 +111,7 @@ class _View:
         if (shortest := shortest_charge(table, own.name, enemy.name)) is None:
             return
         yield shortest
-        if table.rules.motion != "chain" or not shortest.turns:
+        if not position_of(table).motion.shortest_charges or not shortest.turns:
             return
         for found in charges(table, own.name, enemy.name):
             allowed = np.flatnonzero(
@@ -130,6 +131,7 @@ class _View:
 
     def _hopes(self, own: Formation, at: Floats, facing: Floats) -> Floats:
         """What it might gain from each place: charges of its own, and flights that it cuts off."""
+        motion = position_of(self.table).motion
         best, nearest, astray = np.zeros(len(at)), np.full(len(at), np.inf), np.zeros(len(at))
         for enemy in self.enemies:
             gap, pose = gaps(enemy, at), (np.array(enemy.at), np.array(enemy.facing))
@@ -138,9 +140,9 @@ class _View:
             nearest = np.minimum(nearest, gap)
             worth = charge_worth(self.table, own, enemy, flanks(enemy, *pose, at))
             worth = _OURS_NEXT_TURN * worth * in_reach(self.table, own, gap)
-            if self.table.rules.motion == "chain":
+            if motion.flees:
                 worth += _CUTTING_OFF * size(enemy) * self._closes_way_out(own, enemy, at)
-            else:
+            if motion.needs_sight:
                 worth *= ahead > np.abs(right)
             best = np.maximum(best, worth)
         return np.asarray(best - _DRIFT * (nearest + 2 * astray))
@@ -196,7 +198,7 @@ def _flanking(attacker: Formation, defender: Formation) -> Floats:
 def _rout_cost(table: Table, name: str) -> float:
     """The bases that a formation should lose with the fight that it is in."""
     loser = table[name]
-    if table.rules.motion != "chain":
+    if not position_of(table).motion.flees:
         return size(loser)
     flight = table.check_flight(name, [0] * loser.move)
     destroyed = 0 if flight.legal else _DESTROYED_IF_BLOCKED if table.rules.flight_arc else 1

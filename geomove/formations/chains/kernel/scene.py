@@ -20,11 +20,11 @@ from geomove.formations.chains.kernel.obstacles import (
     ground_near,
 )
 from geomove.formations.chains.kernel.single import in_single_precision
-from geomove.formations.chains.links import NO_LENGTH, ChainLimits, full_run, lever
+from geomove.formations.chains.links import ChainLimits, full_run, lever
 from geomove.formations.engine.maths import Array
 from geomove.formations.engine.threads import in_shares
 from geomove.formations.model import layouts
-from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Rect
+from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE, Floats, Point, Rect
 from geomove.formations.model.pieces import Formation, footprint, may_move
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules

@@ -11,7 +11,6 @@ import math
 
 import numpy as np
 
-from geomove.formations.chains.links import NO_LENGTH
 from geomove.formations.engine.boxes import separation_from_piece, sides_of
 from geomove.formations.engine.compiling import kernel, part
 from geomove.formations.engine.maths import RADIAN, Array, Record, least, most, sin_cos
@@ -29,7 +28,7 @@ from geomove.formations.manoeuvres.kernel.records import (
     TOO_SHARP,
     blame,
 )
-from geomove.formations.model.geometry import TOLERANCE
+from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 # The excess of a fault that no small change can mend.
 _HOPELESS = 1e3

@@ -16,7 +16,7 @@ from geomove.formations.engine.maths import Array
 from geomove.formations.engine.threads import in_shares
 from geomove.formations.manoeuvres import steps
 from geomove.formations.manoeuvres.aligning import berth
-from geomove.formations.manoeuvres.declaring import charge_range, declared
+from geomove.formations.manoeuvres.declaring import declared, declared_range
 from geomove.formations.manoeuvres.kernel import kernel, marking, records, sieve
 from geomove.formations.manoeuvres.kernel.obstacles import pieces_near
 from geomove.formations.manoeuvres.move import turn_limit
@@ -165,7 +165,7 @@ def _barred(position: Position, mover: Formation, target: Formation | None, marg
     if margin and position.enemies(mover, mover.body, within):
         return "engaged"
     charge = declared(position, mover, target)
-    if charge.distance > charge_range(position.rules, mover) + TOLERANCE:
+    if charge.distance > declared_range(position.rules, mover) + TOLERANCE:
         return "out-of-range"
     if charge.view.seen.is_empty:
         return "out-of-arc" if charge.view.in_arc.is_empty else "out-of-sight"

@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from geomove.formations.chains.links import NO_LENGTH
 from geomove.formations.engine.compiling import inlined, kernel, part
 from geomove.formations.engine.maths import (
     RADIAN,
@@ -36,7 +35,7 @@ from geomove.formations.manoeuvres.kernel.marking import (
     mark_boxes,
 )
 from geomove.formations.manoeuvres.kernel.records import LANES, ON_LANDING, ON_THE_WAY
-from geomove.formations.model.geometry import TOLERANCE
+from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 _single: Any = np.float32
 

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 import math
 
-from geomove.formations.chains.links import NO_LENGTH
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.maths import FAR, Record, hypot, sin_cos, turned
-from geomove.formations.model.geometry import TOLERANCE
+from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 
 @part

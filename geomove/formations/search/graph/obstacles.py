@@ -37,7 +37,7 @@ def barriers(
     for other in position.neighbours(mover, window, gap):
         zoned = other.side != mover.side and other.name not in no_gap and gap > TOLERANCE
         shapes.append(_zone(position, other, gap) if zoned else other.body)
-    shapes.append(window.difference(shapely.box(0, 0, *position.size)))
+    shapes.append(window.difference(position.top))
     return shapely.union_all(shapes).intersection(window)
 
 

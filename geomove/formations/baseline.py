@@ -20,7 +20,6 @@ from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, Shapes
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
-from geomove.formations.motions.choice import motion_of
 from geomove.formations.rules.house import Moves, asked
 
 Flags = NDArray[np.bool_]
@@ -57,7 +56,7 @@ class Baseline(ABC):
 
     def legal(self, turns: Floats) -> Flags:
         """Which of the moves are legal, under the house rules too."""
-        rows = motion_of(self.position.rules).read_rows(turns)
+        rows = self.position.motion.read_rows(turns)
         legal, landings = self.judge(rows)
         for rule in self.position.rules.house:
             if len(picked := np.flatnonzero(legal)):

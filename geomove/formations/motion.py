@@ -1,0 +1,182 @@
+"""All that shared code may ask of a way to move.
+
+A `Position` carries its `Motion`, and shared code asks that, never which motion it is. The members
+at the end load Numba or Matplotlib, so each motion imports them only when they are first used.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from geomove.core.dice import Dice
+from geomove.formations.model import limits
+from geomove.formations.model.geometry import Floats, Shapes, Span
+from geomove.formations.model.losses import Losses
+from geomove.formations.model.path import Landings, Path, Turns
+from geomove.formations.model.pieces import Formation
+from geomove.formations.model.position import Position
+from geomove.formations.model.rulings import Rules
+from geomove.formations.results.flight import Flight
+from geomove.formations.rules.book import Book
+
+if TYPE_CHECKING:
+    from geomove.formations.baseline import Baseline
+    from geomove.formations.draw.painter import Painter
+    from geomove.formations.planning.planner import Planner
+
+
+@dataclass(frozen=True)
+class Motion(ABC):
+    """A way to move, under a table's `rules`."""
+
+    rules: Rules
+
+    book: ClassVar[Book]
+    # The fields of Rules that it reads, and that some other motion does not.
+    switches: ClassVar[frozenset[str]]
+    # A formation's `move` is a length in UD, and not a count.
+    move_is_length: ClassVar[bool] = False
+    # How many times its `move` a simple move may go.
+    march: ClassVar[int] = 1
+    # The longest `move` that the planners take on.
+    planned_move: ClassVar[int] = limits.MOVE
+    # A charger is set flush against its target, and keeps no gaps on its way.
+    aligns: ClassVar[bool] = False
+    # An engaged formation can flee, as the loser of a fight must.
+    flees: ClassVar[bool] = False
+    # A formation must see an enemy in its front arc to charge it.
+    needs_sight: ClassVar[bool] = False
+
+    @property
+    def shortest_charges(self) -> bool:
+        """Whether a charge is held against the shortest that it could have been."""
+        return "charge" in self.book.comparing
+
+    @property
+    def dice(self) -> Dice | None:
+        """What a charge rolls for its range."""
+        return None
+
+    # A formation.
+
+    def counted(self, formation: Formation) -> Formation:
+        """The formation in the shape that the rules give it."""
+        return formation
+
+    def scouts(self, mover: Formation) -> tuple[str, ...]:
+        """The scouts that give it different moves."""
+        return ("left",)
+
+    def can_move(self, position: Position, mover: Formation) -> bool:
+        """Whether any move but standing still could be legal, if its order allows one."""
+        return True
+
+    # How far it gets.
+
+    @abstractmethod
+    def farthest(self, mover: Formation) -> float:
+        """No part of a legal move, or of its landing, lies further than this from `at`."""
+
+    @abstractmethod
+    def charge_range(self, mover: Formation) -> float:
+        """No enemy can be charged that is further than this from where the move starts."""
+
+    def one_move(self, mover: Formation) -> float:
+        """About the furthest that one move of any kind gets."""
+        return max(self.charge_range(mover), self.march * mover.move)
+
+    @abstractmethod
+    def enemies_in_range(self, position: Position, mover: Formation) -> list[Formation]:
+        """The enemies that its range alone does not rule out."""
+
+    # Moves as users give them. In bulk they are *rows*: each a line of numbers, padded with NaN.
+
+    @abstractmethod
+    def read(self, value: object, charge: bool = False) -> Turns:
+        """One move as the user gave it, or BadArgument."""
+
+    @abstractmethod
+    def read_typed(self, text: str) -> Sequence[Any]:
+        """One move as it is typed in a shell, ready for `read`; or ValueError."""
+
+    @abstractmethod
+    def read_rows(self, value: Any, charge: bool = False) -> Floats:
+        """Many moves as the user gave them, in the one layout that the kernel is compiled for."""
+
+    def as_given(self, rows: Floats) -> Floats:
+        """Rows in the shape that users give them."""
+        return rows
+
+    def plain(self, rows: Floats) -> Floats:
+        """The same moves as a plan gives them, with no step that it could do without."""
+        return rows
+
+    @abstractmethod
+    def with_turns(self, move: Turns, change: Callable[[float], float]) -> Turns:
+        """The same move, with `change` applied to each angle that a player would have to set."""
+
+    @abstractmethod
+    def share_in_words(self, legal: int, count: int) -> str:
+        """That so many of `count` moves are legal."""
+
+    # Moves on the table.
+
+    @abstractmethod
+    def lay(
+        self,
+        position: Position,
+        mover: Formation,
+        turns: Sequence[Any],
+        scout: str,
+        target: Formation | None = None,
+        offset: float = 0.0,
+    ) -> Path:
+        """The path of one move: a charge, if it has a `target`. `offset` is for aligning it."""
+
+    @abstractmethod
+    def paths(
+        self,
+        mover: Formation,
+        rows: Floats,
+        scout: str,
+        target: Formation | None,
+        landings: Landings,
+    ) -> Shapes:
+        """The ground that each of many moves crosses, given where they are known to land."""
+
+    def check_flight(
+        self, position: Position, losses: Losses, turns: Sequence[float] | None, scout: str
+    ) -> Flight:
+        """For a motion that `flees`: the verdict on a flight, or with None on having no way out."""
+        raise NotImplementedError
+
+    # Quick guesses, for bots.
+
+    @abstractmethod
+    def spread(self, mover: Formation, charge: bool) -> Floats:
+        """A fixed choice of moves that go every way, as `check_many` takes them."""
+
+    @abstractmethod
+    def rough_range(self, mover: Formation) -> float:
+        """About how far from its `at` an enemy may be, and be charged with the best dice."""
+
+    @abstractmethod
+    def doubtful_gaps(self, mover: Formation) -> Span:
+        """The gap that a charge is all but sure to cover, and that which it all but never does."""
+
+    # The parts that are slow to load.
+
+    @property
+    @abstractmethod
+    def planner(self) -> Planner: ...
+
+    @property
+    @abstractmethod
+    def painter(self) -> Painter: ...
+
+    @abstractmethod
+    def baseline(self, position: Position, mover: Formation) -> Baseline:
+        """The mover's simple moves judged by Shapely alone, for `gm.benchmark`."""

@@ -1,1 +1,0 @@
-"""The ways to move. Each turns a list of numbers into ground to test, a landing and a cost."""
