@@ -19,8 +19,7 @@ from geomove.core.verdict import Verdict, Violation
 from geomove.dungeon import Dungeon, Figure
 from geomove.editor import edit
 from geomove.eidos import Being, Eido, World
-from geomove.files.examples import example, examples
-from geomove.files.loading import from_dict, load, load_battle, load_record
+from geomove.files.loading import example, examples, from_dict, load, load_battle, load_record
 from geomove.files.pictures import picture_words, plot_page, save_picture
 from geomove.files.saving import save
 from geomove.formations import Formation, Rules, Table, Terrain

@@ -64,7 +64,7 @@ LAYERS = {
 # The one import that runs upwards, for an annotation alone.
 CARRIES_ITS_MOTION = ("formations", "model", "position"), ("formations", "motion")
 MOTION_PACKAGES = {where.split(".")[2] for where in MOTIONS.values()}
-SLOW_TO_LOAD = {"numba", "matplotlib", "typer", "pandas", "distributed"}
+SLOW_TO_LOAD = {"numba", "matplotlib", "click", "pandas", "distributed"}
 
 
 def module_at(name):

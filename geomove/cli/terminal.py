@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
-from geomove.cli.advice import in_options
 from geomove.core.errors import GeomoveWarning
 from geomove.core.results import Report
 
@@ -67,7 +66,7 @@ def attached() -> Iterator[None]:
     level, told = logger.level, set()
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
-        if (line := in_options(" ".join(str(message).splitlines()))) not in told:
+        if (line := " ".join(str(message).splitlines())) not in told:
             told.add(line)
             print_error(f"warning: {line}")
 

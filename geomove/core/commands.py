@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -43,8 +43,8 @@ class Option:
         """How a message names it."""
         return self.metavar if self.is_operand else self.names.split()[0]
 
-    def value(self, typed: str | bool | list[str]) -> Any:
-        if isinstance(typed, list):
+    def value(self, typed: str | bool | tuple[str, ...]) -> Any:
+        if isinstance(typed, tuple):
             return [item for text in typed for item in self.value(text)]
         return typed if isinstance(typed, bool) else argument(self.spelling, typed, self.read)
 
@@ -120,6 +120,23 @@ def destination_option(read: Callable[[str], object] = str) -> Option:
 
 
 @dataclass(frozen=True)
+class MatchFormat:
+    """How a game's `Match`, an instance of `kind`, is kept: as a record's file with one more `key`.
+
+    `read(start, value of the key, plays)` gives the match, and `content(match)` its file's content.
+    `reviewed(match)` tells it with the planners' objections. `resumed(match, fight)` hands it the
+    user's own function, which no file can hold.
+    """
+
+    key: str
+    kind: type
+    read: Callable[[Any, object, Sequence[Mapping[str, Any]]], Any]
+    content: Callable[[Any], dict[str, Any]]
+    reviewed: Callable[[Any], str]
+    resumed: Callable[[Any, Any], Any]
+
+
+@dataclass(frozen=True)
 class Game:
     """`name` is the `game` of its files, and `from_dict(data)` builds its state.
 
@@ -135,3 +152,4 @@ class Game:
     keywords: tuple[str, ...] = ()
     load_options: tuple[Option, ...] = ()
     most_entries: Mapping[str, tuple[int, str]] = field(default_factory=dict)
+    match: MatchFormat | None = None

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 _FAULTS_SHOWN = 50
+
+# Set by the command line while it runs, for `keyword`.
+option_spelling: ContextVar[Callable[[str, object], str] | None]
+option_spelling = ContextVar("option_spelling", default=None)
 
 
 class GeomoveError(Exception):
@@ -87,6 +92,17 @@ def warn(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").split(".")[0] in ("geomove", "contextlib"):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, GeomoveWarning, stacklevel=level)
+
+
+def keyword(key: str, value: object = None) -> str:
+    """A keyword as advice should give it to whoever reads: in Python, or as an option.
+
+    >>> keyword("snap", "5 mm"), keyword("floor")
+    ("snap='5 mm'", 'floor=')
+    """
+    if spell := option_spelling.get():
+        return spell(key, value)
+    return f"{key}=" if value is None else f"{key}={value!r}"
 
 
 def refuse(faults: Iterable[Fault]) -> None:

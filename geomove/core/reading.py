@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from geomove.core import limits
-from geomove.core.code_pages import Guess, guess_code_page
-from geomove.core.collector import gc_paused
-from geomove.core.errors import BadArgument, Fault, ScenarioError, warn
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, warn
 from geomove.core.text import brief
 
 FilePath = str | os.PathLike[str]
@@ -26,8 +24,17 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-# As an encoding: guess, for a caller whose user could have named one.
-GUESS = "guess"
+# What spreadsheets and editors save in. docs/files.md says how well they are told apart.
+_ENCODINGS = (
+    *("utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255"),
+    *("cp1256", "cp1257", "cp874", "cp932", "gb18030", "big5hkscs", "cp949", "koi8-r", "cp866"),
+    *("mac-roman", "cp850"),
+)
+_WESTERN = "cp1252"
+_LEAST_CONFIDENCE = 0.05  # below it chardet is guessing, and the commonest code page is likelier
+_SAMPLE_BYTES = 100_000
+_CELL_ENDS = rb'[,;="\t\r\n]'
+_NO_OPTION = "no option"  # the `encoding` of a caller whose user has no way to name one
 _CLOSE_IT = "If it is open in another program, such as Excel, close it. Check that you may read it."
 _LEFT_OPEN = "Look for a bracket or quote left open."
 TOO_BIG = f"is past the limit of {limits.FILE_BYTES // 1_000_000} MB"
@@ -59,32 +66,32 @@ def read_bytes(path: FilePath) -> bytes:
     return content
 
 
-def read_text(path: FilePath, encoding: str | None = None) -> str:
+def read_text(path: FilePath, encoding: str | None = _NO_OPTION) -> str:
     """A file's text, with lines ending in LF.
 
-    A byte order mark decides the encoding, and next `encoding`. Without either it is Unicode, or
-    else its code page is guessed, with a warning if that is in doubt.
+    A byte order mark decides the encoding, and next `encoding`. Without either it is UTF-8 if it
+    can be, or else what chardet finds, with a warning unless that is Unicode.
     """
     content = read_bytes(path)
-    named = None if encoding in (None, GUESS) else _read_encoding(encoding)
+    named = None if encoding in (None, _NO_OPTION) else _read_encoding(encoding)
     marked = next((name for mark, name in _MARKS if content.startswith(mark)), None)
-    chosen = marked or named or _unmarked_unicode(content)
+    chosen = marked or named or _detected(content)
+    fix = "save it as UTF-8"
+    if encoding != _NO_OPTION:
+        fix += f", or name its code page with {keyword('encoding')}"
     try:
         text = content.decode(chosen)
     except UnicodeError:
-        if named and not marked:
-            fix = "Name its own code page, or leave the encoding out to have it guessed."
-            raise ScenarioError(Fault(f"is not text in {named}", fix=fix), path) from None
-        if chosen != "utf-8" or (guess := guess_code_page(content)) is None:
-            raise ScenarioError(Fault("is not text", fix="Save it as UTF-8."), path) from None
-        if guess.doubtful:
-            doubt = _doubt(guess, can_name=encoding == GUESS)
-            warn(f"{os.fspath(path)}: {doubt}")
-        text = content.decode(guess.encoding)
+        fault = Fault(f"is not text in {chosen}", fix=f"If it is text at all, {fix}.")
+        raise ScenarioError(fault, path) from None
+    if not (named or chosen.startswith("utf")):
+        shown = brief(b"".join(_foreign_cells(content)[:1]).decode(chosen, "ignore").strip())
+        said = f"is not UTF-8, and is read as {chosen}, which gives {shown}"
+        warn(f"{os.fspath(path)}: {said}. If that is wrong, {fix}")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
-def read_bracketed(path: FilePath, encoding: str | None = None) -> str:
+def read_bracketed(path: FilePath, encoding: str | None = _NO_OPTION) -> str:
     """TOML or JSON text. A list takes 20 times the memory of its brackets, so they are counted."""
     text = read_text(path, encoding)
     if problem := too_many_brackets(text):
@@ -97,8 +104,8 @@ def too_many_brackets(text: str) -> str:
     return f"is past the limit of {limits.BRACKETS:,} lists and tables" if too_many else ""
 
 
-def read_json(path: FilePath, encoding: str | None = None) -> Any:
-    with blaming(path), gc_paused():
+def read_json(path: FilePath, encoding: str | None = _NO_OPTION) -> Any:
+    with blaming(path):
         text = read_bracketed(path, encoding)
         try:
             return shallow(json.loads(text, object_pairs_hook=_without_repeats))
@@ -165,23 +172,28 @@ def _read_encoding(name: object) -> str:
     raise BadArgument(f"'encoding' is {brief(name)}. {fix}")
 
 
-def _unmarked_unicode(content: bytes) -> str:
-    even, odd = content[:200:2].count(0), content[1:200:2].count(0)
-    if max(even, odd) > min(len(content), 200) // 4:  # UTF-16 that was saved without its mark
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def _detected(content: bytes) -> str:
+    sample = content
+    if b"\0" not in content[:100]:  # or else it is UTF-16, which may also be valid as UTF-8
+        if not (cells := _foreign_cells(content)):
+            return "utf-8"
+        sample = b" ".join(cells)  # among much ASCII, chardet would lose sight of them
+        if len({byte for byte in sample if byte > 127}) == 1:
+            return _WESTERN  # one letter is no evidence: chardet takes a French à for a Russian а
+    import chardet  # only such files need it, and it takes a tenth of a second to load
+
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    return _WESTERN if found["confidence"] < _LEAST_CONFIDENCE else found["encoding"] or "utf-8"
 
 
-def _doubt(guess: Guess, can_name: bool) -> str:
-    def sample(encoding: str) -> str:
-        return brief(guess.sample.decode(encoding, "replace").strip(" "))
-
-    said = f"is not UTF-8, and is read as {guess.encoding}, which gives {sample(guess.encoding)}"
-    if not can_name:
-        return f"{said}. If that is wrong, save it as UTF-8"
-    fix = f"{said}. To confirm that, give encoding={guess.encoding!r}"
-    rivals = [f"{rival} gives {sample(rival)}" for rival in guess.rivals[:2]]
-    return "; ".join([fix, *rivals])
+def _foreign_cells(content: bytes) -> list[bytes]:
+    """The first cells or strings that are not ASCII, in a file that is not UTF-8."""
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        part = content[max(error.start - 100, 0) : error.start + _SAMPLE_BYTES]
+        return [cell for cell in re.split(_CELL_ENDS, part) if not cell.isascii()]
+    return []
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -61,6 +61,15 @@ def names(text: str) -> list[Any]:
     return [cell.strip() for cell in cells if cell.strip()]
 
 
+def bounds_or_names(text: str) -> list[Any]:
+    """Four numbers, as left,bottom,right,top; or else names."""
+    try:
+        window = numbers(text)
+    except ValueError:
+        window = []
+    return window if len(window) == 4 else names(text)
+
+
 def settings(text: str) -> dict[str, str]:
     """
     >>> settings("ocean=sea, lake = sea")

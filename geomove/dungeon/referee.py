@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, Self
 
-from geomove.core.collector import gc_paused
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Square, argument, read_names
 from geomove.core.frozen import trusted_copy
@@ -86,7 +85,6 @@ def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None)
     )
 
 
-@gc_paused()
 def route(state: Stage, scene: Scene, mover: Figure, to: Square, facing: str) -> DungeonPlan:
     known: dict[str, Any] = {"before": state, "name": mover.name, "to": to}
     known |= {"_scene": scene, "_figure": mover}

@@ -12,7 +12,7 @@ import numpy as np
 
 from geomove.core import limits
 from geomove.core.entries import Entries
-from geomove.core.errors import BadArgument, Fault, ScenarioError, warn
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, warn
 from geomove.core.fields import (
     Point,
     argument,
@@ -95,12 +95,13 @@ def from_uvtt(
         notices.append(
             f"open portals are read as open doors, such as between {listed(ways[0])}, but "
             "Dungeondraft saves windows that way too. "
-            "Give open_portals='windows' or open_portals='doors'."
+            f"Give {keyword('open_portals', 'windows')} or {keyword('open_portals', 'doors')}."
         )
     if objects is None and (outlined & by_floor & ~walled & ~doors).any():
         notices.append(
             "figures can walk through its objects, such as pillars. "
-            "Give objects=True to make walls of their outlines, or objects=False."
+            f"Give {keyword('objects', True)} to make walls of their outlines, "
+            f"or {keyword('objects', False)}."
         )
     for notice in notices:
         warn(f"{os.fspath(path)}: {notice}")

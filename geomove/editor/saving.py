@@ -84,7 +84,7 @@ class Keeper:
         file = self._folder / f"{self._opened_key}-{self._saved_key}-{self._own}.json"
         with suppress(OSError):  # `save` then says what is wrong
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        save(game, file)  # type: ignore[arg-type]
+        save(game, file)
         if file != self.recovery:
             for old in filter(None, [self.recovery, *_newest_first(self._recoveries())[_KEPT:]]):
                 with suppress(OSError):
@@ -98,7 +98,7 @@ class Keeper:
         if stamp not in (None, self._written, self._warned) and self._read(path) != self._saved:
             self._warned = stamp
             raise BadArgument(f"{path} holds something else. Save again to replace it.")
-        save(game, path)  # type: ignore[arg-type]
+        save(game, path)
         self._saved, self._saved_key = game, self._key(game)
         self._written, self._warned = _stamp(path), None
         return f"Saved to {path}"

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
-from geomove.core.collector import gc_paused
 from geomove.core.errors import Fault, ScenarioError, refuse
 from geomove.core.fields import Point, argument, read_names
 from geomove.core.names import find, suggestion, used_twice
@@ -119,7 +118,6 @@ class Atlas:
     def graph(self) -> nx.Graph[str]:
         return self.new_graph()
 
-    @gc_paused()
     def new_graph(self) -> nx.Graph[str]:
         """A graph whose edges each have a `kind`: "border", "corner" or "link"."""
         import networkx as nx

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from geomove.core.collector import gc_paused
 from geomove.core.entries import Entries
-from geomove.core.errors import BadArgument, Fault, ScenarioError, refuse, warn
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, refuse, warn
 from geomove.core.fields import argument, read_flag, read_name, read_point
 from geomove.core.names import folded, suggestion
 from geomove.core.reading import FilePath, blaming, read_json
@@ -22,7 +21,6 @@ from geomove.eidos.pieces import Eido, Pair, Ring, Rules, read_pairs, read_ring
 from geomove.eidos.world import World, world_on
 
 
-@gc_paused()
 def from_geojson(
     path: FilePath,
     name: str = "NAME",
@@ -51,7 +49,9 @@ def from_geojson(
     }
     renamed = argument("terrains", {} if terrains is None else terrains, _read_terrains)
     if renamed and terrain is None:
-        raise BadArgument("'terrains' renames the values of a property. Name it with terrain=.")
+        raise BadArgument(
+            f"'terrains' renames the values of a property. Name it with {keyword('terrain')}."
+        )
     flip = argument("y_down", y_down, read_flag)
     links, cuts = argument("links", links, read_pairs), argument("cuts", cuts, read_pairs)
     settings = Rules(**rules)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import Game, Option
+from geomove.core.commands import Game, MatchFormat, Option
 from geomove.core.entries import FORMAT
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.fields import read_choice, read_whole
@@ -19,6 +19,7 @@ from geomove.pawns.commands import GAME as PAWNS
 
 GAMES = {game.name: game for game in (FORMATIONS, DUNGEON, EIDOS, PAWNS)}
 IMPORTERS = tuple(importer for game in GAMES.values() for importer in game.importers)
+MATCH_FORMATS = {game.name: game.match for game in GAMES.values() if game.match}
 LOAD_OPTIONS = (
     *(option for game in GAMES.values() for option in game.load_options),
     Option("--rules", "PAIRS", "Change rulings: preset=strict,sweep=true.", shell.rulings),
@@ -44,6 +45,11 @@ def read_state(data: object, snap: float | str | None = None) -> Any:
     keywords = {} if snap is None else {"snap": snap}
     refuse_other_keywords(game, keywords)
     return game.from_dict(data, **keywords)
+
+
+def match_format(thing: object) -> MatchFormat | None:
+    """How `thing` is saved and told, if it is a Match."""
+    return next((one for one in MATCH_FORMATS.values() if isinstance(thing, one.kind)), None)
 
 
 def refuse_other_keywords(game: Game, keywords: Iterable[str]) -> None:

@@ -1,29 +1,28 @@
-"""Opening scenarios, records and rosters."""
+"""Opening scenarios, records, rosters, and the examples that ship with the package."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from geomove.core.collector import gc_paused
 from geomove.core.errors import BadArgument, Fault, ScenarioError
-from geomove.core.reading import GUESS, FilePath, blaming, read_json, shallow
-from geomove.core.record import Record, record_of
+from geomove.core.names import find
+from geomove.core.reading import FilePath, blaming, read_json, shallow
+from geomove.core.record import Game, Record, record_of
 from geomove.core.text import brief
-from geomove.files.games import GAMES, IMPORTERS, refuse_other_keywords
+from geomove.files.games import GAMES, IMPORTERS, match_format, refuse_other_keywords
 from geomove.files.maps import refuse_map_suffix
-from geomove.files.records import AnyGame, read_game
+from geomove.files.records import read_game
 from geomove.files.toml import read_toml
-from geomove.formations.battle.battle import Battle, course_of, resumed
-from geomove.formations.battle.fights import OwnFight
 from geomove.formations.model.house import HouseRule, supplied, supplying
 
 # The keywords of `load` that give a roster what a scenario holds itself.
 ROSTER_KEYWORDS = ("table", "unit", "ud_mm")
 
 House = Iterable[HouseRule] | None
+_EXAMPLES = Path(__file__).parent.parent / "scenarios"
 
 
 def load(
@@ -69,35 +68,33 @@ def load_record(
 def load_battle(
     path: FilePath,
     *,
-    fight: OwnFight | None = None,
+    fight: Callable[..., Any] | None = None,
     encoding: str | None = None,
     house: House = None,
-) -> Battle:
+) -> Any:
     """The battle in a file, to read or to carry on, with each go refereed again.
 
     A battle with a `fight` of its own opens without that function, but needs it to fight again.
     """
     battle = load_game(path, encoding=encoding, house=house)
-    if not isinstance(battle, Battle):
+    if (form := match_format(battle)) is None:
         fault = Fault("holds no battle", fix="Begin one with gm.Battle(gm.load(path)).")
         raise ScenarioError(fault, path)
-    return resumed(course_of(battle), fight)
+    return form.resumed(battle, fight)
 
 
-@gc_paused()
 def load_game(
     path: FilePath,
     *,
     snap: float | str | None = None,
     encoding: str | None = None,
     house: House = None,
-) -> AnyGame:
+) -> Game:
     """The battle in a file if it holds one, and otherwise its record."""
     with blaming(path), supplying(house):
         return read_game(read_data(path, encoding), snap)
 
 
-@gc_paused()
 def from_dict(
     data: Mapping[str, Any], *, snap: float | str | None = None, house: House = None
 ) -> Any:
@@ -106,7 +103,6 @@ def from_dict(
         return record_of(_with_changes(shallow(data), snap, {})).now
 
 
-@gc_paused()
 def open_file(
     path: FilePath,
     *,
@@ -115,7 +111,7 @@ def open_file(
     rules: Mapping[str, Any] | None = None,
     house: House = None,
     **roster_settings: object,
-) -> AnyGame:
+) -> Game:
     """Any file that `load` reads, as a record or a battle.
 
     Changes to the rules are one more play of a record, and leave of a battle only its record.
@@ -139,7 +135,7 @@ def read_data(path: FilePath, encoding: str | None = None) -> Any:
     """What a TOML or JSON file holds. Any other kind of file is refused, with what to do."""
     if (suffix := suffix_of(path)) in (".toml", ".json"):
         reader = read_toml if suffix == ".toml" else read_json
-        return reader(path, GUESS if encoding is None else encoding)
+        return reader(path, encoding)
     with blaming(path):
         refuse_map_suffix(suffix, IMPORTERS)
     if is_roster(path):
@@ -168,7 +164,7 @@ def _read_changes(rules: object) -> dict[str, Any]:
     return dict(rules)
 
 
-def _with_changes(data: Any, snap: float | str | None, changes: dict[str, Any]) -> AnyGame:
+def _with_changes(data: Any, snap: float | str | None, changes: dict[str, Any]) -> Game:
     """The record in `data`, then those changes of rules and any house rules that it leaves open."""
     record = record_of(game := read_game(data, snap))
     if house := supplied():
@@ -183,3 +179,18 @@ def _with_changes(data: Any, snap: float | str | None, changes: dict[str, Any]) 
         return Record(record.now.with_rules(**changes))
     except ScenarioError as error:  # the fault is the caller's, and not the file's
         raise BadArgument(str(error)) from None
+
+
+def examples() -> list[str]:
+    """The names that `example` takes."""
+    return list(example_files())
+
+
+def example(name: str) -> Any:
+    """One of the scenarios that ship with geomove."""
+    return load(find(name, example_files(), "example"))
+
+
+def example_files() -> dict[str, Path]:
+    """Each file starts with a comment line that says what it shows."""
+    return {path.stem: path for path in sorted(_EXAMPLES.glob("*.toml"))}

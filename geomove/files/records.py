@@ -8,29 +8,25 @@ from typing import Any
 from geomove.core.entries import Entries
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.play import Play, blaming_play, read_play
-from geomove.core.record import Record, history, record_text
-from geomove.files.games import read_state
-from geomove.formations.battle.battle import Battle, course_of, resumed
-from geomove.formations.battle.files import read_course
-from geomove.formations.battle.story import story
-from geomove.formations.table import Table
-
-# What a file may hold of any game: a start, and what was played from it.
-AnyGame = Record | Battle
+from geomove.core.record import Game, Record, history, record_of, record_text
+from geomove.files.games import MATCH_FORMATS, match_format, read_state
 
 
-def read_game(data: Any, snap: float | str | None = None) -> AnyGame:
-    """The battle that `data` holds, or else its record, which may have no plays."""
-    if not isinstance(data, Mapping) or not data.keys() & {"play", "battle"}:
+def read_game(data: Any, snap: float | str | None = None) -> Game:
+    """The match that `data` holds, or else its record, which may have no plays."""
+    played = {"play", *(one.key for one in MATCH_FORMATS.values())}
+    if not isinstance(data, Mapping) or not data.keys() & played:
         return Record(read_state(data, snap))
-    start = read_state({key: data[key] for key in data if key not in ("play", "battle")}, snap)
+    start = read_state({key: data[key] for key in data if key not in played}, snap)
     entries = Entries({"play": data.get("play", [])}, ["play"])
     plays = [table for _, table in entries.tables("play")]
     entries.refuse()
-    if "battle" in data:
-        if not isinstance(start, Table):
-            raise ScenarioError(Fault("is only for formations", field="battle", fix="Delete it."))
-        return resumed(read_course(start, data["battle"], plays))
+    for game, form in MATCH_FORMATS.items():
+        if form.key in data:
+            if game != start.game:
+                raise ScenarioError(Fault(f"is only for {game}", field=form.key, fix="Delete it."))
+            match: Game = form.read(start, data[form.key], plays)
+            return match
     record, number = Record(start), 0
     with blaming_play(lambda: (number, plays[number - 1].get("action"))):
         for number in range(1, len(plays) + 1):
@@ -38,11 +34,11 @@ def read_game(data: Any, snap: float | str | None = None) -> AnyGame:
     return record
 
 
-def reviewed(game: AnyGame) -> str:
+def reviewed(game: Game) -> str:
     """A game in words, with a mark on each play that the planners can refute."""
-    if isinstance(game, Record):
-        return record_text(game, reviewed=True)
-    return str(story(course_of(game), reviewed=True))
+    if form := match_format(game):
+        return form.reviewed(game)
+    return record_text(record_of(game), reviewed=True)
 
 
 def _replayed(record: Record, play: Play) -> Record:

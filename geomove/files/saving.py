@@ -6,32 +6,29 @@ import json
 from typing import Any
 
 from geomove.core import limits
-from geomove.core.collector import gc_paused
 from geomove.core.errors import BadArgument
 from geomove.core.reading import TOO_BIG, FilePath, too_many_brackets
-from geomove.core.record import Record
+from geomove.core.record import Game, Match, Record
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief
 from geomove.core.writing import write_text
+from geomove.files.games import match_format
 from geomove.files.loading import suffix_of
 from geomove.files.toml import toml_text
-from geomove.formations.battle.battle import Battle, course_of
-from geomove.formations.battle.files import file_content
 
 
-@gc_paused()
-def save(state: State | Record | Battle, path: FilePath) -> None:
+def save(state: State | Game, path: FilePath) -> None:
     """Write a state, a record or a battle as TOML or JSON, or formations as a CSV roster.
 
     The file is written whole or not at all.
     """
-    if not isinstance(state, BaseState | Record | Battle):
+    if not (isinstance(state, BaseState | Record) or match_format(state)):
         raise BadArgument(f"{brief(state)} cannot be saved. Give a state, a Record or a Battle.")
     suffix = suffix_of(path)
     if suffix == ".csv":
         from geomove.formations.io.roster import write_roster
 
-        write_roster(state.record if isinstance(state, Battle) else state, path)
+        write_roster(state.record if isinstance(state, Match) else state, path)
         return
     if suffix not in (".toml", ".json"):
         raise BadArgument(f"{path}: end the name in .toml or .json, or .csv for a roster.")
@@ -42,9 +39,9 @@ def save(state: State | Record | Battle, path: FilePath) -> None:
     write_text(path, text)
 
 
-def content_of(state: State | Record | Battle) -> dict[str, Any]:
+def content_of(state: State | Game) -> dict[str, Any]:
     """What its file holds, as plain data."""
-    return file_content(course_of(state)) if isinstance(state, Battle) else state.to_dict()
+    return form.content(state) if (form := match_format(state)) else state.to_dict()
 
 
 def _json_text(data: dict[str, object]) -> str:

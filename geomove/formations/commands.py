@@ -7,12 +7,23 @@ from collections.abc import Iterable
 from typing import Any
 
 from geomove.core import shell
-from geomove.core.commands import PIECE, Command, Game, Option, Outcome, destination_option
+from geomove.core.commands import (
+    PIECE,
+    Command,
+    Game,
+    MatchFormat,
+    Option,
+    Outcome,
+    destination_option,
+)
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument
 from geomove.core.results import Plan
 from geomove.core.verdict import Verdict
+from geomove.formations.battle.battle import Battle, course_of, resumed
 from geomove.formations.battle.command import PLAY
+from geomove.formations.battle.files import file_content, read_course
+from geomove.formations.battle.story import story
 from geomove.formations.benchmarking.timing import benchmark
 from geomove.formations.io.house_file import run_house_file
 from geomove.formations.io.schema import from_dict
@@ -219,4 +230,12 @@ GAME = Game(
         ),
     ),
     most_entries={"formation": (limits.FORMATIONS, "formations")},
+    match=MatchFormat(
+        "battle",
+        Battle,
+        read=lambda start, terms, plays: resumed(read_course(start, terms, plays)),
+        content=lambda battle: file_content(course_of(battle)),
+        reviewed=lambda battle: str(story(course_of(battle), reviewed=True)),
+        resumed=lambda battle, fight: resumed(course_of(battle), fight),
+    ),
 )

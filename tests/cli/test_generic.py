@@ -28,10 +28,14 @@ def test_no_game_is_named(part):
     assert found == []
 
 
-def test_no_game_imports_typer():
+def test_no_game_imports_click():
     sources = [path for game in GAMES for path in (PACKAGE / game).rglob("*.py")]
 
-    assert [path for path in sources if "typer" in path.read_text("utf-8")] == []
+    assert [
+        path
+        for path in sources
+        if re.search("(import|from) (rich_)?click", path.read_text("utf-8"))
+    ] == []
 
 
 @pytest.mark.parametrize("name", sorted({command.name for _, command in COMMANDS}))

@@ -24,7 +24,7 @@ def test_it_starts_without_numba_or_matplotlib(line):
 
     loaded = {row.split("|")[-1].strip() for row in done.stderr.splitlines()}
     assert done.returncode == 0
-    assert loaded & {"typer", "numba", "matplotlib"} == {"typer"}
+    assert loaded & {"click", "numba", "matplotlib"} == {"click"}
 
 
 @posix

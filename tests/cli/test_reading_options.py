@@ -94,7 +94,7 @@ def test_a_guessed_code_page_is_told_with_the_option_that_settles_it(run):
     guessed = run("plot army.csv --table 30x20 --json")
     named = run("plot army.csv --table 30x20 --json --encoding cp1251")
 
-    assert "give --encoding cp1251" in guessed.err
+    assert "name its code page with --encoding" in guessed.err
     assert (named.err, named.data["formation"][0]["name"]) == ("", "Копейщики")
 
 

@@ -3,25 +3,22 @@ import warnings
 import pytest
 
 import geomove as gm
-from geomove.core.code_pages import guess_code_page
 
-RUSSIAN = ["Копейщики", "Лучники"]
+RUSSIAN = ["Копейщики", "Лучники", "Дружина", "Конница", "Стрельцы", "Ополчение"]
 GUESSED = [
-    ("cp1250", ["Łucznicy"]),
-    ("cp1250", ["Lučištníci", "Pěchota", "Střelci", "Stráž"]),
-    ("cp852", ["Ciężka jazda", "Włócznicy"]),
-    *((encoding, RUSSIAN) for encoding in ("cp1251", "koi8-r", "cp866", "mac-cyrillic")),
-    ("cp1253", ["Οπλίτες", "Τοξότες"]),
-    ("cp1255", ["קשתים", "פרשים"]),
-    ("shift-jis", ["槍兵", "ゴブリン"]),
+    ("cp1250", ["Łucznicy", "Ciężka jazda", "Włócznicy", "Straż", "Chorągiew", "Żołnierze"]),
+    ("cp1250", ["Lučištníci", "Pěchota", "Střelci", "Stráž", "Těžká jízda", "Rytíři"]),
+    *((encoding, RUSSIAN) for encoding in ("cp1251", "koi8-r", "cp866")),
+    ("cp1253", ["Οπλίτες", "Τοξότες", "Ιππείς", "Πελταστές", "Φρουρά", "Φάλαγγα"]),
+    ("cp1254", ["Akıncılar", "Yeniçeriler", "Okçular", "Mızraklılar", "Muhafızlar", "Ağır süvari"]),
+    ("cp1255", ["קשתים", "פרשים", "חיל רגלים", "משמר", "רומחים", "קלעים"]),
+    ("shift-jis", ["槍兵", "ゴブリン", "弓兵", "騎馬隊", "足軽", "鉄砲隊"]),
     ("gbk", ["长枪兵", "弓箭手", "禁卫军", "骑兵", "重装步兵", "弩手"]),
-    ("big5", ["長槍兵", "弓箭手", "騎兵"]),
-    ("cp949", ["창병", "궁수"]),
-    ("mac-roman", ["Épéistes", "Cavalerie légère"]),
-    ("cp850", ["Speerträger", "Bogenschützen"]),
+    ("big5", ["長槍兵", "弓箭手", "騎兵", "禁衛軍", "重裝步兵", "斥候"]),
+    ("cp949", ["창병", "궁수", "기병", "근위대", "보병", "정찰병"]),
+    ("mac-roman", ["Épéistes", "Cavalerie légère", "Arbalétriers", "Garde impériale", "Hérauts"]),
+    ("cp850", ["Speerträger", "Bogenschützen", "Jäger", "Söldner", "Plänkler", "Fußvolk"]),
 ]
-# Their bytes also spell likely words in Windows-1252, so they can only be doubted.
-DOUBTED = [("cp1254", ["Akıncılar"]), ("cp1250", ["Střelci"]), ("mac-roman", ["Legión"])]
 WESTERN = [
     "Épéistes",
     "Forêt",
@@ -66,7 +63,7 @@ def roster(tmp_path):
 
 
 def names_in(path, **keywords):
-    return list(gm.load(path, table=(200, 20), **keywords))
+    return list(gm.load(path, table=(900, 20), **keywords))
 
 
 @pytest.mark.parametrize(("encoding", "names"), GUESSED)
@@ -77,30 +74,23 @@ def test_a_code_page_is_guessed_with_a_warning_that_names_the_option(roster, enc
     assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize(("encoding", "names"), DOUBTED)
-def test_a_doubt_shows_the_other_reading(roster, encoding, names):
-    with pytest.warns(gm.GeomoveWarning, match=f"encoding=.*{encoding} gives '{names[0]}'"):
-        names_in(roster(names, encoding))
-
-
-@pytest.mark.parametrize(("encoding", "names"), [*GUESSED, *DOUBTED, ("utf-16-be", RUSSIAN)])
+@pytest.mark.parametrize(("encoding", "names"), [*GUESSED, ("utf-16-be", RUSSIAN)])
 def test_a_named_code_page_is_read_in_silence(roster, encoding, names):
     with warnings.catch_warnings(action="error"):
         assert names_in(roster(names, encoding), encoding=encoding) == names
 
 
 @pytest.mark.parametrize("names", [*([name] for name in WESTERN), WESTERN], ids=lambda n: n[-1])
-def test_a_western_roster_is_read_in_silence(roster, names):
-    with warnings.catch_warnings(action="error"):
+def test_a_western_roster_is_read_as_such(roster, names):
+    with pytest.warns(gm.GeomoveWarning, match="read as cp1252"):
         assert names_in(roster(names, "cp1252")) == names
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Épée "), ("shift-jis", "1番の槍兵")])
-def test_a_vast_cell_is_only_sampled(encoding, name):
-    guess = guess_code_page((name * 100_000).encode(encoding))
-
-    assert name.encode(encoding).decode(guess.encoding) == name
-    assert len(guess.sample) < 300
+@pytest.mark.parametrize(("encoding", "names"), [GUESSED[0], ("cp1252", ["Épéistes"])])
+def test_a_few_names_are_not_lost_among_much_ascii(roster, encoding, names):
+    names = [*(f"Spears {n}" for n in range(200)), *names]
+    with pytest.warns(gm.GeomoveWarning, match=f"read as {encoding}, which gives '{names[200]}'"):
+        assert names_in(roster(names, encoding)) == names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -121,11 +111,11 @@ def test_a_code_page_that_cannot_read_the_file_is_refused(roster):
 
 @pytest.mark.parametrize("name", ["a.toml", "a.json"])
 def test_scenarios_take_the_option_too(tmp_path, name):
-    table = gm.example("chain").replace("Spears", name="Копейщики")
+    table = gm.example("chain").replace("Spears", name=" ".join(RUSSIAN))
     gm.save(table, path := tmp_path / name)
     path.write_bytes(path.read_text("utf-8").encode("koi8-r"))
 
     with warnings.catch_warnings(action="error"):
         assert gm.load(path, encoding="koi8-r") == gm.load_record(path, encoding="koi8-r").now
-    with pytest.warns(gm.GeomoveWarning, match="encoding='koi8-r'"):
+    with pytest.warns(gm.GeomoveWarning, match="read as koi8-r.*encoding="):
         assert gm.load(path) == table

@@ -23,11 +23,7 @@ PLAY = HEAD + SPEARS + '[[play]]\nname = "S"\n'
         ("a.json", "```json\n{}\n```", ["line 1", "Take out the lines"]),
         ("a.json", "[1]", ["no scenario"]),
         ("a.json", '{"type": "FeatureCollection", "features": []}', ["from_geojson"]),
-        ("a.toml", HEAD + "rules = {\n  sweep = true\n}", ["line 3", "TOML 1.0", "one line"]),
-        ("a.toml", HEAD + "rules = { sweep = true, # on\n}", ["line 3", "TOML 1.0", "one line"]),
-        ("a.toml", HEAD + "rules = { sweep = true, }", ["line 3", "TOML 1.0", "no comma"]),
-        ("a.toml", HEAD + 'unit = "\\x63m"', ["line 3", "TOML 1.0", "four digits"]),
-        ("a.toml", HEAD + "rules = { sweep = true\n", ["line 3", "Mend it near"]),
+        ("a.toml", HEAD + "rules = { sweep = true\n", ["line 4", "left open"]),
         ("a.tmx", "", ["from_tiled"]),
         ("a.xlsx", "", ["as CSV"]),
         ("a.yaml", "", [".toml or .json"]),
@@ -70,3 +66,11 @@ def test_roster_settings_and_snap_are_refused_where_they_mean_nothing(tmp_path):
 def test_a_mistyped_example_suggests_the_nearest():
     with pytest.raises(gm.UnknownName, match="Did you mean 'crypt'"):
         gm.example("cript")
+
+
+@pytest.mark.parametrize(
+    "rules", ["{\n  sweep = true, # on\n}", "{ sweep = true, }", '{ "swee\\x70" = true }']
+)
+def test_toml_1_1_is_read_on_every_python(tmp_path, rules):
+    (path := tmp_path / "a.toml").write_text(f"{HEAD}rules = {rules}\n")
+    assert gm.load(path).rules.sweep

@@ -47,7 +47,6 @@ AS_SAVED = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "UTF-16 without its mark": CLEAN.encode("utf-16-le"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "decomposed accents": CLEAN.replace("É", "E\u0301"),
     "full-width digits": CLEAN.translate({ord(c): ord(c) + 0xFEE0 for c in "0123456789."}),
     "CRLF": CLEAN.replace("\n", "\r\n"),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geomove.core.errors import BadArgument, Fault, ScenarioError, warn
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, warn
 from geomove.core.fields import argument, read_flag, read_list, read_names, read_whole
 from geomove.core.grid import check_size
 from geomove.core.names import normal
@@ -69,7 +69,8 @@ def from_tiled(
                 unmatched = fuller.unmatched
                 notices.append(
                     "its tile objects or layer offsets would change some squares. "
-                    "Give objects=True to count them, or objects=False."
+                    f"Give {keyword('objects', True)} to count them, "
+                    f"or {keyword('objects', False)}."
                 )
     notices += [
         f"no tile on the map has the GID {listed(gids, 'or')}, given for {kind!r}. A GID is the "
@@ -78,7 +79,8 @@ def from_tiled(
         if gids
     ]
     if not dungeon.squares:
-        notices.append("every square is rock. Give the layer or the GIDs of the floor, as floor=.")
+        fix = f"Give the layer or the GIDs of the floor, as {keyword('floor')}."
+        notices.append(f"every square is rock. {fix}")
     for notice in notices:
         warn(f"{os.fspath(path)}: {notice}")
     return dungeon
@@ -126,7 +128,7 @@ class _Source:
         return _Reading(map_text(extent.width, extent.height, masks), unmatched, notices)
 
     def advice(self) -> str:
-        advice = f"Name a layer or list GIDs, as floor=. {_tile_layers(self.layers)}"
+        advice = f"Name a layer or list GIDs, as {keyword('floor')}. {_tile_layers(self.layers)}"
         with suppress(ScenarioError):
             advice += f" {self.tilesets.ways_to_mark_walls()}"
         return advice.strip()
@@ -192,7 +194,8 @@ def _chosen(
             problem = "which holds no tiles" if named else "which is no layer of this map"
             fix = _tile_layers(layers)
             if any(layer.table.get("objects") for layer in named):
-                fix = f"Its tile objects, or shapes with an area, count with objects=True. {fix}"
+                counting = keyword("objects", True)
+                fix = f"Its tile objects, or shapes with an area, count with {counting}. {fix}"
             raise ScenarioError(Fault(f"is {brief(name)}, {problem}", field=kind, fix=fix))
         yield from ((chunk, chunk.gids != 0) for layer in filled for chunk in layer.chunks)
     if gids := [tile for tile in tiles if isinstance(tile, int)]:

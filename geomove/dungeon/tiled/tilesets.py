@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Literal
 
-from geomove.core.errors import Fault, ScenarioError
+from geomove.core.errors import Fault, ScenarioError, keyword
 from geomove.core.names import folded, suggestion
 from geomove.core.text import brief, listed
 from geomove.dungeon.tiled.reading import Table, find_file, read_document, tables, whole_field
@@ -106,8 +106,8 @@ class Tilesets:
     def ways_to_mark_walls(self) -> str:
         """The values of `solid` that would find something, as a sentence."""
         tiles = [tile for tileset in self.all for tile in tileset.tiles()]
-        ways = [f"solid={name!r}" for name in _true_properties(tiles)]
-        ways += ["solid=True"] * any(tile.has_collision_shape for tile in tiles)
+        ways = [keyword("solid", name) for name in _true_properties(tiles)]
+        ways += [keyword("solid", True)] * any(tile.has_collision_shape for tile in tiles)
         return f"Its tilesets may mark the walls: try {listed(ways, 'or')}." if ways else ""
 
 
@@ -135,8 +135,9 @@ def _true_properties(tiles: Iterable[Tile]) -> list[str]:
 def _advice(mark: Solid, tiles: Collection[Tile]) -> str:
     names = _true_properties(tiles)
     if mark is True:
-        return f"Try solid={listed(map(repr, names), 'or')}." if names else ""
+        ways = (keyword("solid", name) for name in names)
+        return f"Try {listed(ways, 'or')}." if names else ""
     if names and folded(mark[0]) not in map(folded, names):
         return suggestion(mark[0], names)
     has_shapes = any(tile.has_collision_shape for tile in tiles)
-    return "Some have collision shapes: try solid=True." if has_shapes else ""
+    return f"Some have collision shapes: try {keyword('solid', True)}." if has_shapes else ""

@@ -13,7 +13,6 @@ from numba.core.compiler import Compiler
 from numba.core.types import unliteral
 from numba.extending import intrinsic
 
-from geomove.core.collector import gc_paused
 from geomove.formations.engine.cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -61,7 +60,6 @@ def kernel(function: F) -> F:
     """A function that Python calls. It lets go of the GIL, and is cached on disk."""
     compiled: Any = numba.njit(nogil=True, **_KERNEL)(function)
     compiled._cache = CheckedCache(function)  # Numba has no public way to be given a cache
-    compiled.compile = gc_paused()(compiled.compile)
     return cast(F, compiled)
 
 

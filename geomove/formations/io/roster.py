@@ -8,11 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from typing import Any
 
-from geomove.core.collector import gc_paused
-from geomove.core.errors import BadArgument, Fault, ScenarioError, warn
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, warn
 from geomove.core.fields import argument
 from geomove.core.plain import plain
-from geomove.core.reading import GUESS, FilePath, read_text
+from geomove.core.reading import FilePath, read_text
 from geomove.core.record import Record
 from geomove.core.sheet import write_csv
 from geomove.core.text import listed
@@ -35,14 +34,8 @@ from geomove.formations.model.units import (
 from geomove.formations.table import Table
 
 _NO_HEADER = Fault("has no header", fix=f"Head its columns {listed(NEEDED)}.")
-_NO_TABLE = Fault(
-    "is missing",
-    field="table",
-    fix="A roster does not hold the table's size. Give it, as table=(30, 20).",
-)
 
 
-@gc_paused()
 def read_roster(
     path: FilePath,
     settings: Mapping[str, Any],
@@ -57,12 +50,13 @@ def read_roster(
     )
     with units.reading():
         manoeuvring = _manoeuvres(_read_rules(rules))
-    text = read_text(path, GUESS if encoding is None else encoding)
+    text = read_text(path, encoding)
     if (sheet := read_spreadsheet(text, columns.likeness)) is None:
         raise ScenarioError(_NO_HEADER)
     reader = RowReader(sheet, units, manoeuvring)
     if "table" not in settings:
-        raise ScenarioError([_NO_TABLE, *reader.faults])
+        fix = f"A roster does not hold the table's size. Give it, as {keyword('table', (30, 20))}."
+        raise ScenarioError([Fault("is missing", field="table", fix=fix), *reader.faults])
     with units.reading(bare=True):
         argument("table", settings["table"], read_size)
     try:
@@ -125,7 +119,8 @@ def _doubt_of_size(table: Table, settings: Mapping[str, Any], x: Column) -> Iter
         return
     width, depth = map(Units(x.unit or "UD", table.ud_mm).to_ud, table.size)
     if table.formations and all(f.at[0] <= width and f.at[1] <= depth for f in table.formations):
-        yield f"the table's size is read in UD. If it is in {x.unit}, give unit={x.unit!r} too"
+        fix = f"If it is in {x.unit}, give {keyword('unit', x.unit)} too"
+        yield f"the table's size is read in UD. {fix}"
 
 
 def _cells(formation: Formation, units: Units) -> dict[str, object]:

@@ -7,7 +7,7 @@ import re
 from itertools import islice
 from typing import Any
 
-from geomove.core.errors import Fault, ScenarioError
+from geomove.core.errors import Fault, ScenarioError, keyword
 from geomove.core.fields import read_bearing
 from geomove.core.names import normal
 from geomove.core.plain import plain
@@ -151,7 +151,8 @@ class RowReader:
         with Units(column.unit or "UD", self.units.ud_mm).reading(bare=True):
             length = read_length(self._decimals.settled(cell))
         if abs(length - round(length)) > 1e-9:
-            fix = "Give a whole number of UD; for a game in inches, give ud_mm='25.4 mm'."
+            inches = keyword("ud_mm", "25.4 mm")
+            fix = f"Give a whole number of UD; for a game in inches, give {inches}."
             raise ValueError(f"That is {trimmed(length)} UD. {fix}")
         return round(length)
 

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import shapely
 
-from geomove.core.errors import Fault
+from geomove.core.errors import Fault, keyword
 from geomove.core.names import spelt_two_ways, used_twice
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import TOLERANCE, Floats, penetration, shapes
@@ -119,4 +119,4 @@ def _of_snap(position: Position, depth: float, tried: float | None, loading: boo
     if not loading or depth >= _SLIP:
         return ""
     mm = 5 * math.ceil(round(depth * position.units.ud_mm / 5, 6))
-    return f" For a slip of the tape, load it with snap='{mm} mm'."
+    return f" For a slip of the tape, load it with {keyword('snap', f'{mm} mm')}."
