@@ -71,7 +71,7 @@ def _parameter(alike: list[tuple[str, Option]]) -> click.Parameter:
     return click.RichOption(
         [first.key, *first.names.split()],
         metavar=first.metavar or None,
-        is_flag=not first.metavar,
+        is_flag=None if first.metavar else True,  # False would take --turns -30 for two options
         multiple=first.repeatable,
         help=text,
         panel=title if title and len(alike) == 1 else "Options",

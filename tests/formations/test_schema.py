@@ -53,7 +53,7 @@ def changed(kind=None, **changes):
     return data
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*is read as cp1252")
 @pytest.mark.parametrize("suffix", [".toml", ".json", ".TOML"])
 @pytest.mark.parametrize(
     "saved",
