@@ -22,7 +22,7 @@ from geomove.eidos import Being, Eido, World
 from geomove.files.loading import example, examples, from_dict, load, load_battle, load_record
 from geomove.files.pictures import picture_words, plot_page, save_picture
 from geomove.files.saving import save
-from geomove.formations import Formation, Rules, Table, Terrain
+from geomove.formations import DeploymentZone, Formation, Objective, Rules, Table, Terrain
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.playing import BotError, play_out
 from geomove.formations.benchmarking.timing import benchmark
@@ -41,6 +41,7 @@ __all__ = [
     "Board",
     "BotError",
     "Comparison",
+    "DeploymentZone",
     "Dungeon",
     "Eido",
     "Figure",
@@ -50,6 +51,7 @@ __all__ = [
     "IllegalMove",
     "Mean",
     "Note",
+    "Objective",
     "Pawn",
     "Plan",
     "Play",

@@ -45,6 +45,11 @@ class Checked(FrozenData):
     def _with(self, /, **changes: Any) -> Self:
         return type(self)(**self.__getstate__() | _expanded(type(self), changes))
 
+    @classmethod
+    def _completed(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """The fields as given, before any is checked, with the defaults that depend on them."""
+        return given
+
 
 def changed(data: C, /, **changes: Any) -> C:
     """A copy with `changes`, which are checked."""
@@ -66,7 +71,7 @@ def checked(cls: type[C]) -> type[C]:
         if len(args) > len(names) or any(name in given for name in names[: len(args)]):
             raise TypeError(f"{cls.__name__} takes each of these once: {', '.join(names)}")
         values = dict.fromkeys(required, _ABSENT) | dict(zip(names, args, strict=False)) | given
-        values = _expanded(cls, values)
+        values = cls._completed(_expanded(cls, values))
         try:
             validate(self, **values)
         except pydantic.ValidationError as error:

@@ -2,10 +2,22 @@
 
 from geomove.formations import recording as _recording  # noqa: F401 - registers the recorder
 from geomove.formations.deployments import deployments
-from geomove.formations.model.pieces import Formation, Terrain
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.scenario import DeploymentZone, Objective
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.results.flight import Flight
 from geomove.formations.rules.book import rule
 from geomove.formations.table import Table
 
-__all__ = ["Flight", "Formation", "Rules", "Table", "Terrain", "deployments", "rule"]
+__all__ = [
+    "DeploymentZone",
+    "Flight",
+    "Formation",
+    "Objective",
+    "Rules",
+    "Table",
+    "Terrain",
+    "deployments",
+    "rule",
+]

@@ -9,14 +9,24 @@ from typing import Any
 from geomove.core.checked import read_pieces, read_rules
 from geomove.core.dice import Dice, Seed, generator, roll
 from geomove.core.errors import BadArgument, BadSetup, Fault, UnknownName
-from geomove.core.fields import argument, read_choice, read_each, read_list, read_number, read_whole
+from geomove.core.fields import (
+    argument,
+    read_choice,
+    read_each,
+    read_list,
+    read_number,
+    read_text,
+    read_whole,
+)
 from geomove.core.names import folded, suggestion
 from geomove.core.text import brief
-from geomove.formations.model.measured import in_ud
-from geomove.formations.model.pieces import Formation, Terrain
+from geomove.formations.model.measured import Measured, in_ud
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.placing import EDGES
-from geomove.formations.model.position import Position
+from geomove.formations.model.position import Piece, Position
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.scenario import DeploymentZone, Objective
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import (
     Units,
     read_gap,
@@ -40,15 +50,21 @@ def table_fields(**given: Any) -> dict[str, Any]:
             raise BadSetup(Fault(f"is {brief(given[key])}", "table", key, str(error))) from None
 
     units = Units(read("unit", read_unit), read("ud_mm", read_ud_mm))
+
+    def pieces(key: str, cls: type[Measured]) -> tuple[Any, ...]:
+        return tuple(map(in_ud, read(key, lambda value: read_pieces(value, cls))))
+
     with units.reading():
         return {
             "size": read("size", read_size),
-            "formations": read(
-                "formations", lambda v: tuple(map(in_ud, read_pieces(v, Formation)))
-            ),
-            "terrain": read("terrain", lambda v: tuple(map(in_ud, read_pieces(v, Terrain)))),
+            "formations": pieces("formations", Formation),
+            "terrain": pieces("terrain", Terrain),
             "rules": read("rules", lambda v: in_ud(read_rules(v, Rules))),
             **vars(units),
+            "deployment": pieces("deployment", DeploymentZone),
+            "objectives": pieces("objectives", Objective),
+            "title": read("title", read_text),
+            "briefing": read("briefing", read_text),
         }
 
 
@@ -110,6 +126,13 @@ def _read_rolls(value: object, dice: Dice) -> tuple[int, ...]:
     if not (each_die or (len(given) == 1 and count <= given[0] <= count * sides)):
         raise ValueError(fix)
     return given
+
+
+def as_formation(piece: Piece) -> Formation:
+    if not isinstance(piece, Formation):
+        what = "terrain" if isinstance(piece, Terrain) else "an objective"
+        raise BadArgument(f"{piece.name} is {what}. Name a formation.")
+    return piece
 
 
 def enemy(mover: Formation, other: Formation) -> Formation:

@@ -17,9 +17,10 @@ from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_choice, read_list, read_number, read_whole
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import Point, Pose
-from geomove.formations.model.pieces import Formation, Terrain, placed
+from geomove.formations.model.pieces import Formation, placed
 from geomove.formations.model.placing import EDGES, edge_middle
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import read_gap, read_size
 from geomove.formations.table import Table
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import fields
+
+import shapely
 
 from geomove.core.errors import warn
 from geomove.core.text import listed, trimmed
+from geomove.formations.model.geometry import with_area
+from geomove.formations.model.landscape import CROSSINGS, WATER
 from geomove.formations.model.position import Position, motion_class
 from geomove.formations.model.rulings import MOTIONS, Rules
+from geomove.formations.model.terrain import Terrain
 
 
 def warn_of_idle_switches(position: Position, given: Container[str] | None = None) -> None:
@@ -42,3 +47,21 @@ def warn_of_assumed_ud(position: Position) -> None:
             f" {trimmed(units.to_ud(units.ud_mm))} beside 'unit'; to keep it as it is,"
             f" add ud_mm = {trimmed(units.ud_mm)}"
         )
+
+
+def warn_of_crossings(position: Position, pieces: Iterable[Terrain]) -> None:
+    """Warn of each ford among `pieces` that is dry, and each road that no crossing carries over."""
+    landscape = position.landscape
+    for piece in pieces:
+        if piece.kind == "ford" and landscape.ground(piece).is_empty:
+            warn(
+                f"the ford {piece.name!r} lies on dry ground, so does nothing."
+                f" Move it onto a river or a lake"
+            )
+        for water in landscape.overlapping(piece.shape, WATER) if piece.kind == "road" else ():
+            stretches = shapely.get_parts(with_area(piece.shape & water.shape))
+            if not all(any(landscape.overlapping(wet, CROSSINGS)) for wet in stretches):
+                warn(
+                    f"the road {piece.name!r} runs into {water.name!r} with no crossing."
+                    f" Add a bridge or a ford there"
+                )

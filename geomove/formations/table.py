@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import numbers
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
@@ -22,7 +22,8 @@ from geomove.core.checked import Checked, changed
 from geomove.core.dice import Seed, generator
 from geomove.core.errors import BadArgument, IllegalMove, refuse, warn
 from geomove.core.fields import argument, read_bearing, read_flag, read_whole
-from geomove.core.plain import GeoJSON, collection
+from geomove.core.names import find
+from geomove.core.plain import GeoJSON, collection, feature
 from geomove.core.state import BaseState
 from geomove.core.text import counted, trimmed
 from geomove.core.verdict import Verdict
@@ -33,10 +34,12 @@ from geomove.formations.model.house import supplying
 from geomove.formations.model.losses import Losses, flight_losses
 from geomove.formations.model.measured import in_ud
 from geomove.formations.model.path import Turns
-from geomove.formations.model.pieces import Formation, Terrain
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.placing import built_in_place
-from geomove.formations.model.position import Position
+from geomove.formations.model.position import Piece, Position
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.scenario import DeploymentZone, Objective, Scenario
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import (
     USUAL_UD_MM,
     Assumed,
@@ -77,6 +80,8 @@ class Table(BaseState[Any]):
 
     Numbers are in UD, and a length may also be text such as "12 cm". `unit` is for saving, for
     axes and for messages. Facings and turns are in degrees, clockwise.
+
+    `deployment`, `objectives`, `title` and `briefing` state a scenario, and bar no move.
     """
 
     size: tuple[float, float]
@@ -85,11 +90,17 @@ class Table(BaseState[Any]):
     rules: Rules = dataclasses.field(default_factory=Rules)
     unit: str = "UD"
     ud_mm: float = USUAL_UD_MM
+    _: KW_ONLY
+    deployment: tuple[DeploymentZone, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    title: str = ""
+    briefing: str = ""
 
     game: ClassVar[str] = "formations"
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {
         "formation": Formation,
         "terrain": Terrain,
+        "objective": Objective,
     }
 
     def __post_init__(self) -> None:
@@ -97,6 +108,7 @@ class Table(BaseState[Any]):
         self.__dict__.update(arguments.table_fields(**self.__getstate__()))
         refuse(soundness.faults(self._position))
         oversights.warn_of_idle_switches(self._position)
+        oversights.warn_of_crossings(self._position, self.terrain)
         if ud_is_assumed:
             oversights.warn_of_assumed_ud(self._position)
 
@@ -486,6 +498,11 @@ class Table(BaseState[Any]):
         """The enemies that a formation is engaged with."""
         return tuple(enemy.name for enemy, _ in self._position.engaged(self._formation(name)))
 
+    def holder(self, name: str) -> str | None:
+        """The side that holds an objective, by having the most bases at it; None if none does."""
+        objectives = {objective.name: objective for objective in self.objectives}
+        return self._position.holder(find(name, objectives, "objective"))
+
     def zones(self, name: str) -> Zones:
         formation = self._formation(name)
         gaps = (self.rules.enemy_gap, self.rules.friend_gap)
@@ -501,7 +518,7 @@ class Table(BaseState[Any]):
         return Sight(before=self, name=self._formation(name).name)
 
     def measure(self, a: str | Sequence[Length], b: str | Sequence[Length]) -> Measure:
-        """The gap between two formations, pieces of terrain or points, edge to edge."""
+        """The gap between two pieces or points, edge to edge."""
 
         def end(key: str, given: Any) -> tuple[str, BaseGeometry]:
             if isinstance(given, str | numbers.Real):
@@ -524,8 +541,12 @@ class Table(BaseState[Any]):
 
     @property
     def __geo_interface__(self) -> GeoJSON:
-        """The formations and the terrain, in UD, as GeoPandas reads them."""
-        return collection(piece.__geo_interface__ for piece in self._position.pieces.values())
+        """The pieces and the deployment zones, in UD, as GeoPandas reads them."""
+        position = self._position
+        zones = (feature(shape, kind="deployment", side=s) for s, shape in position.deployment)
+        found = collection([*(p.__geo_interface__ for p in position.pieces.values()), *zones])
+        words = {key: text for key in ("title", "briefing") if (text := getattr(self, key))}
+        return found | ({"properties": words} if words else {})
 
     def replace(self, name: str, /, **changes: Any) -> Self:
         """This table with some of a piece's fields changed. No rule of movement applies.
@@ -534,7 +555,7 @@ class Table(BaseState[Any]):
         """
         old, position = self[name], self._position
         with position.units.reading():
-            if isinstance(old, Terrain):
+            if not isinstance(old, Formation):
                 return super().replace(name, **changes)
             new = built_in_place(partial(changed, old), changes, self._formation, position.units)
         if (new.name, new.side) == (old.name, old.side) and soundness.stands_soundly(position, new):
@@ -574,7 +595,10 @@ class Table(BaseState[Any]):
     @cached_property
     def _position(self) -> Position:
         units = Units(self.unit, self.ud_mm)
-        position = Position(self.size, self.formations, self.terrain, self.rules, units, self._at)
+        scenario = Scenario(self.deployment, self.objectives, self.title, self.briefing)
+        position = Position(
+            self.size, self.formations, self.terrain, self.rules, units, self._at, scenario
+        )
         vars(position)["table"] = self
         return position
 
@@ -583,21 +607,31 @@ class Table(BaseState[Any]):
         """The table of a position that is known to be sound, and so is not checked again."""
         table = object.__new__(cls)
         fields = {key: getattr(position, key) for key in ("size", "formations", "terrain", "rules")}
-        vars(table).update(fields, **vars(position.units), _position=position)
+        vars(table).update(
+            fields, **vars(position.units), **position.scenario._asdict(), _position=position
+        )
         vars(position)["table"] = table
         return table
 
     @property
-    def _pieces(self) -> Mapping[str, Formation | Terrain]:
+    def _pieces(self) -> Mapping[str, Piece]:
         return self._position.pieces
 
     def _with_pieces(self, pieces: list[Any]) -> Self:
-        formations = tuple(piece for piece in pieces if isinstance(piece, Formation))
-        terrain = tuple(piece for piece in pieces if isinstance(piece, Terrain))
-        with self._position.units.reading():
-            formations, terrain = tuple(map(in_ud, formations)), tuple(map(in_ud, terrain))
-        after = dataclasses.replace(self._position, formations=formations, terrain=terrain)
+        before = self._position
+        with before.units.reading():
+            kinds: tuple[Any, ...] = (Formation, Terrain, Objective)
+            formations, terrain, objectives = (
+                tuple(in_ud(piece) for piece in pieces if isinstance(piece, cls)) for cls in kinds
+            )
+        scenario = before.scenario._replace(objectives=objectives)
+        after = dataclasses.replace(
+            before, formations=formations, terrain=terrain, scenario=scenario
+        )
         refuse(soundness.faults(after))
+        oversights.warn_of_crossings(
+            after, [p for p in terrain if p is not before.pieces.get(p.name)]
+        )
         return self._at(after)
 
     def _paint(self, canvas: Canvas) -> None:
@@ -608,9 +642,7 @@ class Table(BaseState[Any]):
     # Reading arguments.
 
     def _formation(self, name: str) -> Formation:
-        if not isinstance(piece := self[name], Formation):
-            raise BadArgument(f"{piece.name} is terrain. Name a formation.")
-        return self._position.counted(piece)
+        return self._position.counted(arguments.as_formation(self[name]))
 
     def _enemy(self, mover: Formation, name: str) -> Formation:
         return arguments.enemy(mover, self._formation(name))

@@ -13,12 +13,13 @@ from geomove.core.play import Play
 from geomove.core.record import Record, history
 from geomove.core.verdict import Verdict, Violation
 from geomove.core.words import Message
+from geomove.formations.arguments import as_formation
 from geomove.formations.battle.chance import Chance, Terms
 from geomove.formations.battle.events import Go, Orders
 from geomove.formations.battle.fights import Fight, edge_struck
 from geomove.formations.battle.turns import Turn
 from geomove.formations.model.losses import flight_losses
-from geomove.formations.model.pieces import Formation
+from geomove.formations.model.pieces import base_count
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table, planned_charge
 
@@ -122,9 +123,7 @@ class Course:
         return course
 
     def _require_turn(self, side: str, play: Play) -> None:
-        mover = self.table[play.arguments["name"]]
-        if not isinstance(mover, Formation):
-            raise BadArgument(f"{mover.name} is terrain. Name a formation.")
+        mover = as_formation(self.table[play.arguments["name"]])
         violations = []
         if mover.side != side:
             text = Message("it is {own}, and {side} is to go", own=mover.side, side=side)
@@ -168,7 +167,7 @@ def bases(table: Table) -> Counter[str]:
     """How many bases each side has."""
     counts: Counter[str] = Counter()
     for formation in table.formations:
-        counts[formation.side] += sum(row.count("X") for row in formation.layout)
+        counts[formation.side] += base_count(formation)
     return counts
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from geomove.core.errors import BadArgument
 from geomove.core.text import brief
+from geomove.formations.arguments import as_formation
 from geomove.formations.baseline import Baseline
 from geomove.formations.benchmarking.result import Benchmark, Timing
 from geomove.formations.model.pieces import Formation
@@ -35,9 +36,7 @@ def benchmark(table: Table, name: str | None = None) -> Benchmark:
         names = free[:: -(-len(free) // _MOST_MOVERS) or 1]
         if not names:
             raise BadArgument("No formation on that table is free to move, so none can be timed.")
-    elif not isinstance(mover := table[name], Formation):
-        raise BadArgument(f"{mover.name} is terrain. Name a formation.")
-    elif not _can_move(table, mover):
+    elif not _can_move(table, mover := as_formation(table[name])):
         raise BadArgument(f"{mover.name} is not free to move, so it cannot be timed. Name another.")
     else:
         names = [mover.name]

@@ -120,7 +120,8 @@ def _longest_sides(judge: Judge) -> _Sides:
     rings = [np.array([(0, 0), (0, depth), (width, depth), (width, 0), (0, 0)], float)]
     for rock in position.rocks(shapely.box(*start - far, *start + far)):
         rings += map(
-            shapely.get_coordinates, shapely.get_rings(shapely.orient_polygons(rock.shape))
+            shapely.get_coordinates,
+            shapely.get_rings(shapely.orient_polygons(shapely.get_parts(rock.shape))),
         )
     sides = [0] * len(rings)
     for other in others:

@@ -18,6 +18,7 @@ from geomove.formations.model import layouts
 from geomove.formations.model.geometry import (
     NO_LENGTH,
     TOLERANCE,
+    Bounds,
     Floats,
     Point,
     Pose,
@@ -26,7 +27,7 @@ from geomove.formations.model.geometry import (
     bounds_of,
     four_sided,
 )
-from geomove.formations.model.path import POSES_A_TURN, Bounds, Path
+from geomove.formations.model.path import POSES_A_TURN, Path
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules

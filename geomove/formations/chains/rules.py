@@ -13,7 +13,8 @@ from geomove.core.words import Message, listing, number
 from geomove.formations.chains.move import ChainMove
 from geomove.formations.chains.path import Chain
 from geomove.formations.model.geometry import TOLERANCE
-from geomove.formations.model.pieces import Formation, Terrain, footprint
+from geomove.formations.model.landscape import Patch
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.rules.allowance import Engaged, NoOrder, TooSharp
 from geomove.formations.rules.book import Book
 from geomove.formations.rules.charging import FallsShort, OverlapsEnemy
@@ -105,7 +106,7 @@ class NoPassage(KeepsApart[ChainMove]):
     def obstacle(self, move: ChainMove, violation: Violation) -> BaseGeometry:
         if violation.other is None:
             return off_the_table(move.position, self.culprit(move, violation))
-        return move.position.outline(violation.other)
+        return move.position.obstacle(violation.other)
 
 
 class RunsIntoEnemy(OverlapsEnemy[ChainMove]):
@@ -254,7 +255,7 @@ class NotStraight(Rule[ChainMove]):
         yield self.violation(Message("the straight way out is open"))
 
 
-def _dearest_terrain(move: ChainMove) -> dict[int, Terrain]:
+def _dearest_terrain(move: ChainMove) -> dict[int, Patch]:
     """For each link that overlaps slow terrain, counted from 0, the piece that costs most."""
     position, dearest = move.position, {}
     if position.landscape.has_costs:

@@ -57,7 +57,7 @@ def draw_blockade(canvas: Canvas, position: Position, blockade: Blockade) -> Non
         shapes.dots(canvas, [end for _, end in ends], color=colour, gid="ways-tried", **cross)
         canvas.keep_clear(shapely.Point(ends[0][0]).buffer(0.6).bounds)  # where they all start
         canvas.key(Message("way that is closed"), line=True, **ray, **cross)
-    outlines = [position.outline(name) for name in blockade.blockers if name in position.pieces]
+    outlines = [position.obstacle(name) for name in blockade.blockers if name in position.pieces]
     if outlines:
         heavy: dict[str, Any] = {"fill": False, "edgecolor": colour, "linewidth": 2.4}
         canvas.shape(outlines, zorder=shapes.BODIES + 1.5, gid="blockers", **heavy)

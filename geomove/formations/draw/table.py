@@ -14,8 +14,9 @@ from geomove.core.draw.look import FONT_SIZE, Look, tint
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.scale import draw_scale, length_text, units_shown
-from geomove.formations.model.pieces import Formation, Terrain
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
+from geomove.formations.model.terrain import Terrain
 
 CHAIN_LAYERS = ("pivots", "angles", "links", "numbers")
 _CHARGE_LAYERS = ("arcs", "sight")

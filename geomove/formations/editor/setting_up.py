@@ -11,16 +11,17 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, Grip, Pointer, Scene
 from geomove.core.editing.forms import Lengths, typed_field
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.outlines import shifted, tidied
+from geomove.core.editing.outlines import tidied
 from geomove.core.editing.setting_up import Changes, SetUpTool, next_side
 from geomove.core.fields import Point
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.overlays import LABEL_ROOM, Overlays
-from geomove.formations.model import units
+from geomove.formations.model import outlines, units
 from geomove.formations.model.geometry import Pose
-from geomove.formations.model.pieces import Formation, Terrain
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.model.rulings import PRESETS, Rules
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.table import Table
 
 _LENGTH_READERS = (units.read_gap, units.read_extent, units.read_point, units.read_size)
@@ -85,9 +86,7 @@ class TableSetUp(SetUpTool[Table]):
         piece = self.state[drag.grip.name]
         if isinstance(piece, Formation):
             return _standing_on(ghosts.carried(piece, drag))
-        by = tidied(drag.shift, piece.outline)
-        holes = {"holes": [shifted(hole, by) for hole in piece.holes]}
-        return {"outline": shifted(piece.outline, by), **(holes if piece.holes else {})}
+        return outlines.shifted(piece, tidied(drag.shift, piece.shape.exterior.coords))
 
     def placed_at(self, name: str, at: Point) -> Changes:
         piece = self.state[name]

@@ -13,6 +13,7 @@ import math
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.maths import (
@@ -32,9 +33,9 @@ from geomove.formations.model.geometry import TOLERANCE, Floats
 CHORD = record("from_x from_y to_x to_y sin cos half_length stray", "size")
 
 
-def strip_tree(polygon: shapely.Polygon) -> NDArray[np.void]:
+def strip_tree(shape: BaseGeometry) -> NDArray[np.void]:
     """The chords of each of its rings, one tree after another."""
-    rings = (shapely.get_coordinates(ring) for ring in shapely.get_rings(polygon))
+    rings = (shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shape)))
     return np.concatenate([_ring_tree(points) for points in rings])
 
 

@@ -21,7 +21,7 @@ from geomove.formations.io.roster_columns import LENGTHS, MANOEUVRING, NEEDED, O
 from geomove.formations.io.roster_rows import RowReader
 from geomove.formations.io.spreadsheet import read_spreadsheet
 from geomove.formations.model.pieces import Formation
-from geomove.formations.model.position import motion_class
+from geomove.formations.model.position import motion_class, position_of
 from geomove.formations.model.rulings import Rules
 from geomove.formations.model.units import (
     USUAL_UD_MM,
@@ -91,6 +91,7 @@ def write_roster(state: object, path: FilePath) -> None:
     lost = {
         **{f"the formations' {key!r}": key not in (*keys, "at") for key in fields},
         "the terrain": table.terrain,
+        "the scenario": any(position_of(table).scenario),
         "the rules": table.rules.to_dict(),
         f"ud_mm = {plain(table.ud_mm)}": table.ud_mm != USUAL_UD_MM,
         "the plays": isinstance(state, Record) and state.plays,

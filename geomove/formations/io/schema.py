@@ -5,20 +5,22 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Any, TypeVar
 
 from geomove.core.entries import Entries
 from geomove.core.errors import Fault, ScenarioError, UnknownName, refuse, warn
-from geomove.core.fields import argument, read_name
+from geomove.core.fields import argument, read_name, read_text
 from geomove.core.frozen import trusted_copy
-from geomove.core.names import find, folded
+from geomove.core.names import find, folded, suggestion
 from geomove.core.text import brief, listed
 from geomove.formations.io.snapping import snapped, warn_of_shifts
 from geomove.formations.model import soundness
-from geomove.formations.model.pieces import Formation, Terrain, footprint
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.placing import built_in_place
 from geomove.formations.model.position import Position, position_of
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.scenario import DeploymentZone, Objective, Scenario
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import (
     LONGEST,
     USUAL_UD_MM,
@@ -30,8 +32,21 @@ from geomove.formations.model.units import (
 )
 from geomove.formations.table import Table
 
-_KEYS = ("unit", "ud_mm", "table", "rules", "formation", "terrain")
+_KEYS = (
+    "unit",
+    "ud_mm",
+    "table",
+    "rules",
+    "formation",
+    "terrain",
+    "deployment",
+    "objective",
+    "title",
+    "briefing",
+)
 _SUGGESTIONS = 10  # each compares a name with all the others
+
+Sided = TypeVar("Sided", Formation, DeploymentZone, Objective)
 
 
 def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table:
@@ -47,12 +62,20 @@ def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table
     with units.reading(bare=True):
         size = entries.value("table", read_size, (LONGEST, LONGEST), required=True)
         terrain = entries.pieces("terrain", Terrain)
-        formations = _one_spelling_a_side(_formations(entries, units))
-    typed = Position(size, formations, terrain, rules, units)
+        spellings: dict[str, str] = {}
+        formations = _one_spelling_a_side(_formations(entries, units), spellings)
+        scenario = Scenario(
+            _one_spelling_a_side(entries.pieces("deployment", DeploymentZone), spellings),
+            _one_spelling_a_side(entries.pieces("objective", Objective), spellings),
+            entries.value("title", read_text, ""),
+            entries.value("briefing", read_text, ""),
+        )
+    typed = Position(size, formations, terrain, rules, units, scenario=scenario)
     table = entries.finish(lambda: _table(typed, most_shift))
     warn_of_shifts(formations, table.formations, units)
     _warn_of_like_sides(table.sides)
     _warn_of_stranded(position_of(table))
+    _warn_of_absent_sides(table)
     return table
 
 
@@ -64,7 +87,9 @@ def _points(terrain: object) -> int:
     """How many the entries hold, counted before any is read."""
     pieces = (piece for piece in _items(terrain) if isinstance(piece, Mapping))
     rings = (
-        ring for piece in pieces for ring in (piece.get("outline"), *_items(piece.get("holes")))
+        ring
+        for piece in pieces
+        for ring in (piece.get("outline"), piece.get("line"), *_items(piece.get("holes")))
     )
     return sum(len(_items(ring)) for ring in rings)
 
@@ -72,7 +97,14 @@ def _points(terrain: object) -> int:
 def _table(typed: Position, most_shift: float | None) -> Table:
     formations = typed.formations if most_shift is None else snapped(typed, most_shift)
     try:
-        return Table(typed.size, formations, typed.terrain, typed.rules, **vars(typed.units))
+        return Table(
+            typed.size,
+            formations,
+            typed.terrain,
+            typed.rules,
+            **vars(typed.units),
+            **typed.scenario._asdict(),
+        )
     except ScenarioError:
         refuse(soundness.faults(typed, loading=True))  # the same faults, with advice for a file
         raise
@@ -121,12 +153,11 @@ def _name(value: object) -> str:
         return ""  # the fault is reported as the entry is built
 
 
-def _one_spelling_a_side(formations: tuple[Formation, ...]) -> tuple[Formation, ...]:
-    """ "Blue" beside "blue" is one side, spelt as it first is."""
-    spellings: dict[str, str] = {}
-    sides = [spellings.setdefault(folded(f.side), f.side) for f in formations]
-    pairs = zip(formations, sides, strict=True)
-    return tuple(f if f.side == side else trusted_copy(f, side=side) for f, side in pairs)
+def _one_spelling_a_side(pieces: tuple[Sided, ...], spellings: dict[str, str]) -> tuple[Sided, ...]:
+    """ "Blue" beside "blue" is one side, spelt as it first is. `spellings` are those met so far."""
+    sides = [p.side and spellings.setdefault(folded(p.side), p.side) for p in pieces]
+    pairs = zip(pieces, sides, strict=True)
+    return tuple(p if p.side == side else trusted_copy(p, side=side) for p, side in pairs)
 
 
 def _warn_of_like_sides(sides: tuple[str, ...]) -> None:
@@ -148,3 +179,11 @@ def _warn_of_stranded(position: Position) -> None:
             if position.landscape.prepared(rock).intersects(footprint(formation).shrunk(shrink)):
                 text = f"formation {formation.name!r} stands in {rock.name!r}, which is impassable"
                 warn(text)
+
+
+def _warn_of_absent_sides(table: Table) -> None:
+    """With two armies on the table, a zone or an objective of a third side is likely misspelt."""
+    named = dict.fromkeys(p.side for p in (*table.deployment, *table.objectives) if p.side)  # type: ignore[attr-defined]
+    for side in (side for side in named if len(table.sides) > 1 and side not in table.sides):
+        fix = suggestion(side, table.sides)
+        warn(f"a deployment zone or an objective is for {side!r}, which has no formation. {fix}")

@@ -13,8 +13,8 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message, joined, number
 from geomove.formations.manoeuvres.swept import Block, Sector
-from geomove.formations.model.geometry import Floats, Point, Pose, Shapes, Span, shapes
-from geomove.formations.model.path import POSES_A_TURN, Bounds, Path
+from geomove.formations.model.geometry import Bounds, Floats, Point, Pose, Shapes, Span, shapes
+from geomove.formations.model.path import POSES_A_TURN, Path
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.units import Units
 

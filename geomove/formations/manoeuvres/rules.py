@@ -197,7 +197,7 @@ class NoRoom(Rule[ManoeuvreMove]):
 
     def obstacle(self, move: ManoeuvreMove, violation: Violation) -> BaseGeometry | None:
         body, position = self.culprit(move, violation), move.position
-        pieces = [position.outline(name) for _, name in move.berth.blocked if name is not None]
+        pieces = [position.obstacle(name) for _, name in move.berth.blocked if name is not None]
         taken = shapely.union_all([*pieces, body.difference(position.top)])
         return taken if taken.intersects(body) else None
 

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model.geometry import (
     TOLERANCE,
+    Bounds,
     Floats,
     Point,
     Pose,
@@ -21,7 +22,6 @@ from geomove.formations.model.geometry import (
     all_ahead,
     bounds_of,
 )
-from geomove.formations.model.path import Bounds
 
 # The straight pieces that stand for an arc where a polygon is wanted. No rule of ours uses them.
 _ARC_PIECES = 48

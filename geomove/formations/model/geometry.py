@@ -22,6 +22,8 @@ Floats = NDArray[np.float64]
 Shapes = NDArray[np.object_]
 Point = tuple[float, float]
 Span = tuple[float, float]  # a stretch of a line: from, and to
+# Left, bottom, right and top.
+Bounds = tuple[float, float, float, float]
 
 # Well-known binary: little-endian (1), a polygon (3) of one ring, of five points.
 _WKB = struct.Struct("<BIII10d")

@@ -11,12 +11,11 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.model.geometry import Floats, Point, Pose, Shapes
+from geomove.formations.model.geometry import Bounds, Floats, Point, Pose, Shapes
 from geomove.formations.model.pieces import Formation
 
 # A move as a player gives it: a number for each link, or a few for each step.
 Turns = tuple[Any, ...]
-Bounds = tuple[float, float, float, float]
 
 POSES_A_TURN = 24
 

@@ -1,9 +1,9 @@
-"""What stands on a table: formations and terrain."""
+"""A formation: a block of bases."""
 
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Self
 
 import shapely
@@ -17,6 +17,7 @@ from geomove.core.fields import (
     Count,
     Flag,
     Name,
+    OneOf,
     optional,
     read_list,
     read_name,
@@ -32,11 +33,10 @@ from geomove.formations.model import layouts, limits
 from geomove.formations.model.footprint import Footprint
 from geomove.formations.model.geometry import Point, Pose
 from geomove.formations.model.measured import Measured
-from geomove.formations.model.units import read_point, read_size
+from geomove.formations.model.units import read_extent, read_point, read_size
 
-Ring = tuple[Point, ...]
-
-TOO_MANY_POINTS = f"The limit is {limits.TERRAIN_POINTS:,} terrain points. Simplify the outlines."
+SYMBOLS = ("infantry", "cavalry", "archers", "artillery", "monster", "leader")
+_FOR_SCENARIOS = ("symbol", "points", "hits_on", "range", "arrives")
 
 
 def _read_order(value: object) -> tuple[str, ...]:
@@ -53,25 +53,19 @@ def _read_count(value: object) -> int:
     return count
 
 
-def _read_height(value: object) -> float:
+def read_height(value: object) -> float:
     fix = "Give a number of 0 or more, such as 2. Heights are only compared with each other."
     if (height := read_number(value, fix)) < 0:
         raise ValueError(fix)
     return height
 
 
-def _read_ring(value: object) -> Ring:
-    fix = "Give three or more points, such as [[0, 0], [4, 0], [4, 3]]."
-    points = read_list(value, fix)
-    if len(points) > limits.TERRAIN_POINTS:
-        raise ValueError(TOO_MANY_POINTS)
-    if len(set(ring := tuple(map(read_point, points)))) < 3:
+def read_points(value: object) -> float:
+    """What something is worth. A whole number stays an int, so that it prints as it was typed."""
+    fix = "Give a number of points, 0 or more."
+    if (points := read_number(value, fix)) < 0:
         raise ValueError(fix)
-    return ring
-
-
-def _read_holes(value: object) -> tuple[Ring, ...]:
-    return tuple(map(_read_ring, read_list(value, "Give a list of outlines.")))
+    return int(points) if points.is_integer() else points
 
 
 @checked
@@ -82,6 +76,9 @@ class Formation(Measured):
     it may lay, and `base` one base's (frontage, depth). `order`, if given, lists the actions
     that it is allowed. Under wheels and pivots `move` is in UD, `height` decides what it hides
     and sees over, and one that is `nimble` may turn twice. `tags` are the user's own values.
+
+    `symbol` is its sign on a map. The rest are read only by battles: the `points` that it is
+    worth, the least face that it `hits_on`, the `range` of its shots, and the turn it `arrives`.
     """
 
     name: Name
@@ -95,11 +92,17 @@ class Formation(Measured):
     base: Annotated[Point, PlainValidator(read_size)] = (1.0, 0.5)
     order: Annotated[tuple[str, ...] | None, optional(_read_order)] = None
     panic: Count = 0
-    height: Annotated[float, PlainValidator(_read_height)] = field(default=1.0, kw_only=True)
+    height: Annotated[float, PlainValidator(read_height)] = field(default=1.0, kw_only=True)
     nimble: Flag = field(default=False, kw_only=True)
     tags: Annotated[Tags, PlainValidator(lambda value: read_tags(value))] = field(
         default=NO_TAGS, kw_only=True
     )
+    _: KW_ONLY
+    symbol: Annotated[str | None, optional(OneOf(SYMBOLS))] = None
+    points: Annotated[float | None, optional(read_points)] = None
+    hits_on: Annotated[int, whole(2, 6)] = 4
+    range: Annotated[float | None, optional(read_extent)] = None
+    arrives: Annotated[int | None, optional(partial(read_whole, least=1))] = None
 
     def __post_init__(self) -> None:
         given = {"files": self.files, "ranks": self.ranks}
@@ -150,8 +153,8 @@ class Formation(Measured):
         """Its body, in UD. Each tag is a property too, unless a field has its name."""
         keys = ("name", "side", "facing", "files", "ranks", "move", "panic")
         own = {"kind": "formation", "bases": len(self.bases)} | {k: getattr(self, k) for k in keys}
-        tags = {key: value for key, value in self.tags.items() if key not in own}
-        return feature(self.body, **own | tags | ({"tags": self.tags} if self.tags else {}))
+        own |= {k: v for k, v in self.to_dict().items() if k in _FOR_SCENARIOS}
+        return feature(self.body, **with_tags(own, self.tags))
 
     def to_dict(self) -> dict[str, Any]:
         unused = ("layout",) if len(self._footprint.cover) == 1 else ("files", "ranks")
@@ -176,48 +179,6 @@ class Formation(Measured):
         return Footprint(self.layout, self.base, Pose(*self.at, self.facing))
 
 
-@checked
-class Terrain(Measured):
-    """A piece of ground: an `outline` of points, perhaps with `holes`.
-
-    Where it is not `impassable`, a link that overlaps it counts as `cost` links. Under wheels
-    and pivots a `cost` forbids the march, and `height` decides what it hides.
-    """
-
-    name: Name
-    outline: Annotated[Ring, PlainValidator(_read_ring)]
-    holes: Annotated[tuple[Ring, ...], PlainValidator(_read_holes)] = ()
-    impassable: Flag = True
-    _: KW_ONLY
-    cost: Annotated[int, whole(1)] = 1
-    height: Annotated[float | None, optional(_read_height)] = None
-
-    def __post_init__(self) -> None:
-        if self.cost > 1 and self.impassable:
-            fix = "Write impassable = false too, or leave the cost out."
-            raise ScenarioError(Fault("is for terrain that can be crossed", field="cost", fix=fix))
-        if point_count(self) > limits.TERRAIN_POINTS:
-            raise ScenarioError(Fault("has too many points", field="holes", fix=TOO_MANY_POINTS))
-        if not shapely.Polygon(self.outline).is_valid:
-            fix = "List the points in order round the edge, each once."
-            raise ScenarioError(Fault("crosses or touches itself", field="outline", fix=fix))
-        if self.holes and not self.shape.is_valid:
-            fix = "Keep each hole inside the outline, and clear of itself and of the others."
-            raise ScenarioError(Fault("cross a line, or lie outside", field="holes", fix=fix))
-
-    @cached_property
-    def shape(self) -> shapely.Polygon:
-        return shapely.Polygon(self.outline, self.holes)
-
-    @property
-    def __geo_interface__(self) -> GeoJSON:
-        properties = {key: getattr(self, key) for key in ("name", "impassable", "cost")}
-        return feature(self.shape, kind="terrain", **properties)
-
-    def __repr__(self) -> str:
-        return f"<Terrain {self.name}: {'impassable' if self.impassable else 'open'}>"
-
-
 def footprint(formation: Formation) -> Footprint:
     """A formation's geometry, which is not among the names promised to users."""
     return formation._footprint
@@ -234,10 +195,16 @@ def filled(formation: Formation) -> Formation:
     return trusted_copy(formation, layout=("X" * formation.files,) * formation.ranks)
 
 
+def base_count(formation: Formation) -> int:
+    return sum(row.count("X") for row in formation.layout)
+
+
 def may_move(formation: Formation) -> bool:
     """Whether its order allows a move."""
     return formation.order is None or "move" in formation.order
 
 
-def point_count(piece: Terrain) -> int:
-    return len(piece.outline) + sum(map(len, piece.holes))
+def with_tags(properties: dict[str, Any], tags: Tags) -> dict[str, Any]:
+    """A piece's GeoJSON properties with its tags, each by itself unless a field has its name."""
+    free = {key: value for key, value in tags.items() if key not in properties}
+    return properties | free | ({"tags": tags} if tags else {})

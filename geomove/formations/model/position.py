@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -14,15 +15,20 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.frozen import trusted_copy
 from geomove.core.state import State
 from geomove.formations.model.bounding import BoundingBoxes
-from geomove.formations.model.geometry import TOLERANCE, Point
-from geomove.formations.model.landscape import Landscape
+from geomove.formations.model.geometry import TOLERANCE, Point, with_area
+from geomove.formations.model.landscape import Landscape, Patch
 from geomove.formations.model.memo import Memo
-from geomove.formations.model.pieces import Formation, Terrain, may_move
+from geomove.formations.model.pieces import Formation, base_count, may_move
 from geomove.formations.model.rulings import MOTIONS, Rules
+from geomove.formations.model.scenario import Objective, Scenario, zone_shape
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import Units
 
 if TYPE_CHECKING:
     from geomove.formations.motion import Motion
+
+
+Piece = Formation | Terrain | Objective
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,7 @@ class Position:
     rules: Rules
     units: Units
     make_table: Callable[[Position], State] | None = field(default=None, repr=False)
+    scenario: Scenario = Scenario()  # noqa: RUF009 - a tuple, and so safe to share
 
     @cached_property
     def table(self) -> Any:
@@ -71,7 +78,7 @@ class Position:
         return name in self._numbers
 
     @property
-    def pieces(self) -> Mapping[str, Formation | Terrain]:
+    def pieces(self) -> Mapping[str, Piece]:
         return _Pieces(self)
 
     def counted(self, formation: Formation) -> Formation:
@@ -82,10 +89,36 @@ class Position:
         return self.motion.counted(formation)
 
     def outline(self, name: str) -> BaseGeometry:
-        """The body of the formation of that name, or the shape of the terrain."""
-        if name in self:
-            return self.counted(self[name]).body
-        return self.landscape.by_name[name].shape
+        """By name: a formation's body, the shape of some terrain, or an objective's spot."""
+        if isinstance(piece := self.pieces[name], Formation):
+            return self.counted(piece).body
+        return piece.shape if isinstance(piece, Terrain) else shapely.Point(piece.at)
+
+    def obstacle(self, name: str) -> BaseGeometry:
+        """The same, as it stands in a move's way: terrain is without its crossings."""
+        if (piece := self.landscape.by_name.get(name)) is not None:
+            return self.landscape.ground(piece)
+        return self.outline(name)
+
+    def height(self, formation: Formation) -> float:
+        """Its own height, and that of any hill that it stands on."""
+        return formation.height + self.landscape.rise_under(formation.body)
+
+    @cached_property
+    def deployment(self) -> list[tuple[str, BaseGeometry]]:
+        """The side of each deployment zone, and its ground on the table."""
+        shapes = ((zone.side, zone_shape(zone, self.size)) for zone in self.scenario.deployment)
+        return [(side, s if self.top.covers(s) else with_area(s & self.top)) for side, s in shapes]
+
+    def holder(self, objective: Objective) -> str | None:
+        """The side with the most bases in the formations that are at it; None in a tie."""
+        (x, y), reach = objective.at, objective.radius + TOLERANCE
+        spot, bases = shapely.Point(x, y), Counter[str]()
+        for formation in (self.formations[n] for n in self._boxes.near((x, y, x, y), reach)):
+            if self.counted(formation).body.distance(spot) <= reach:
+                bases[formation.side] += base_count(formation)
+        leaders = [side for side, count in bases.items() if count == max(bases.values())]
+        return leaders[0] if len(leaders) == 1 else None
 
     def neighbours(self, mover: Formation, shape: BaseGeometry, within: float) -> list[Formation]:
         """The other formations no further than `within` from `shape`, in the file's order."""
@@ -104,11 +137,11 @@ class Position:
             other for other in self.neighbours(mover, shape, within) if other.side != mover.side
         ]
 
-    def rocks(self, shape: BaseGeometry) -> list[Terrain]:
+    def rocks(self, shape: BaseGeometry) -> list[Patch]:
         """The impassable terrain whose bounding box meets that of `shape`."""
         return [piece for piece in self.landscape.near(shape) if piece.impassable]
 
-    def slow_terrain(self, shape: BaseGeometry) -> list[Terrain]:
+    def slow_terrain(self, shape: BaseGeometry) -> list[Patch]:
         """The terrain that costs more than 1, and whose bounding box meets that of `shape`."""
         near = self.landscape.near(shape) if self.landscape.has_costs else ()
         return [piece for piece in near if piece.cost > 1]
@@ -166,8 +199,7 @@ class Position:
         return after
 
     def __reduce__(self) -> tuple[Any, ...]:
-        fields = self.size, self.formations, self.terrain, self.rules, self.units, self.make_table
-        return Position, fields
+        return Position, tuple(getattr(self, field.name) for field in fields(self))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -190,19 +222,26 @@ def position_of(table: State) -> Position:
     return position
 
 
-class _Pieces(Mapping[str, Formation | Terrain]):
-    """A position's formations and then its terrain, by name."""
+class _Pieces(Mapping[str, Piece]):
+    """A position's formations, then its terrain and its objectives, by name."""
 
     def __init__(self, position: Position) -> None:
         self._position = position
 
-    def __getitem__(self, name: str) -> Formation | Terrain:
+    def __getitem__(self, name: str) -> Piece:
         position = self._position
-        return position[name] if name in position else position.landscape.by_name[name]
+        if name in position:
+            return position[name]
+        return position.landscape.by_name.get(name) or self._objectives[name]
 
     def __iter__(self) -> Iterator[str]:
         yield from (formation.name for formation in self._position.formations)
         yield from self._position.landscape.by_name
+        yield from self._objectives
 
     def __len__(self) -> int:
-        return len(self._position.formations) + len(self._position.terrain)
+        return len(self._position.formations) + len(self._position.terrain) + len(self._objectives)
+
+    @property
+    def _objectives(self) -> dict[str, Objective]:
+        return {objective.name: objective for objective in self._position.scenario.objectives}

@@ -12,8 +12,9 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model.arcs import arc
 from geomove.formations.model.geometry import TOLERANCE, Point, with_area
-from geomove.formations.model.pieces import Formation, Terrain, footprint
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
+from geomove.formations.model.terrain import Terrain
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class View:
     def in_arc(self) -> BaseGeometry:
         """The part that is in the viewer's front arc. It is empty unless that has an area."""
         size = self.position.size
-        whole = shapely.box(0, 0, *size) if self.target is None else self.target.body
+        whole = self.position.top if self.target is None else self.target.body
         return with_area(whole.intersection(arc(self.viewer, "front", math.hypot(*size))))
 
     @cached_property
@@ -62,12 +63,12 @@ class View:
 
     def _high_enough(self, field: BaseGeometry) -> list[str]:
         """The names of the pieces near `field` that hide what is behind them."""
-        target = self.target or self.viewer
-        least = max(self.viewer.height, target.height) - TOLERANCE
+        target, height = self.target or self.viewer, self.position.height
+        least = max(height(self.viewer), height(target)) - TOLERANCE
         others = self.position.neighbours(self.viewer, field, 0)
-        terrain = self.position.landscape.near(field)
+        terrain = self.position.landscape.pieces_near(field)
         return [
-            *(f.name for f in others if f.name != target.name and f.height >= least),
+            *(f.name for f in others if f.name != target.name and height(f) >= least),
             *(piece.name for piece in terrain if self._hides(piece, least)),
         ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -12,9 +12,11 @@ import shapely
 from geomove.core.errors import Fault, keyword
 from geomove.core.names import spelt_two_ways, used_twice
 from geomove.formations.model import limits
-from geomove.formations.model.geometry import TOLERANCE, Floats, penetration, shapes
-from geomove.formations.model.pieces import TOO_MANY_POINTS, Formation, footprint, point_count
-from geomove.formations.model.position import Position
+from geomove.formations.model.geometry import TOLERANCE, Floats, penetration, shapes, with_area
+from geomove.formations.model.outlines import TOO_MANY_POINTS, point_count
+from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.position import Piece, Position
+from geomove.formations.model.scenario import zone_shape
 
 # A legal landing may be the tolerance over a line on each of two axes, and must still load.
 ALLOWED = 2 * TOLERANCE
@@ -32,12 +34,42 @@ def faults(position: Position, snap: float | None = None, loading: bool = False)
         yield from too_large
         return
     formations = position.formations
-    yield from used_twice((formation.name for formation in formations), "formation")
-    yield from used_twice((piece.name for piece in position.terrain), "terrain")
-    for name in sorted({f.name for f in formations} & {piece.name for piece in position.terrain}):
-        yield Fault("is a formation's too", f"terrain {name!r}", "name", "Give each its own name.")
-    yield from spelt_two_ways(((f"formation {f.name!r}", f.side) for f in formations), "side")
+    scenario, owners = position.scenario, dict[str, str]()
+    named: dict[str, Sequence[Piece]] = {
+        "formation": formations,
+        "terrain": position.terrain,
+        "objective": scenario.objectives,
+    }
+    for kind, pieces in named.items():
+        names = [piece.name for piece in pieces]
+        yield from used_twice(names, kind)
+        for name in sorted(owners.keys() & names):
+            problem = f"is a {owners[name]}'s too"
+            yield Fault(problem, f"{kind} {name!r}", "name", "Give each its own name.")
+        owners |= dict.fromkeys(names, kind)
+    sides = [
+        *((f"formation {f.name!r}", f.side) for f in formations),
+        *((f"deployment {n}", zone.side) for n, zone in enumerate(scenario.deployment, 1)),
+        *((f"objective {o.name!r}", o.side) for o in scenario.objectives if o.side),
+    ]
+    yield from spelt_two_ways(sides, "side")
+    yield from _scenario_off_the_table(position)
     yield from misplaced(position, snap, loading)
+
+
+def _scenario_off_the_table(position: Position) -> Iterator[Fault]:
+    within = f"Keep it within {position.units.place(position.size)}."
+    room = position.top.buffer(ALLOWED, join_style="mitre")
+    for number, zone in enumerate(position.scenario.deployment, 1):
+        shape, entry = zone_shape(zone, position.size), f"deployment {number}"
+        form = next(key for key in ("depth", "circle", "line", "box", "outline") if vars(zone)[key])
+        # A circle or a line may hang over the edge, to give a zone in a corner or across one.
+        may_hang_over = form in ("circle", "line") and not with_area(shape & position.top).is_empty
+        if not (may_hang_over or room.covers(shape)):
+            yield Fault(f"puts the zone of {zone.side!r} off the table", entry, form, within)
+    for objective in position.scenario.objectives:
+        if not room.intersects(shapely.Point(objective.at)):
+            yield Fault("is off the table", f"objective {objective.name!r}", "at", within)
 
 
 def misplaced(

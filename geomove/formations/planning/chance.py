@@ -13,8 +13,10 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.frozen import trusted_copy
 from geomove.formations.model.geometry import TOLERANCE, Floats, Pose, shapes
-from geomove.formations.model.pieces import Formation, Terrain, placed
+from geomove.formations.model.outlines import shifted
+from geomove.formations.model.pieces import Formation, placed
 from geomove.formations.model.position import Position
+from geomove.formations.model.terrain import Terrain
 from geomove.formations.referee import check_charge, check_move
 from geomove.formations.rules.move import Move
 
@@ -75,7 +77,7 @@ def _within_reach(
     swing = min(math.radians(turn_error * len(move.path.turns)), 2)
     stray = 2 * error + swing * math.hypot(right - left, top - bottom) + mover.width
     area = area.buffer(stray + max(rules.enemy_gap, rules.friend_gap, rules.engage_gap))
-    return [mover, *position.neighbours(mover, area, 0)], position.landscape.near(area)
+    return [mover, *position.neighbours(mover, area, 0)], position.landscape.pieces_near(area)
 
 
 def _touching(outlines: list[BaseGeometry], position: Position) -> list[int]:
@@ -97,5 +99,4 @@ def _shifted_formation(formation: Formation, by: Floats) -> Formation:
 
 
 def _shifted_terrain(piece: Terrain, by: Floats) -> Terrain:
-    rings = [shapely.get_coordinates(ring) + by for ring in shapely.get_rings(piece.shape)]
-    return trusted_copy(piece, outline=rings[0], holes=rings[1:])
+    return trusted_copy(piece, **shifted(piece, tuple(by.tolist())))

@@ -41,7 +41,7 @@ class Rule(ABC, Generic[M]):
 
     def obstacle(self, move: M, violation: Violation) -> BaseGeometry | None:
         """What the culprit overlaps or is too near, if anything."""
-        return None if violation.other is None else move.position.outline(violation.other)
+        return None if violation.other is None else move.position.obstacle(violation.other)
 
     def faulty_steps(self, move: M, violation: Violation) -> list[int]:
         return [] if violation.step is None else [violation.step]

@@ -8,8 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.verdict import Violation
 from geomove.core.words import Message
-from geomove.formations.model.geometry import TOLERANCE, shapes
-from geomove.formations.model.path import Bounds
+from geomove.formations.model.geometry import TOLERANCE, Bounds, shapes
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import Position
 from geomove.formations.rules.entry import Rule

@@ -15,10 +15,11 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message, percentage
 from geomove.formations.model.contacts import Contact, contacts
-from geomove.formations.model.geometry import shapes
+from geomove.formations.model.geometry import Bounds, shapes
+from geomove.formations.model.landscape import Patch
 from geomove.formations.model.losses import Losses
-from geomove.formations.model.path import Bounds, Path
-from geomove.formations.model.pieces import Formation, Terrain, footprint, placed
+from geomove.formations.model.path import Path
+from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 
 Kind = Literal["move", "charge", "flight"]
@@ -100,7 +101,7 @@ class Move(ABC):
         return shapely.box(*self.extent)
 
     @property
-    def rocks(self) -> list[Terrain]:
+    def rocks(self) -> list[Patch]:
         """The impassable terrain whose bounding box meets the `extent`."""
         return [piece for piece in self.position.landscape.around(self.extent) if piece.impassable]
 

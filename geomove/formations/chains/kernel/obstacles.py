@@ -14,7 +14,8 @@ from geomove.formations.chains.kernel import records
 from geomove.formations.engine.convex import quadrilaterals
 from geomove.formations.engine.outlines import CHORD, strip_tree
 from geomove.formations.model.geometry import Point, ahead, bounds_of
-from geomove.formations.model.pieces import Formation, Terrain, footprint, point_count
+from geomove.formations.model.landscape import Patch
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 
 Records = NDArray[np.void]
@@ -59,10 +60,14 @@ def ground_near(
     """
     (x, y), memo = start, position.landscape.memo
     window = shapely.box(x - furthest, y - furthest, x + furthest, y + furthest)
-    small: list[Terrain] = []
+    small: list[Patch] = []
     large = position.slow_terrain(window) if costs else []
     for rock in position.rocks(window):
-        (large if distances or point_count(rock) > _FEW_POINTS else small).append(rock)
+        (
+            large
+            if distances or shapely.get_num_coordinates(rock.shape) > 1 + _FEW_POINTS
+            else small
+        ).append(rock)
     rocks, outlines, chords = _OPEN
     if small:
         pieces = [memo(("pieces", rock.name), partial(_convex_pieces, rock)) for rock in small]
@@ -89,7 +94,7 @@ class _Convex(NamedTuple):
     radius: float
 
 
-def _convex_pieces(rock: Terrain) -> list[_Convex]:
+def _convex_pieces(rock: Patch) -> list[_Convex]:
     """There are so few that plain Python is quicker than NumPy."""
     pieces = []
     for points in quadrilaterals(rock.shape).tolist():
@@ -120,7 +125,7 @@ def _rocks(pieces: list[_Convex], start: Point, furthest: float) -> Records:
     return np.array(rows, float).reshape(-1).view(_ROCK)
 
 
-def _outlines(terrain: list[Terrain], trees: list[Records], start: Point) -> Records:
+def _outlines(terrain: list[Patch], trees: list[Records], start: Point) -> Records:
     rows, first, point = [], 0, shapely.Point(start)
     for piece, tree in zip(terrain, trees, strict=True):
         left, bottom, right, top = piece.shape.bounds

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from geomove.formations.engine.convex import quadrilaterals
 from geomove.formations.manoeuvres.kernel.records import PIECE, code_of
 from geomove.formations.model.geometry import TOLERANCE, Floats, Pose, Rect
-from geomove.formations.model.pieces import Formation, Terrain, footprint
+from geomove.formations.model.landscape import Patch
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 
 # A piece's `gaps` and `codes`.
@@ -81,7 +82,7 @@ def _borders(position: Position) -> list[list[tuple[float, float]]]:
     return [Pose(0, 0, 0).corners(rect) for rect in rects]
 
 
-def _cut(terrain: Terrain) -> Floats:
+def _cut(terrain: Patch) -> Floats:
     return _records(quadrilaterals(terrain.shape))
 
 
