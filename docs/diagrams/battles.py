@@ -5,7 +5,7 @@ from functools import partial
 import geomove as gm
 from geomove.core.draw.figures import plot
 from geomove.core.options import Options
-from geomove.formations.battle.battle import course_of
+from geomove.formations.battle.battle import state_of
 from geomove.formations.battle.draw import draw_turn
 from geomove.formations.battle.story import chapters
 
@@ -26,8 +26,8 @@ def begun():
 
 def turn():
     [table] = gm.formations.deployments(1, seed=2, size=(28, 20), formations=10, rocks=2, apart=9)
-    course = course_of(gm.play_out(gm.Battle(table, turns=2, seed=1), "greedy"))
-    return plot(partial(draw_turn, start=table, chapter=chapters(course)[1]), None, Options())
+    state = state_of(gm.play_out(gm.Battle(table, turns=2, seed=1), "greedy"))
+    return plot(partial(draw_turn, start=table, chapter=chapters(state)[1]), None, Options())
 
 
 DIAGRAMS = {"battles-go": lambda: begun().plot(), "battles-turn": turn}

@@ -20,9 +20,9 @@ from geomove.core.errors import BadArgument
 from geomove.core.fields import argument
 from geomove.core.results import Plan
 from geomove.core.verdict import Verdict
-from geomove.formations.battle.battle import Battle, course_of, resumed
+from geomove.formations.battle.battle import Battle, resumed, state_of
 from geomove.formations.battle.command import PLAY
-from geomove.formations.battle.files import file_content, read_course
+from geomove.formations.battle.files import file_content, read_battle
 from geomove.formations.battle.story import story
 from geomove.formations.benchmarking.timing import benchmark
 from geomove.formations.io.house_file import run_house_file
@@ -233,9 +233,9 @@ GAME = Game(
     match=MatchFormat(
         "battle",
         Battle,
-        read=lambda start, terms, plays: resumed(read_course(start, terms, plays)),
-        content=lambda battle: file_content(course_of(battle)),
-        reviewed=lambda battle: str(story(course_of(battle), reviewed=True)),
-        resumed=lambda battle, fight: resumed(course_of(battle), fight),
+        read=lambda start, terms, plays: resumed(read_battle(start, terms, plays)),
+        content=lambda battle: file_content(state_of(battle)),
+        reviewed=lambda battle: str(story(state_of(battle), reviewed=True)),
+        resumed=lambda battle, fight: resumed(state_of(battle), fight),
     ),
 )

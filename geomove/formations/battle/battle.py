@@ -20,7 +20,6 @@ from geomove.core.recorder import named_arguments
 from geomove.core.text import brief
 from geomove.formations.battle import measures, story
 from geomove.formations.battle.chance import Rolled
-from geomove.formations.battle.course import Course, score
 from geomove.formations.battle.fights import (
     FightOdds,
     OwnFight,
@@ -29,6 +28,7 @@ from geomove.formations.battle.fights import (
     odds_of_dice,
 )
 from geomove.formations.battle.files import read_terms
+from geomove.formations.battle.state import BattleState, score
 from geomove.formations.battle.turns import Face
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
@@ -61,46 +61,46 @@ class Battle(Drawable):
             raise BadArgument(f"A battle is fought on a Table, not on {brief(table)}.")
         self._fight = _read_fight(fight)
         terms = read_terms(turns, seed, order_die, own_fight=fight is not None)
-        self._course = Course.begun(table, terms, Rolled(terms, fight, 0))
+        self._state = BattleState.begun(table, terms, Rolled(terms, fight, 0))
 
     @property
     def table(self) -> Table:
-        return self._course.table
+        return self._state.table
 
     @property
     def record(self) -> Record:
         """Its moves, charges and flights."""
-        return self._course.record
+        return self._state.record
 
     @property
     def turn(self) -> int:
         """The turn that is being played, from 1; once it is over, the last."""
-        return self._course.turn.number
+        return self._state.turn.number
 
     @property
     def turns(self) -> int:
         """The most turns that it may last."""
-        return self._course.terms.turns
+        return self._state.terms.turns
 
     @property
     def side(self) -> str | None:
         """Whose go it is; None once it is over."""
-        return self._course.side
+        return self._state.side
 
     @property
     def waiting(self) -> tuple[str, ...]:
         """The formations that may act now."""
-        return () if self.side is None else self._course.turn.fresh(self.table, self.side)
+        return () if self.side is None else self._state.turn.fresh(self.table, self.side)
 
     @property
     def acted(self) -> frozenset[str]:
         """The formations, of any side, that have acted this turn."""
-        return self._course.turn.acted
+        return self._state.turn.acted
 
     @property
     def dice(self) -> Mapping[str, tuple[Face, ...]]:
         """By side, this turn's unused order dice, each as the actions on its face."""
-        return self._course.turn.dice
+        return self._state.turn.dice
 
     @property
     def over(self) -> bool:
@@ -109,17 +109,17 @@ class Battle(Drawable):
     @property
     def score(self) -> dict[str, int]:
         """By side, the enemy bases removed less its own."""
-        return score(self._course.start, self.table)
+        return score(self._state.start, self.table)
 
     @property
     def panic(self) -> dict[str, int]:
         """By side, the panic of its formations, those destroyed included."""
-        return measures.panic(self._course)
+        return measures.panic(self._state)
 
     @property
     def winner(self) -> str | None:
         """The side with the highest score once it is over; None until then, and for a tie."""
-        return self._course.winner
+        return self._state.winner
 
     def play(
         self, action: Any, /, *args: Any, note: str = "", force: bool = False, **kwargs: Any
@@ -133,13 +133,13 @@ class Battle(Drawable):
         play = self._read(action, args, kwargs)
         note = argument("note", note, read_text) or play.note
         forced = argument("force", force, read_flag) or play.forced
-        course = self._course
-        chance = Rolled(course.terms, self._fight, len(course.events))
-        return resumed(course.after(replace(play, note=note, forced=forced), chance), self._fight)
+        state = self._state
+        chance = Rolled(state.terms, self._fight, len(state.events))
+        return resumed(state.after(replace(play, note=note, forced=forced), chance), self._fight)
 
     def undo(self) -> Battle:
         """The battle before its last go. Playing that go again rolls the same dice."""
-        return resumed(self._course.undone(), self._fight)
+        return resumed(self._state.undone(), self._fight)
 
     def fight_odds(self, charge: MoveVerdict | MovePlan) -> FightOdds:
         """The odds that the usual fight gives the mover to `.win` and to `.lose`, after a combat
@@ -153,7 +153,7 @@ class Battle(Drawable):
 
     def to_dict(self) -> dict[str, Any]:
         """One row of what designers measure, such as the winner and the turn of first contact."""
-        return measures.row(self._course)
+        return measures.row(self._state)
 
     @takes_options
     def to_html(self, path: FilePath, *, title: str = REPORT_TITLE, options: Options) -> None:
@@ -161,35 +161,35 @@ class Battle(Drawable):
         from geomove.core.draw.page import save_page
         from geomove.formations.battle.report import battle_page
 
-        save_page(path, title, partial(battle_page, self._course, options=options))
+        save_page(path, title, partial(battle_page, self._state, options=options))
 
     @takes_options
     def animate(self, path: FilePath, *, speed: float = 1, options: Options) -> None:
         """Write a GIF of every move, under its story. At `speed=2` it runs twice as fast."""
         from geomove.core.draw.film import save_film
 
-        record, captions = self.record, story.captions(self._course)
+        record, captions = self.record, story.captions(self._state)
         save_film(path, record.start, picked(record), lambda n: captions[n - 1], speed, options)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Battle) and self._course == other._course
+        return isinstance(other, Battle) and self._state == other._state
 
     def __hash__(self) -> int:
-        return hash((self._course.terms, self._course.turn))
+        return hash((self._state.terms, self._state.turn))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return resumed, (self._course, _Portable(self._fight))
+        return resumed, (self._state, _Portable(self._fight))
 
     def __str__(self) -> str:
-        return str(story.story(self._course))
+        return str(story.story(self._state))
 
     def __repr__(self) -> str:
-        return f"<Battle: {story.standing(self._course)}>"
+        return f"<Battle: {story.standing(self._state)}>"
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.battle.draw import draw_battle
 
-        draw_battle(canvas, self._course)
+        draw_battle(canvas, self._state)
 
     def _read(self, action: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Play:
         if isinstance(action, str):
@@ -215,21 +215,21 @@ class Battle(Drawable):
         return replace(play, arguments=arguments)
 
 
-def course_of(battle: Battle) -> Course:
+def state_of(battle: Battle) -> BattleState:
     """All that a battle holds, which is not among the names promised to users."""
-    return battle._course
+    return battle._state
 
 
 def fight_of(battle: Battle) -> OwnFight | None:
     return battle._fight
 
 
-def resumed(course: Course, fight: OwnFight | None = None) -> Battle:
+def resumed(state: BattleState, fight: OwnFight | None = None) -> Battle:
     """The battle that has come so far. `fight` is its own, if it has one."""
-    if _read_fight(fight) is not None and not course.terms.own_fight:
+    if _read_fight(fight) is not None and not state.terms.own_fight:
         raise BadArgument("This battle is played with the usual fight. Leave 'fight' out.")
     battle = object.__new__(Battle)
-    battle._course, battle._fight = course, fight
+    battle._state, battle._fight = state, fight
     return battle
 
 

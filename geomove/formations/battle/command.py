@@ -8,7 +8,7 @@ from geomove.core import shell
 from geomove.core.commands import Command, Option, Outcome
 from geomove.core.errors import BadArgument
 from geomove.core.record import Record
-from geomove.formations.battle.battle import Battle, course_of
+from geomove.formations.battle.battle import Battle, state_of
 from geomove.formations.battle.playing import play_out
 
 
@@ -26,7 +26,7 @@ def _play(
         )
     terms = {"seed": 0} | terms
     battle = game if isinstance(game, Battle) else Battle(game.now, **terms)
-    sides = course_of(battle).start.sides
+    sides = state_of(battle).start.sides
     players = dict.fromkeys(sides, "greedy") | (bots or {})
     for colour, bot in (("blue", blue), ("red", red)):
         named = [side for side in sides if side.casefold() == colour]

@@ -17,8 +17,8 @@ from geomove.core.draw.look import FONT_SIZE
 from geomove.core.narration import Played
 from geomove.core.words import Message, lines
 from geomove.formations.battle import story
-from geomove.formations.battle.course import Course
 from geomove.formations.battle.events import Go
+from geomove.formations.battle.state import BattleState
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import close_in, draw_table
 from geomove.formations.model.pieces import Formation
@@ -26,12 +26,12 @@ from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
 
 
-def draw_battle(canvas: Canvas, course: Course) -> None:
+def draw_battle(canvas: Canvas, state: BattleState) -> None:
     """The table, with whose go it is, who may act, who has acted, and the score."""
-    table, side, look = course.table, course.side, canvas.look
+    table, side, look = state.table, state.side, canvas.look
     draw_table(canvas, position_of(table), zones=False)
     if side is not None:
-        if acted := [table[name].body for name in sorted(course.turn.acted) if name in table]:
+        if acted := [table[name].body for name in sorted(state.turn.acted) if name in table]:
             canvas.shape(acted, fc=(1, 1, 1, 0.6), lw=0, zorder=shapes.BODIES + 1.2, gid="acted")
             tick: dict[str, Any] = {
                 "marker": r"$\checkmark$",
@@ -41,11 +41,11 @@ def draw_battle(canvas: Canvas, course: Course) -> None:
             }
             shapes.dots(canvas, shapely.get_coordinates(shapely.centroid(acted)), **tick)
             canvas.key(Message("has acted"), line=True, ls="", **tick)
-        waiting = [table[name].body.buffer(0.22) for name in course.turn.fresh(table, side)]
+        waiting = [table[name].body.buffer(0.22) for name in state.turn.fresh(table, side)]
         halo: dict[str, Any] = {"fc": to_rgba(look.accent, 0.5), "ec": look.accent, "lw": 0.8}
         canvas.shape(waiting, zorder=shapes.ZONES, gid="waiting", **halo)
         canvas.key(Message("may act now"), **halo)
-    canvas.headline(lines(story.standing(course), [story.score_told(course.start, table)]))
+    canvas.headline(lines(story.standing(state), [story.score_told(state.start, table)]))
 
 
 def draw_start(canvas: Canvas, start: Table) -> None:

@@ -16,8 +16,8 @@ from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.recorder import named_arguments
 from geomove.core.text import brief, counted, listed
 from geomove.formations.battle.chance import Rolled, Terms
-from geomove.formations.battle.course import Course
 from geomove.formations.battle.fights import Fight, fight_dice
+from geomove.formations.battle.state import BattleState
 from geomove.formations.battle.turns import USUAL_ORDER_DIE, read_order_die
 from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
@@ -39,29 +39,29 @@ def read_terms(
     )
 
 
-def file_content(course: Course) -> dict[str, Any]:
+def file_content(state: BattleState) -> dict[str, Any]:
     terms = {
-        key: plain(value) for key in _TERMS if (value := getattr(course.terms, key)) is not False
+        key: plain(value) for key in _TERMS if (value := getattr(state.terms, key)) is not False
     }
-    plays = [entry for event in course.events for entry in event.entries()]
-    return course.start.to_dict() | {"battle": terms, "play": plays}
+    plays = [entry for event in state.events for entry in event.entries()]
+    return state.start.to_dict() | {"battle": terms, "play": plays}
 
 
-def read_course(start: Table, given: object, entries: Sequence[Mapping[str, Any]]) -> Course:
+def read_battle(start: Table, given: object, entries: Sequence[Mapping[str, Any]]) -> BattleState:
     """Referee every go again, by the dice, the fights and the flights that the file holds."""
     terms = _terms_in_file(given)
     if not entries:
-        return Course.begun(start, terms, Rolled(terms, None, 0))
-    written = _Written(terms, entries)
+        return BattleState.begun(start, terms, Rolled(terms, None, 0))
+    written = _FromFile(terms, entries)
     with blaming_play(lambda: written.place):
-        course = Course.begun(start, terms, written)
+        state = BattleState.begun(start, terms, written)
         while written.read < len(entries):
-            play = written.go(course)
-            course = course.after(play, written)
-    return course
+            play = written.go(state)
+            state = state.after(play, written)
+    return state
 
 
-class _Written:
+class _FromFile:
     """The Chance of a battle that is being opened: each answer is its file's next entry."""
 
     def __init__(self, terms: Terms, entries: Sequence[Mapping[str, Any]]) -> None:
@@ -73,15 +73,13 @@ class _Written:
         """The number and the action of the entry last read."""
         return self.read, self._entries[self.read - 1].get("action")
 
-    def go(self, course: Course) -> Play:
+    def go(self, state: BattleState) -> Play:
         play = self._next("move", "charge", "pass")
         if play.action != "pass":
-            named_arguments(course.table, play.action, (), play.arguments)
+            named_arguments(state.table, play.action, (), play.arguments)
             return play
-        if course.side and _only(play, "side").get("side", course.side) != course.side:
-            raise BadArgument(
-                f"{brief(play.arguments['side'])} passes, but {course.side} is to go."
-            )
+        if state.side and _only(play, "side").get("side", state.side) != state.side:
+            raise BadArgument(f"{brief(play.arguments['side'])} passes, but {state.side} is to go.")
         return play
 
     def orders(self, turn: int, counts: Mapping[str, int]) -> dict[str, tuple[int, ...]]:

@@ -8,34 +8,34 @@ from itertools import pairwise
 from typing import Any
 
 from geomove.formations.battle.bots.moves import can_charge, enemies_in_range
-from geomove.formations.battle.course import Course, bases, leader, score
 from geomove.formations.battle.events import Go
+from geomove.formations.battle.state import BattleState, bases, leader, score
 from geomove.formations.model.position import position_of
 
 
-def panic(course: Course) -> dict[str, int]:
+def panic(state: BattleState) -> dict[str, int]:
     """Each side's panic, with that of its formations that were destroyed."""
-    total = dict.fromkeys(course.start.sides, 0)
-    for formation in course.table.formations:
+    total = dict.fromkeys(state.start.sides, 0)
+    for formation in state.table.formations:
         total[formation.side] += formation.panic
-    for go in course.goes:
+    for go in state.goes:
         if go.destroyed and go.rout:
             fallen, flight = go.rout.before[go.destroyed], go.rout.verdict
             total[fallen.side] += fallen.panic + (0 if flight is None else flight.panic)
     return total
 
 
-def row(course: Course) -> dict[str, Any]:
+def row(state: BattleState) -> dict[str, Any]:
     """The battle as one row of a table of many."""
-    start, goes, scores = course.start, course.goes, score(course.start, course.table)
+    start, goes, scores = state.start, state.goes, score(state.start, state.table)
     routs = [go.rout for go in goes if go.rout]
     leaders = [side for rout in routs if (side := leader(score(start, rout.after)))]
-    counts: Counter[str] = bases(start) - bases(course.table)
-    by_side = {"score": scores, "lost": counts, "panic": panic(course)}
+    counts: Counter[str] = bases(start) - bases(state.table)
+    by_side = {"score": scores, "lost": counts, "panic": panic(state)}
     return {
-        "over": course.side is None,
-        "turns": course.turn.number,
-        "winner": course.winner,
+        "over": state.side is None,
+        "turns": state.turn.number,
+        "winner": state.winner,
         "score": max(scores.values()),
         **{f"{key}_{side}": of[side] for key, of in by_side.items() for side in start.sides},
         "first_contact": next((go.turn.number for go in goes if go.fight), None),

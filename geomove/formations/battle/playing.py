@@ -13,7 +13,7 @@ from geomove.core.fields import argument, read_whole
 from geomove.core.names import suggestion
 from geomove.core.play import Play
 from geomove.core.text import brief, listed
-from geomove.formations.battle.battle import Battle, course_of
+from geomove.formations.battle.battle import Battle, state_of
 from geomove.formations.battle.bots.greedy import greedy
 from geomove.formations.battle.bots.random import random
 from geomove.formations.battle.bots.search import search
@@ -54,7 +54,7 @@ def play_out(
     """
     if not isinstance(battle, Battle):
         raise BadArgument(f"'battle' is {brief(battle)}. Give a Battle, such as gm.Battle(table).")
-    players = _read_bots(bots, course_of(battle).start.sides)
+    players = _read_bots(bots, state_of(battle).start.sides)
     for _ in count() if goes is None else range(argument("goes", goes, read_whole, 0)):
         if battle.side is None:
             break
@@ -65,11 +65,11 @@ def play_out(
 
 
 def _after_go(battle: Battle, bot: Bot) -> Battle:
-    course, name = course_of(battle), getattr(bot, "__name__", None) or brief(bot)
+    state, name = state_of(battle), getattr(bot, "__name__", None) or brief(bot)
     who = f"The bot {name!r}, for {battle.side} in turn {battle.turn},"
     kept = "The battle so far is this error's .battle."
     try:
-        choice = bot(battle, course.terms.rng(BOT, len(course.events)))
+        choice = bot(battle, state.terms.rng(BOT, len(state.events)))
     except Exception as error:
         message = f"{who} failed: {type(error).__name__}: {error}\n{kept}"
         raise BotError(message, name, None, battle, None) from error

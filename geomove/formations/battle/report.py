@@ -13,29 +13,29 @@ from geomove.core.fields import read_choice
 from geomove.core.options import Options
 from geomove.core.words import Message, joined
 from geomove.formations.battle import story
-from geomove.formations.battle.course import Course, bases, score
 from geomove.formations.battle.draw import draw_start, draw_turn
 from geomove.formations.battle.events import Go
 from geomove.formations.battle.fights import Fight, hits
 from geomove.formations.battle.measures import panic
+from geomove.formations.battle.state import BattleState, bases, score
 from geomove.formations.draw.shapes import side_looks
 from geomove.formations.model.position import position_of
 
 _DPI = 160  # there are few pictures, so they can be sharp when enlarged
 
 
-def battle_page(course: Course, title: str, options: Options) -> str:
+def battle_page(state: BattleState, title: str, options: Options) -> str:
     illustrator = Illustrator(options, _DPI)
-    start = illustrator.picture(partial(draw_start, start=course.start), Message("The start"))
+    start = illustrator.picture(partial(draw_start, start=state.start), Message("The start"))
     look = STYLES[read_choice(options.style, *STYLES)].with_colours(options.colours or {})
-    looks = side_looks(position_of(course.start))
+    looks = side_looks(position_of(state.start))
     page = _Page(
-        course, illustrator, {s: f"--side: {look.side_colour(n)}" for s, n in looks.items()}
+        state, illustrator, {s: f"--side: {look.side_colour(n)}" for s, n in looks.items()}
     )
-    chapters = story.chapters(course)
+    chapters = story.chapters(state)
     body = [
-        tag("p", story.standing(course), class_="result"),
-        tag("p", story.summary(course)),
+        tag("p", story.standing(state), class_="result"),
+        tag("p", story.summary(state)),
         page.tally(),
         tag("nav", *map(page.link, chapters)),
         tag("section", tag("h2", Message("The start")), start, class_="turn"),
@@ -48,13 +48,13 @@ def battle_page(course: Course, title: str, options: Options) -> str:
 class _Page:
     """`styles` give an element the colour of each side."""
 
-    course: Course
+    state: BattleState
     illustrator: Illustrator
     styles: dict[str, str]
 
     def tally(self) -> Html:
-        course, start, now = self.course, self.course.start, self.course.table
-        sides, goes = start.sides, course.goes
+        state, start, now = self.state, self.state.start, self.state.table
+        sides, goes = start.sides, state.goes
         winners = [start[go.fight.winner].side for go in goes if go.fight and go.fight.winner]
         fallen = [start[go.destroyed].side for go in goes if go.destroyed]
         rows: dict[str, list[Any]] = {
@@ -65,7 +65,7 @@ class _Page:
             ],
             Message("Fights won"): list(map(winners.count, sides)),
             Message("Formations lost"): list(map(fallen.count, sides)),
-            Message.within("a battle's tally", "Panic"): list(panic(course).values()),
+            Message.within("a battle's tally", "Panic"): list(panic(state).values()),
         }
         heads = (tag("th", tag("span", s, class_="side", style=self.styles[s])) for s in sides)
         return tag(
@@ -78,15 +78,15 @@ class _Page:
         )
 
     def link(self, chapter: story.Chapter) -> Html:
-        lead = tag("small", story.lead_told(self.course.start, chapter.after))
+        lead = tag("small", story.lead_told(self.state.start, chapter.after))
         return tag("a", chapter.heading, lead, href=f"#turn-{chapter.orders.turn}")
 
     def turn(self, chapter: story.Chapter) -> Html:
-        start = self.course.start
+        start = self.state.start
         return tag(
             "section",
             tag("h2", chapter.heading),
-            tag("p", story.orders_told(self.course, chapter.orders), class_="aside"),
+            tag("p", story.orders_told(self.state, chapter.orders), class_="aside"),
             self.illustrator.picture(
                 partial(draw_turn, start=start, chapter=chapter), chapter.heading
             ),
@@ -110,4 +110,4 @@ class _Page:
     def _dice(self, fight: Fight) -> Iterator[Html]:
         for name, rolls in zip((fight.attacker, fight.defender), fight.rolls, strict=True):
             faces = (tag("kbd", face, class_="hit" * hits([face])) for face in sorted(rolls)[::-1])
-            yield tag("span", name, " ", *faces, style=self.styles[self.course.start[name].side])
+            yield tag("span", name, " ", *faces, style=self.styles[self.state.start[name].side])

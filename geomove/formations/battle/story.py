@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from geomove.core.words import Message, joined, lines, listing, quantity
-from geomove.formations.battle.course import Course, bases, leader, score
 from geomove.formations.battle.events import Go, Orders
 from geomove.formations.battle.fights import edge_struck, hits
+from geomove.formations.battle.state import BattleState, bases, leader, score
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
@@ -33,38 +33,38 @@ class Chapter:
         return Message("Turn {turn}", turn=self.orders.turn)
 
 
-def chapters(course: Course) -> list[Chapter]:
-    told, table, goes = [], course.start, course.goes
-    for orders in (event for event in course.events if isinstance(event, Orders)):
+def chapters(state: BattleState) -> list[Chapter]:
+    told, table, goes = [], state.start, state.goes
+    for orders in (event for event in state.events if isinstance(event, Orders)):
         own = [go for go in goes if go.turn.number == orders.turn]
         states = [table, *(played.after for go in own for played in go.played)]
         told.append(Chapter(orders, own, table, table := states[-1]))
     return told
 
 
-def story(course: Course, reviewed: bool = False) -> str:
+def story(state: BattleState, reviewed: bool = False) -> str:
     """The whole battle, turn by turn; if `reviewed`, with the objections of the planners."""
-    parts = [standing(course)]
-    for chapter in chapters(course):
+    parts = [standing(state)]
+    for chapter in chapters(state):
         goes = (line for go in chapter.goes for line in _with_remarks(go, reviewed))
-        parts.append(lines(chapter.heading, [orders_told(course, chapter.orders), *goes], "  "))
+        parts.append(lines(chapter.heading, [orders_told(state, chapter.orders), *goes], "  "))
     return joined(parts, "\n")
 
 
-def standing(course: Course) -> str:
+def standing(state: BattleState) -> str:
     """Whose go it is or, once it is over, the result."""
-    if (side := course.side) is None:
-        return result(course)
+    if (side := state.side) is None:
+        return result(state)
     return Message.plural(
         "Turn {turn} of {turns}: {side} to go, with {count} move left",
         "Turn {turn} of {turns}: {side} to go, with {count} moves left",
-        count=course.turn.moves_left(side), turn=course.turn.number, turns=course.terms.turns,
+        count=state.turn.moves_left(side), turn=state.turn.number, turns=state.terms.turns,
         side=side,
     )  # fmt: skip
 
 
-def result(course: Course) -> str:
-    turns, scores = course.turn.number, score(course.start, course.table)
+def result(state: BattleState) -> str:
+    turns, scores = state.turn.number, score(state.start, state.table)
     if (winner := leader(scores)) is None:
         return Message.plural(
             "A draw after {count} turn", "A draw after {count} turns", count=turns
@@ -85,8 +85,8 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def orders_told(course: Course, orders: Orders) -> str:
-    faces = course.terms.order_die
+def orders_told(state: BattleState, orders: Orders) -> str:
+    faces = state.terms.order_die
     shares = (
         Message(
             "{side} may move {moves} of {formations}", side=side, formations=len(rolls),
@@ -97,9 +97,9 @@ def orders_told(course: Course, orders: Orders) -> str:
     return Message("Orders: {orders}.", orders=listing(shares))
 
 
-def summary(course: Course) -> str:
+def summary(state: BattleState) -> str:
     """The shape of the battle, in a sentence or two."""
-    if not (fights := [(go, go.fight) for go in course.goes if go.fight]):
+    if not (fights := [(go, go.fight) for go in state.goes if go.fight]):
         return Message("No blow is struck.")
     go, fight = fights[0]
     told = [
@@ -138,10 +138,10 @@ def go_told(go: Go) -> str:
     return joined(sentences(go), " ")
 
 
-def captions(course: Course) -> list[str]:
+def captions(state: BattleState) -> list[str]:
     """For a film, the words over each play of the battle's record."""
     told: list[str] = []
-    for go in course.goes:
+    for go in state.goes:
         heading, (deed, *outcome) = Message("Turn {turn}", turn=go.turn.number), sentences(go)
         whole = lines(heading, [deed, joined(outcome, " ")])
         told += [lines(heading, [deed]), whole] if go.rout else [whole] * len(go.played)

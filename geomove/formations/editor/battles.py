@@ -10,7 +10,7 @@ from geomove.core.editing.controls import Act, Command, Feedback, Field, Form
 from geomove.core.editing.history import EditHistory, LogEntry
 from geomove.core.text import percent
 from geomove.formations.battle import story
-from geomove.formations.battle.battle import Battle, course_of, fight_of, resumed
+from geomove.formations.battle.battle import Battle, fight_of, resumed, state_of
 from geomove.formations.battle.playing import BOTS, play_out
 from geomove.formations.editor.drafts import Draft
 from geomove.formations.editor.playing import MoveTool
@@ -38,8 +38,8 @@ class BattleTool(MoveTool):
         return [self.battle]
 
     def status(self) -> str:
-        course = course_of(self.battle)
-        return f"{story.standing(course)}\n{story.score_told(course.start, course.table)}"
+        state = state_of(self.battle)
+        return f"{story.standing(state)}\n{story.score_told(state.start, state.table)}"
 
     def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
         feedback = super().judged(draft, hint, faint)
@@ -47,7 +47,7 @@ class BattleTool(MoveTool):
             return dataclasses.replace(
                 feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint=""
             )
-        if draft.target and draft.is_legal and not course_of(self.battle).terms.own_fight:
+        if draft.target and draft.is_legal and not state_of(self.battle).terms.own_fight:
             odds = self.battle.fight_odds(draft.verdict)
             fight = f"Fight: wins {percent(odds.win)}, loses {percent(odds.lose)}."
             return dataclasses.replace(feedback, hint=f"{fight} {hint}")
@@ -91,7 +91,7 @@ class BattleTool(MoveTool):
 
 def last_go(battle: Battle) -> LogEntry:
     """For the log. The battle rolls the same dice if the play is made again."""
-    go = course_of(battle).goes[-1]
+    go = state_of(battle).goes[-1]
     arguments = {key: value for key, value in go.play.arguments.items() if key != "rolls"}
     words = f"Turn {go.turn.number}: {story.go_told(go)}"
     return LogEntry(words, dataclasses.replace(go.play, arguments=arguments))
@@ -99,5 +99,5 @@ def last_go(battle: Battle) -> LogEntry:
 
 def revived(loaded: Battle, opened: Battle) -> Battle:
     """A battle from a file, with the user's own fight, which no file can hold."""
-    course = course_of(loaded)
-    return resumed(course, fight_of(opened) if course.terms.own_fight else None)
+    state = state_of(loaded)
+    return resumed(state, fight_of(opened) if state.terms.own_fight else None)

@@ -46,7 +46,7 @@ class OutOfTurn(Verdict):
 
 
 @dataclass(frozen=True)
-class Course:
+class BattleState:
     """A battle so far: its `events`, the `record` of their moves, and how the `turn` stands."""
 
     terms: Terms
@@ -55,7 +55,7 @@ class Course:
     turn: Turn
 
     @classmethod
-    def begun(cls, table: Table, terms: Terms, chance: Chance) -> Course:
+    def begun(cls, table: Table, terms: Terms, chance: Chance) -> BattleState:
         if len(table.sides) < 2:
             raise BadArgument("A battle needs formations of two sides or more. Add an enemy.")
         for formation in table.formations:
@@ -84,7 +84,7 @@ class Course:
     def winner(self) -> str | None:
         return leader(score(self.start, self.table)) if self.side is None else None
 
-    def after(self, play: Play, chance: Chance) -> Course:
+    def after(self, play: Play, chance: Chance) -> BattleState:
         """The battle after the side whose go it is has made `play`: a move, a charge or a pass."""
         if (side := self.side) is None:
             raise BadArgument("The battle is over. Undo a go, or begin another battle.")
@@ -96,9 +96,9 @@ class Course:
             record, go = self._moved(side, play, chance)
             record, go = _fought(record, go, chance)
             turn = self.turn.after_go(side, self.table[play.arguments["name"]].name)
-        return Course(self.terms, record, self.events.then(go), turn)._next_go(chance)
+        return BattleState(self.terms, record, self.events.then(go), turn)._next_go(chance)
 
-    def undone(self) -> Course:
+    def undone(self) -> BattleState:
         """The battle as it was before its last go."""
         events = self.events
         while events and isinstance(events.last, Orders):
@@ -108,19 +108,19 @@ class Course:
         record = self.record
         for _ in go.played:
             record = record.undo()
-        return Course(self.terms, record, events.undone(), go.turn)
+        return BattleState(self.terms, record, events.undone(), go.turn)
 
-    def _next_go(self, chance: Chance) -> Course:
+    def _next_go(self, chance: Chance) -> BattleState:
         """Begin new turns until a side can go, or the battle is over."""
-        course, sides, faces = self, self.start.sides, self.terms.order_die
+        state, sides, faces = self, self.start.sides, self.terms.order_die
         standing = Counter(formation.side for formation in self.table.formations)
-        while course.side is None and len(standing) > 1 and course.turn.number < self.terms.turns:
-            number = course.turn.number + 1
+        while state.side is None and len(standing) > 1 and state.turn.number < self.terms.turns:
+            number = state.turn.number + 1
             rolls = chance.orders(number, {side: standing[side] for side in sides})
             dice = {side: tuple(faces[face - 1] for face in rolls[side]) for side in sides}
-            events = course.events.then(Orders(number, FrozenMap(rolls)))
-            course = replace(course, events=events, turn=Turn.begun(number, sides, dice))
-        return course
+            events = state.events.then(Orders(number, FrozenMap(rolls)))
+            state = replace(state, events=events, turn=Turn.begun(number, sides, dice))
+        return state
 
     def _require_turn(self, side: str, play: Play) -> None:
         mover = as_formation(self.table[play.arguments["name"]])
