@@ -18,7 +18,7 @@ from pydantic import PlainValidator
 
 from geomove.core.errors import BadArgument, UnknownName
 from geomove.core.names import folded, normal
-from geomove.core.text import brief, listed
+from geomove.core.text import CONTROL_CHARACTERS, brief, listed
 
 T = TypeVar("T")
 
@@ -26,7 +26,6 @@ Point = tuple[float, float]
 
 LARGEST = 1e15
 _REALS = (float, int, numbers.Real)  # the last would do, but is slow to ask
-_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Digits in threes with one mark between them, and perhaps decimals after another mark.
 _THOUSANDS = re.compile(
     r"(?<![\d.,/])[1-9]\d{0,2}(?P<mark>[.,'’ \xa0\u2009\u202f])\d{3}(?:(?P=mark)\d{3}){0,4}"
@@ -67,7 +66,7 @@ def read_flag(value: object) -> bool:
 
 
 def read_text(value: object) -> str:
-    if not isinstance(value, str) or _NOT_TEXT.search(value):
+    if not isinstance(value, str) or CONTROL_CHARACTERS.search(value):
         raise ValueError("Give text, in quotes and without control characters.")
     return value
 
@@ -79,7 +78,7 @@ def read_name(value: object) -> str:
         number = read_number(value, fix)
         return str(int(number) if number.is_integer() else number)
     name = normal(value)
-    if not name or _NOT_TEXT.search(name) or "\n" in name or "\r" in name:
+    if not name or CONTROL_CHARACTERS.search(name) or "\n" in name or "\r" in name:
         raise ValueError(fix)
     return name
 

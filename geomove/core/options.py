@@ -73,7 +73,7 @@ class Options:
         outer = current_language()
         language = outer if self.language is None else read_language(self.language)
         words = {**outer.words, **(self.words or {})}
-        return replace(language, words=words, in_picture=True, unit=self.unit, asked=outer.asked)
+        return replace(language, words=words, in_picture=True, unit=self.unit)
 
     def spoken(self) -> AbstractContextManager[None]:
         """Word all messages as the picture does, for a while."""

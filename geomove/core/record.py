@@ -108,8 +108,9 @@ class Record:
         `plays` picks some by number, from 1.
         """
         from geomove.core.draw.figures import on_screen
+        from geomove.core.draw.keys import checking_keys
 
-        with on_screen() as figure:
+        with checking_keys(), on_screen() as figure:
             return draw_panels(figure, self, options, plays, columns)
 
     @takes_options

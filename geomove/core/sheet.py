@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.language import ENGLISH
 from geomove.core.reading import FilePath
+from geomove.core.text import printable
 from geomove.core.words import Valued, worded
 from geomove.core.writing import write_text
 
@@ -124,7 +125,7 @@ def _datum(cell: str) -> object:
 
 def escaped(text: str) -> str:
     """Text for HTML. Each dollar sign stands alone, or a notebook would set a formula."""
-    return html.escape(str(text)).replace("$", "<span>$</span>")
+    return html.escape(printable(str(text))).replace("$", "<span>$</span>")
 
 
 def write_csv(path: FilePath, rows: Iterable[Sequence[object]]) -> None:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import reprlib
 from collections.abc import Iterable
 from fractions import Fraction
+
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
@@ -16,6 +19,15 @@ def brief(value: object) -> str:
         return _brief.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits
         return "too long to show"
+
+
+def printable(text: str) -> str:
+    """`text` with a space for each character that no SVG or HTML file may hold.
+
+    >>> printable("Red\\x07Guard")
+    'Red Guard'
+    """
+    return CONTROL_CHARACTERS.sub(" ", text)
 
 
 def trimmed(value: float, places: int = 2) -> str:

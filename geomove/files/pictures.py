@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable, paint
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_flag, read_list, read_number, read_whole
-from geomove.core.language import speaking
 from geomove.core.options import Options
 from geomove.core.reading import FilePath
 from geomove.core.record import Record, draw_pages, draw_panels
@@ -44,19 +42,21 @@ def save_picture(
     has many pages.
     The file is written whole or not at all.
     """
-    from geomove.core.draw.figures import text_as_text
+    from geomove.core.draw.figures import saving
+    from geomove.core.draw.keys import checking_keys
 
     if (suffix := suffix_of(path)) not in _METADATA:
         raise BadArgument(f"{path}: end the name in .png, .pdf or .svg.")
     dpi, true_size = argument("dpi", dpi, _read_dpi), argument("true_size", true_size, read_flag)
-    if isinstance(thing, Record) and suffix == ".pdf" and not true_size:
-        _save_pages(thing, path, keywords)
-        return
-    figure = _drawn(thing, true_size, keywords)
+    with checking_keys():
+        if isinstance(thing, Record) and suffix == ".pdf" and not true_size:
+            _save_pages(thing, path, keywords)
+            return
+        figure = _drawn(thing, true_size, keywords)
     if suffix == ".png" and figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
         fix = "Lower 'dpi', choose a part with 'crop', or save it as PDF."
         raise BadArgument(f"{path}: the limit is {_MOST_PIXELS:,} pixels. {fix}")
-    with replacing(path) as draft, text_as_text(figure):
+    with replacing(path) as draft, saving(figure):
         figure.savefig(draft, format=suffix[1:], dpi=dpi, metadata=_METADATA[suffix])
 
 
@@ -73,7 +73,8 @@ def plot_page(
     Each is a state or a result, alone or paired with a dict of `plot`'s keywords. The other
     `keywords` serve for all of them. `paper` is "A4", "A5", "letter" or (width, height) in mm.
     """
-    from geomove.core.draw.figures import Paper, lay_out_page, on_screen, warn_of_unknown_keys
+    from geomove.core.draw.figures import Paper, lay_out_page, on_screen
+    from geomove.core.draw.keys import checking_keys
 
     panels = [
         (
@@ -83,36 +84,35 @@ def plot_page(
         for thing, own in argument("pictures", pictures, _read_pictures)
     ]
     across = min(argument("columns", columns, read_whole, 1), len(panels))
-    with on_screen(Paper, figsize=argument("paper", paper, _read_paper)) as figure:
-        warn_of_unknown_keys(lay_out_page(figure, panels, across, title))
+    size = argument("paper", paper, _read_paper)
+    with checking_keys(), on_screen(Paper, figsize=size) as figure:
+        lay_out_page(figure, panels, across, title)
     return figure
 
 
 def picture_words(thing: Drawable, **keywords: Any) -> dict[str, str]:
     """The keys that `words=` may replace in the picture of `thing`, each with its words now."""
     from geomove.core.draw.figures import off_screen
+    from geomove.core.draw.keys import collecting_keys
 
     if not isinstance(thing, Drawable):
         raise BadArgument(f"{brief(thing)} has no one picture. Give a state or a result.")
-    options, asked = Options.read(keywords), dict[str, str]()
-    with speaking(replace(options.wording(), asked=asked)):
-        off_screen(partial(paint, thing), options)
-    return dict(sorted(asked.items()))
+    with collecting_keys() as keys:
+        off_screen(partial(paint, thing), Options.read(keywords))
+    return dict(sorted(keys.words.items()))
 
 
 def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
     from matplotlib.figure import Figure
 
-    from geomove.core.draw.figures import Diagram, off_screen, warn_of_unknown_keys
+    from geomove.core.draw.figures import Diagram, off_screen
 
     if isinstance(thing, Figure):
         if true_size or keywords:
             raise BadArgument("A figure is drawn already. Give the options to each 'plot'.")
         return thing
     if isinstance(thing, Drawable):
-        canvas = off_screen(partial(paint, thing), Options.read(keywords), true_size)
-        warn_of_unknown_keys([canvas])
-        return canvas.figure
+        return off_screen(partial(paint, thing), Options.read(keywords), true_size).figure
     if not isinstance(thing, Record):
         raise BadArgument(f"{brief(thing)} cannot be drawn. Give a state, a result or a Record.")
     if true_size:
@@ -127,18 +127,20 @@ def _save_pages(record: Record, path: FilePath, keywords: dict[str, Any]) -> Non
     from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.figure import Figure
 
-    from geomove.core.draw.figures import Diagram, text_as_text
+    from geomove.core.draw.figures import Diagram, own_settings, saving
     from geomove.core.draw.fonts import add_fallbacks
 
     plays, columns = (keywords.pop(keyword, None) for keyword in _OF_PANELS)
     options = Options.read(keywords, _OF_PANELS)
     # The kind of font holds for the whole file, so it is chosen for every letter that it may have.
     letters = Diagram()
-    add_fallbacks(letters.text(0, 0, "".join(sorted({*f"{record.to_dict()}{options}"}))))
+    with own_settings():
+        add_fallbacks(letters.text(0, 0, "".join(sorted({*f"{record.to_dict()}{options}"}))))
     with (
         replacing(path) as draft,
         options.spoken(),
-        text_as_text(letters),
+        own_settings(),
+        saving(letters),
         PdfPages(draft, metadata=_METADATA[".pdf"]) as pdf,
     ):
         for page in draw_pages(record, options, plays, columns):

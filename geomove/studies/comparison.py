@@ -83,6 +83,8 @@ class Comparison(Drawable, ItemsOf[str, Share | Mean]):
         return [(scale * low, scale * value, scale * high) for low, value, high in bars]
 
     def _paint(self, canvas: Canvas) -> None:
+        from geomove.core.draw.fonts import add_fallbacks, drawable_text
+
         ax, colour, bars = canvas.ax, canvas.look.side_colour(0), self._bars()
         ends = [x for bar in bars for x in bar if math.isfinite(x)] + [0] * self._of_shares
         span = max(ends) - min(ends) or 1
@@ -94,7 +96,9 @@ class Comparison(Drawable, ItemsOf[str, Share | Mean]):
         for y, (low, value, high) in zip(rows, bars, strict=True):
             ax.plot([max(low, left - span), min(high, right + span)], [y, y], "|-", color=colour)
             ax.plot(value, y, "o", color=colour)
-        ax.set_yticks(rows, list(self), parse_math=False)
+        ax.set_yticks(rows, list(map(drawable_text, self)), parse_math=False)
+        for label in ax.get_yticklabels():
+            add_fallbacks(label)
         ax.xaxis.set_major_formatter("{x:g}%" if self._of_shares else "{x:g}")
         margin = ax.secondary_yaxis("right")
         margin.set_yticks(rows, [str(_figure(found)) for found in self.values()])

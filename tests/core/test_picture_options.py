@@ -1,5 +1,7 @@
+import dataclasses
 import inspect
 import itertools
+import re
 import warnings
 from xml.etree import ElementTree
 
@@ -164,10 +166,9 @@ def test_a_page_of_subplots_saves_with_ids_that_are_each_used_once(verdict, tmp_
 
 @pytest.mark.parametrize("installed", [True, False])
 def test_japanese_falls_back_on_a_font_or_warns_once(installed, monkeypatch, tmp_path):
-    monkeypatch.setattr(fonts, "_fallbacks", {})
-    monkeypatch.setattr(fonts, "_in_no_font", set())
+    fonts._warn_once_of_boxes.cache_clear()
     if not installed:
-        monkeypatch.setattr(fonts, "_installed", list)
+        monkeypatch.setattr(fonts, "_family_with", lambda letter: None)
 
     with warnings.catch_warnings(record=True, action="always") as caught:
         ax = pair("槍兵", "騎馬").plot()
@@ -238,3 +239,72 @@ def test_a_record_s_note_goes_on_the_panels_that_have_its_subject():
     assert ["Here" in texts(ax) for ax in figure.axes] == [True, False]
     with pytest.raises(gm.UnknownName, match="Did you mean 'Wolves'"):
         record.plot(notes=[gm.Note("Here", at="Wolfs")])
+
+
+def record_of_one_move():
+    return gm.Record(gm.example("chain")).play("move", "Spears", [0])
+
+
+SAVES = {
+    "verdict.png": lambda path: gm.save_picture(record_of_one_move().verdicts[0], path),
+    "plotted.svg": lambda path: gm.save_picture(gm.example("crypt").plot().figure, path),
+    "page.pdf": lambda path: gm.save_picture(gm.plot_page([gm.example("chain")], title="A"), path),
+    "record.pdf": lambda path: gm.save_picture(record_of_one_move(), path),
+    "report.html": lambda path: record_of_one_move().to_html(path),
+    "film.gif": lambda path: record_of_one_move().animate(path),
+    "cell.png": lambda path: path.write_bytes(record_of_one_move()._repr_png_()),
+}
+USERS_SETTINGS = {
+    "savefig.bbox": "tight", "savefig.transparent": True, "figure.dpi": 60, "font.size": 20,
+    "font.sans-serif": ["DejaVu Serif"], "axes.grid": True, "text.usetex": True,
+    "figure.constrained_layout.use": True, "hatch.linewidth": 3, "pdf.compression": 0,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SAVES)
+def test_no_setting_of_the_users_changes_what_is_saved(name, tmp_path):
+    with pyplot.style.context(["dark_background", USERS_SETTINGS]):
+        SAVES[name](tmp_path / f"styled-{name}")
+        assert pyplot.rcParams["font.size"] == 20
+    SAVES[name](tmp_path / name)
+
+    assert (tmp_path / f"styled-{name}").read_bytes() == (tmp_path / name).read_bytes()
+
+
+@pytest.mark.filterwarnings("error")
+def test_control_characters_spoil_no_svg_or_html(verdict, tmp_path):
+    text = "Red\x00\x0b\x1b\ud800\tGuard"
+    chart = gm.compare({text: [1, 0], "other": [1, 1]}, text)
+    page = gm.plot_page([(verdict, {"title": text}), chart], title=text, axes=True)
+    gm.save_picture(page, tmp_path / "page.svg")
+    play = dataclasses.replace(record_of_one_move().plays[0], note=text)
+    gm.Record(verdict.before).play(play).to_html(tmp_path / "game.html")
+
+    drawn = "".join(ElementTree.parse(tmp_path / "page.svg").getroot().itertext())
+    assert len(re.findall("Red +Guard", drawn)) == 4
+    assert re.search("Red +\tGuard", (tmp_path / "game.html").read_text("utf-8"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("example", "key"), [("chain", "rocks"), ("archipelago", "Sea"), ("crypt", "furniture")]
+)
+def test_terrain_is_coloured_by_its_name(example, key):
+    ax = gm.example(example).plot(colours={key: "#123456"})
+
+    ends = [(patch.get_facecolor(), patch.get_edgecolor()) for patch in ax.patches]
+    assert sum("#123456" in map(to_hex, pair) for pair in ends) == 1
+
+
+def test_a_colour_for_a_formation_is_not_taken_in_silence(verdict):
+    with pytest.warns(gm.GeomoveWarning, match="'colours' has 'Spears'"):
+        verdict.plot(colours={"Spears": "k"})
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.pdf", "a.html"])
+def test_a_record_warns_once_of_a_key_that_no_panel_has(name, tmp_path):
+    save = gm.Record.to_html if name == "a.html" else gm.save_picture
+    with pytest.warns(gm.GeomoveWarning, match="'Speers'.*Did you mean 'Spears'") as caught:
+        save(record_of_one_move(), tmp_path / name, words={"Speers": "x", "Wolves": "y"})
+
+    assert [warning.filename for warning in caught] == [__file__]

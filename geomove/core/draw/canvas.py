@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ from geomove.core.draw.captions import (
     wrapped,
 )
 from geomove.core.draw.fonts import add_fallbacks
+from geomove.core.draw.keys import current_keys
 from geomove.core.draw.labels import Bounds, Floats, LabelPlacer, Peg, draw_note
 from geomove.core.draw.look import FONT_SIZE, STYLES
 from geomove.core.errors import BadArgument, UnknownName
@@ -54,9 +55,13 @@ class Canvas:
     def __init__(self, ax: Axes, options: Options, flat: bool = False) -> None:
         self.ax, self.options, self.flat = ax, options, flat
         self.look = STYLES[argument("style", options.style, read_choice, *STYLES)]
+        self._used = keys = current_keys()
         if options.colours is not None:
-            self.look = argument("colours", options.colours, self.look.with_colours)
-        self.language = options.wording()
+            look = argument("colours", options.colours, self.look.with_colours)
+            self.look = replace(look, asked=keys.colours)
+            keys.given_colours.update(map(str, options.colours))
+        keys.given_words.update(options.words or ())
+        self.language = replace(options.wording(), asked=keys.words)
         self.mm_per_unit: float | None = None  # set by a game that has a true size
         self.caption_lines = CAPTION_LINES  # past which the caption of a whole figure is cut
         self.view: Bounds = (0, 0, 1, 1)
@@ -119,6 +124,7 @@ class Canvas:
     def piece(self, name: str, bounds: Bounds) -> None:
         """Say where something is, so that `crop=` can name it."""
         self._pieces[name] = bounds
+        self._used.pieces.add(name)
 
     def spot(self, name: str, shape: BaseGeometry) -> None:
         """Say where a note `at` that name should point. A piece's middle serves otherwise."""

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import io
 import math
-import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib import style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -20,11 +22,10 @@ from PIL import Image
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.captions import legend_of
 from geomove.core.draw.fonts import add_fallbacks, falls_back
-from geomove.core.draw.look import PARTS
+from geomove.core.draw.keys import checking_keys
 from geomove.core.draw.pixels import packed, small_png
-from geomove.core.errors import BadArgument, warn
-from geomove.core.language import is_template, speaking
-from geomove.core.names import folded, suggestion
+from geomove.core.errors import BadArgument
+from geomove.core.language import speaking
 from geomove.core.options import Options
 from geomove.core.text import brief
 
@@ -37,25 +38,59 @@ _NARROWEST = 5.0
 _LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
 _MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
+_OF_SAVING = ("savefig.", "svg.", "pdf.")
+_SETTINGS_LOCK = threading.RLock()
+_in_own_settings = ContextVar("in_own_settings", default=False)
 # In inches. The legend's room is enough for three rows, and grows if it needs more.
 _MARGIN, _TITLE, _LEGEND = 0.6, 0.45, 0.75
-_LIKE_A_RULE = re.compile("[a-z]+(-[a-z]+)+")
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Matplotlib's default settings in place of the user's, so that a picture is alike for all.
+
+    The settings are shared by all threads, so those that draw take turns. It also decorates.
+    """
+    with _SETTINGS_LOCK:
+        if _in_own_settings.get():
+            yield
+            return
+        token = _in_own_settings.set(True)
+        try:
+            with style.context("default"):
+                yield
+        finally:
+            _in_own_settings.reset(token)
+
+
+@contextmanager
+def saving(figure: Figure) -> Iterator[None]:
+    """The settings under which any figure is saved: the default ones, but text stays text."""
+    defaults = mpl.rcParamsDefault.items()
+    settings: Any = {key: value for key, value in defaults if key.startswith(_OF_SAVING)}
+    settings |= {"svg.fonttype": "none", "svg.hashsalt": "geomove"}
+    # Matplotlib would embed an OpenType fallback as if it were TrueType, which printers refuse.
+    settings["pdf.fonttype"] = 3 if any(map(falls_back, figure.findobj(Text))) else 42
+    with _SETTINGS_LOCK, mpl.rc_context(settings):
+        yield
 
 
 class Diagram(Figure):
-    """A figure that saves whole, with text that stays text, whatever the global settings."""
+    """A figure that looks the same and saves whole, whatever the user's settings."""
 
+    @own_settings()
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+
+    @own_settings()
+    def draw(self, renderer: Any) -> None:
+        super().draw(renderer)
+
+    @own_settings()
     def savefig(self, fname: Any, **options: Any) -> None:
         options.setdefault("bbox_inches", "tight")
-        with text_as_text(self):
+        with saving(self):
             super().savefig(fname, **options)
-
-
-def text_as_text(figure: Figure) -> AbstractContextManager[None]:
-    """The settings under which a figure is saved: its text can be searched and edited."""
-    # Matplotlib would embed an OpenType fallback as if it were TrueType, which printers refuse.
-    kind = 3 if any(map(falls_back, figure.findobj(Text))) else 42
-    return mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "geomove", "pdf.fonttype": kind})
 
 
 def paint(
@@ -63,9 +98,6 @@ def paint(
 ) -> Canvas:
     """Draw on `ax`. With `fit`, its figure is ours, and is sized to suit."""
     canvas = Canvas(ax, options)
-    if options.words or options.colours:
-        asked = canvas.language.asked
-        canvas.language = replace(canvas.language, asked={} if asked is None else asked)
     with speaking(canvas.language):
         painter(canvas)
     as_subplot = not fit and ax.get_subplotspec() is not None
@@ -77,6 +109,7 @@ def paint(
     return canvas
 
 
+@checking_keys()
 def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
     if ax is not None:
         if not isinstance(ax, Axes):
@@ -85,7 +118,6 @@ def plot(painter: Painter, ax: Axes | None, options: Options) -> Axes:
     else:
         with on_screen() as figure:
             canvas = paint(painter, figure.add_subplot(), options, fit=True)
-    warn_of_unknown_keys([canvas])
     return canvas.ax
 
 
@@ -94,14 +126,17 @@ def on_screen(kind: type[Figure] = Diagram, **options: Any) -> Iterator[Figure]:
     """A new pyplot figure, which is closed again if drawing on it fails."""
     from matplotlib import pyplot
 
+    # Made under the user's settings, as a notebook's first figure changes them for good.
     figure = pyplot.figure(FigureClass=kind, **options)
     try:
-        yield figure
+        with own_settings():
+            yield figure
     except BaseException:
         pyplot.close(figure)
         raise
 
 
+@own_settings()
 def off_screen(painter: Painter, options: Options, true_size: bool = False) -> Canvas:
     """Draw on a figure that pyplot does not know of, so that it needs no closing."""
     return paint(painter, Diagram().add_subplot(), options, fit=True, true_size=true_size)
@@ -171,7 +206,7 @@ class Paper(Diagram):
 
 def lay_out_page(
     figure: Figure, pictures: Sequence[tuple[Painter, Options]], columns: int, title: str | None
-) -> list[Canvas]:
+) -> None:
     """Draw the pictures in rows. Those whose options want a legend share one."""
     figure.set_layout_engine("none")
     width, height = figure.get_size_inches()
@@ -199,22 +234,3 @@ def lay_out_page(
         places.update(bottom=min(foot + max(_LEGEND, needed) / height, 0.5))
         for number, canvas in enumerate(canvases):
             canvas.ax.set_subplotspec(places[number])
-    return canvases
-
-
-def warn_of_unknown_keys(canvases: Sequence[Canvas]) -> None:
-    """Warn of each key of `words=` or `colours=` that means nothing in these pictures.
-
-    It is no error, since one dict may serve all the pictures of a book.
-    """
-    asked = {key: None for canvas in canvases for key in canvas.language.asked or ()}
-    pieces = {name: None for canvas in canvases for name in canvas.pieces}
-    for key in {key: None for canvas in canvases for key in canvas.options.words or ()}:
-        if not (key in asked or key in pieces or _LIKE_A_RULE.fullmatch(key) or is_template(key)):
-            fix = f"{suggestion(key, asked | pieces)} gm.picture_words lists the keys."
-            warn(f"'words' has {key!r}, which is not in this picture. {fix}")
-    for key in {key: None for canvas in canvases for key in canvas.options.colours or ()}:
-        if folded(str(key)) not in {*PARTS, *map(folded, asked)}:
-            sides = [name for name in asked if name not in pieces and not is_template(name)]
-            fix = suggestion(key, [*sides, *PARTS])
-            warn(f"'colours' has {key!r}, which is no side or part of this picture. {fix}")

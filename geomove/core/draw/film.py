@@ -13,8 +13,9 @@ from PIL import GifImagePlugin
 
 from geomove.core.draw import pixels
 from geomove.core.draw.canvas import Canvas, MovingPiece
-from geomove.core.draw.figures import Painter
+from geomove.core.draw.figures import Painter, own_settings
 from geomove.core.draw.fonts import add_fallbacks
+from geomove.core.draw.keys import checking_keys
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.draw.panels import forgiving, paint_state
 from geomove.core.draw.pixels import Pixels
@@ -37,6 +38,8 @@ _FRAMES_A_STEP, _FEWEST_FRAMES, _MOST_FRAMES = 4, 8, 30
 _FRAME, _PAUSE, _LAST_PAUSE = 60, 1000, 2500
 
 
+@checking_keys()
+@own_settings()
 def save_film(
     path: FilePath,
     start: Any,
@@ -77,7 +80,11 @@ def _frames(
 
 
 def _write_gif(file: IO[bytes], frames: Iterable[Frame], speed: float) -> None:
-    """Write each frame as it comes, and of each only the pixels that change."""
+    """Write each frame as it comes, and of each only the pixels that change.
+
+    Pillow's `save_all` holds every frame in memory, 25 MB for each play, and takes four times as
+    long to write a file twice the size.
+    """
     shown = None
     for picture, duration in frames:
         if shown is None:
@@ -99,13 +106,13 @@ class _Camera:
     """The same view, legend and room for words in every frame."""
 
     def __init__(self, opening: Painter, options: Options) -> None:
-        self._stage = stage = ReusedFigure()
-        first, figure, ax = stage.paint(opening, options), stage.figure, stage.ax
+        self._reused = reused = ReusedFigure()
+        first, figure, ax = reused.paint(opening, options), reused.figure, reused.ax
         self._options = dataclasses.replace(options, crop=first.view)
-        width = max(stage.fit(first), _NARROWEST)
+        width = max(reused.fit(first), _NARROWEST)
         # Margins in pixels, with the legend below the numbers of the axis.
         keys = first.keys if options.legend else {}
-        legend = stage.legend(keys, width) if keys else np.full((1, 1), pixels.WHITE)
+        legend = reused.legend(keys, width) if keys else np.full((1, 1), pixels.WHITE)
         self._legend, dpi, drawing = legend, figure.dpi, ax.bbox.size
         left, below = 0.5 * dpi, 0.55 * dpi + len(legend)
         above = (0.15 + _CAPTION_LINES * 1.3 * (FONT_SIZE + 2) / 72) * dpi
@@ -119,16 +126,18 @@ class _Camera:
         self._caption = figure.text(x, y, "", va="top", fontsize=FONT_SIZE + 2, parse_math=False)
 
     def still(self, state: Any, caption: str) -> Pixels:
-        self._draw(self._stage.paint(partial(paint_state, state, ""), self._options), caption)
-        return self._stage.pixels
+        self._draw(self._reused.paint(partial(paint_state, state, ""), self._options), caption)
+        return self._reused.pixels
 
     def travel(self, played: Played, caption: str) -> Iterator[Pixels]:
         """The frames of a piece on its way; none if it is only set down or taken off."""
         if (move := played.move) is None:
             return
-        stage, ax = self._stage, self._stage.ax
+        reused, ax = self._reused, self._reused.ax
         motions: list[MovingPiece | None] = []
-        canvas = stage.paint(lambda on: motions.append(paint_moving_piece(move, on)), self._options)
+        canvas = reused.paint(
+            lambda on: motions.append(paint_moving_piece(move, on)), self._options
+        )
         if (motion := motions[0]) is None:
             return
         label = ax.annotate(
@@ -141,22 +150,22 @@ class _Camera:
         for artist in (*moving, label):
             artist.set_animated(True)
         self._draw(canvas, caption)
-        background = stage.screen.copy_from_bbox(stage.figure.bbox)
+        background = reused.screen.copy_from_bbox(reused.figure.bbox)
         count = int(np.clip(_FRAMES_A_STEP * motion.steps, _FEWEST_FRAMES, _MOST_FRAMES))
         outline, carrying = motion.outline(ax), motion.carried(0)
         for artist in moving:
             artist.set_transform(carrying + ax.transData)
         for share in np.linspace(0, 1, count + 1):
             carrying.set_matrix(motion.carried(share).get_matrix())
-            stage.screen.restore_region(background)
+            reused.screen.restore_region(background)
             for artist in moving:
                 ax.draw_artist(artist)
             corners = (carrying + ax.transData).transform(outline)
             top = (corners[:, 0].min() + corners[:, 0].max()) / 2, corners[:, 1].max()
             label.xy = tuple(ax.transData.inverted().transform(top))
             if canvas.options.labels:
-                stage.stamp(label)
-            yield stage.pixels
+                reused.stamp(label)
+            yield reused.pixels
 
     def _draw(self, canvas: Canvas, caption: str) -> None:
         wrap = partial(textwrap.wrap, width=self._letters, subsequent_indent="   ")
@@ -167,6 +176,6 @@ class _Camera:
             lines[_CAPTION_LINES - 1 :] = [f"{lines[_CAPTION_LINES - 1][: self._letters - 4]} ..."]
         self._caption.set_text("\n".join(lines))
         add_fallbacks(self._caption)
-        self._stage.draw(canvas)
-        (height, width), left, foot = self._legend.shape, int(self._stage.ax.bbox.x0), 10
-        self._stage.pixels[-height - foot : -foot, left : left + width] = self._legend
+        self._reused.draw(canvas)
+        (height, width), left, foot = self._legend.shape, int(self._reused.ax.bbox.x0), 10
+        self._reused.pixels[-height - foot : -foot, left : left + width] = self._legend

@@ -13,7 +13,7 @@ import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.text import Annotation
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
@@ -186,12 +186,13 @@ class LabelPlacer(Artist):
 def _half(text: Annotation) -> Floats:
     """Half the width and height, in points, of the room that `text` needs."""
     font, lines = text.get_fontproperties(), text.get_text().split("\n")
-    width = max(_width(line, font.copy()) for line in lines)
+    width = max(_width(line, font.copy(), findfont(font)) for line in lines)
     return np.array([width / 2 + _PAD, 1.15 * font.get_size_in_points() * len(lines) / 2 + _PAD])
 
 
 @lru_cache(maxsize=1024)
-def _width(line: str, font: FontProperties) -> float:
+def _width(line: str, font: FontProperties, file: str) -> float:
+    """`file` is only a key of the cache: the user's settings decide which font is meant."""
     return float(text_to_path.get_text_width_height_descent(line, font, False)[0])
 
 

@@ -34,7 +34,10 @@ class Side(int):
 
 @dataclass(frozen=True)
 class Look:
-    """The colours of one style, by what they mean. A user's are in `chosen`."""
+    """The colours of one style, by what they mean. A user's are in `chosen`.
+
+    `asked` collects the names that they might have had.
+    """
 
     in_print: bool
     ink: str
@@ -46,6 +49,7 @@ class Look:
     sides: tuple[str, ...]
     ramp: tuple[str, ...]
     chosen: Mapping[str, str] = field(default_factory=dict)
+    asked: set[str] | None = None
 
     def with_colours(self, colours: object) -> Look:
         """This look, with a user's colours by side or part."""
@@ -60,12 +64,14 @@ class Look:
         return replace(self, chosen=chosen, **meanings)
 
     def part(self, name: str, usual: T) -> str | T:
-        """The colour chosen for one of PARTS, or else the `usual` one."""
-        return self.chosen.get(name, usual)
+        """The colour chosen for one of PARTS, a side or some terrain; or else the `usual` one."""
+        if self.asked is not None:
+            self.asked.add(name)
+        return self.chosen.get(folded(name), usual) if self.chosen else usual
 
     def side_colour(self, index: int) -> str:
         usual = self.sides[index % len(self.sides)]
-        return self.chosen.get(folded(index.name), usual) if isinstance(index, Side) else usual
+        return self.part(index.name, usual) if isinstance(index, Side) else usual
 
     def side(self, index: int) -> dict[str, Any]:
         """Patch style for the pieces of the side with that index: a colour and a hatch."""

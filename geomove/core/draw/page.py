@@ -10,7 +10,8 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from geomove.core.draw.figures import Painter
+from geomove.core.draw.figures import Painter, own_settings
+from geomove.core.draw.keys import checking_keys
 from geomove.core.draw.panels import forgiving, paint_play, paint_state
 from geomove.core.draw.pixels import small_png
 from geomove.core.draw.reused_figure import ReusedFigure
@@ -20,6 +21,7 @@ from geomove.core.language import current_language, speaking
 from geomove.core.narration import Played
 from geomove.core.options import Options
 from geomove.core.reading import FilePath
+from geomove.core.text import printable
 from geomove.core.words import Message, joined
 from geomove.core.writing import require_suffix, write_text
 
@@ -37,13 +39,15 @@ def tag(name: str, /, *content: object, **attributes: object) -> Html:
     '<p class="lead">1 &lt; 2 <b>!</b></p>'
     """
     given = ((key.rstrip("_").replace("_", "-"), value) for key, value in attributes.items())
-    opening = name + "".join(f' {key}="{escape(str(value))}"' for key, value in given if value)
+    opening = name + "".join(f' {key}="{_escaped(value)}"' for key, value in given if value)
     if name in ("img", "input", "meta"):
         return Html(f"<{opening}>")
-    inside = "".join(part if isinstance(part, Html) else escape(str(part)) for part in content)
+    inside = "".join(part if isinstance(part, Html) else _escaped(part) for part in content)
     return Html(f"<{opening}>{inside}</{name}>" + "\n" * (name in ("section", "li", "tr")))
 
 
+@checking_keys()
+@own_settings()
 def save_page(path: FilePath, title: str, page: Callable[[str], str]) -> None:
     """Write what `page` makes under that `title`. Its text, unlike a picture's, has rules' ids."""
     require_suffix(path, ".html", ".htm")
@@ -67,14 +71,14 @@ class Illustrator:
     """Draws the pictures of one report. A click or a tap enlarges each, and another closes it."""
 
     def __init__(self, options: Options, dpi: int = _CSS_PIXELS_AN_INCH) -> None:
-        self._options, self._stage, self._scale = (
+        self._options, self._reused, self._scale = (
             options,
             ReusedFigure(dpi),
             _CSS_PIXELS_AN_INCH / dpi,
         )
 
     def picture(self, painter: Painter, description: str) -> Html:
-        pixels = self._stage.picture(painter, self._options)
+        pixels = self._reused.picture(painter, self._options)
         source = f"data:image/png;base64,{b64encode(small_png(pixels)).decode()}"
         height, width = (round(self._scale * side) for side in pixels.shape)
         image = tag("img", alt=description, width=width, height=height, src=source)
@@ -117,6 +121,10 @@ def record_page(start: Any, plays: Mapping[int, Played], title: str, options: Op
     if plays:
         body.append(section(Message("The end"), partial(paint_state, plays[len(plays)].after, "")))
     return document(title, body)
+
+
+def _escaped(text: object) -> str:
+    return escape(printable(str(text)))
 
 
 def _summary(plays: Mapping[int, Played]) -> str:

@@ -14,7 +14,7 @@ from matplotlib.patches import Rectangle
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.captions import legend_of
-from geomove.core.draw.figures import Painter
+from geomove.core.draw.figures import Painter, own_settings
 from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.drawable import paint
 from geomove.core.language import is_template, speaking
@@ -75,6 +75,7 @@ def forgiving(painter: Painter, states: Sequence[Any]) -> Painter:
     return forgive
 
 
+@own_settings()
 def lay_out(
     figure: Figure,
     states: Sequence[Any],

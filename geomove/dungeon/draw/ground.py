@@ -150,18 +150,18 @@ def _arcs(canvas: Canvas, scene: Scene, figures: list[Figure], front: bool, rear
 
 def _ground(canvas: Canvas, grid: Grid, ruled: bool) -> None:
     look = canvas.look
-    colours = _GREYS if look.in_print else _COLOURS
+    usual = _GREYS if look.in_print else _COLOURS
     if ruled:
         canvas.rule_grid(0.5, zorder=2)
     for kind, detail in (("rock", _rock), ("furniture", _furniture), ("bones", _bones)):
-        mask = grid.where(kind)
+        mask, colour = grid.where(kind), look.part(kind, usual[kind])
         if np.count_nonzero(mask) > _DETAILED:
-            palette = (to_rgba_array(["none", colours[kind]]) * 255).astype(np.uint8)
+            palette = (to_rgba_array(["none", colour]) * 255).astype(np.uint8)
             extent = (-0.5, grid.width - 0.5, grid.height - 0.5, -0.5)
             canvas.ax.imshow(palette[mask.view(np.uint8)], extent=extent, origin="upper", zorder=4)
-            canvas.key(_KEYS[kind], facecolor=colours[kind])
+            canvas.key(_KEYS[kind], facecolor=colour)
         elif mask.any():
-            detail(canvas, mask, colours[kind])
+            detail(canvas, mask, colour)
 
 
 def _rock(canvas: Canvas, mask: Mask, colour: str) -> None:

@@ -106,11 +106,13 @@ def _terrain(canvas: Canvas, atlas: Atlas) -> None:
     spare = cycle([*_SPARE, *(v for k, v in list(_TERRAINS.items())[2:] if k not in by_terrain)])
     by_look = defaultdict(list)
     for terrain, indices in by_terrain.items():
-        by_look[_TERRAINS.get(terrain) or next(spare)].append(indices)
-    for (colour, hatch), groups in by_look.items():
+        colour, hatch = _TERRAINS.get(terrain) or next(spare)
+        by_look[colour, hatch, look.part(terrain, "")].append(indices)
+    for (colour, hatch, chosen), groups in by_look.items():
         style: dict[str, Any] = {"facecolor": colour, "edgecolor": look.faint}
         if look.in_print:
             style = {"facecolor": "white", "edgecolor": tint(look.ink, 0.5), "hatch": hatch or None}
+        style["facecolor"] = chosen or style["facecolor"]
         canvas.shape(shapes[np.concatenate(groups)], linewidth=0, zorder=1, **style)
         for indices in groups if len(by_terrain) <= _MOST_KEYS else ():
             canvas.key(terrain_words(atlas.eidos[indices[0]].terrain), linewidth=0.5, **style)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.offsetbox import AnchoredOffsetbox, AuxTransformBox, HPacker, TextArea
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -106,7 +107,9 @@ def note(
 
 def _scale_bar(canvas: Canvas, units: Units) -> None:
     """It stands below the picture, where it hides nothing."""
-    ax, ink = canvas.ax, canvas.look.ink
+    ax, ink, paper = canvas.ax, canvas.look.ink, "white"
+    if sum(to_rgb(canvas.figure.get_facecolor())) < 1.5:  # a user's own figure, in a dark style
+        ink, paper = paper, ink
     most = units.from_ud(canvas.view[2] - canvas.view[0]) / 5
     power = 10.0 ** math.floor(math.log10(most))
     step = max(step for step in _ROUND if step * power <= most * (1 + 1e-9))
@@ -116,7 +119,7 @@ def _scale_bar(canvas: Canvas, units: Units) -> None:
     bar.add_artist(Line2D(marks[[0, -1]], [0, 0], color=ink, lw=4, solid_capstyle="butt"))
     for part in range(1, parts, 2):
         blank = marks[part : part + 2]
-        bar.add_artist(Line2D(blank, [0, 0], color="white", lw=2.8, solid_capstyle="butt"))
+        bar.add_artist(Line2D(blank, [0, 0], color=paper, lw=2.8, solid_capstyle="butt"))
     bar.add_artist(Line2D(marks, 0 * marks, color=ink, ls="", marker="|", ms=4, mew=0.6))
     words = TextArea(
         str(quantity(step * power, units.unit, 6)), textprops={"fontsize": FONT_SIZE - 1}

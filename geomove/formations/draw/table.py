@@ -166,23 +166,23 @@ def _ground(canvas: Canvas, position: Position) -> None:
     canvas.ax.set_facecolor("#e2e2e2")  # what lies off the table
     top = position.top
     canvas.shape(top, fc=look.ground, ec=look.ink, lw=0.8, zorder=shapes.GROUND, gid="table")
-    for impassable in (False, True):
-        if outlines := [
-            piece.shape for piece in position.terrain if piece.impassable == impassable
-        ]:
-            style = _terrain_style(look, impassable)
-            style["gid"] = "impassable" if impassable else "terrain"
-            canvas.shape(outlines, zorder=shapes.TERRAIN if impassable else shapes.GROUND, **style)
+    groups: dict[tuple[bool, str], list[BaseGeometry]] = {}
+    for piece in position.terrain:
+        groups.setdefault((piece.impassable, look.part(piece.name, "")), []).append(piece.shape)
+    for (impassable, colour), outlines in sorted(groups.items()):
+        style = _terrain_style(look, impassable, colour)
+        style["gid"] = "impassable" if impassable else "terrain"
+        canvas.shape(outlines, zorder=shapes.TERRAIN if impassable else shapes.GROUND, **style)
 
 
-def _terrain_style(look: Look, impassable: bool) -> dict[str, Any]:
+def _terrain_style(look: Look, impassable: bool, colour: str = "") -> dict[str, Any]:
     if impassable:
         fill, edge = ("#c4c4c4", "#404040") if look.in_print else ("#b4bfa0", "#5c6b4a")
         style = {"linewidth": 0.9, "hatch": "xx"}
     else:
         fill, edge = ("#f6f6f6", "#909090") if look.in_print else ("#eeeacb", "#b5ab74")
         style = {"linewidth": 0.6, "hatch": ".."}
-    if chosen := look.part("impassable" if impassable else "terrain", None):
+    if chosen := colour or look.part("impassable" if impassable else "terrain", ""):
         fill, edge = tint(chosen, 0.45), chosen
     return style | {"facecolor": fill, "edgecolor": edge}
 
