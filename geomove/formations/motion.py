@@ -25,6 +25,7 @@ from geomove.formations.rules.book import Book
 if TYPE_CHECKING:
     from geomove.formations.baseline import Baseline
     from geomove.formations.draw.painter import Painter
+    from geomove.formations.engine.judge import Judge
     from geomove.formations.planning.planner import Planner
 
 
@@ -168,6 +169,10 @@ class Motion(ABC):
         """The gap that a charge is all but sure to cover, and that which it all but never does."""
 
     # The parts that are slow to load.
+
+    @property
+    @abstractmethod
+    def judge_class(self) -> type[Judge]: ...
 
     @property
     @abstractmethod

@@ -64,34 +64,11 @@ with terminal.attached():
 """
 
 
-@pytest.fixture
-def run_kernel(tmp_path):
-    """A file stands where each of Numba's folders would go, which stops even the superuser."""
-    (tmp_path / "double.py").write_text(KERNEL)
-    (blocked := tmp_path / "__pycache__").touch()
-    unset = dict.fromkeys(("NUMBA_CACHE_DIR", "NUMBA_DISABLE_JIT"))
-    env = unset | {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked), "TMPDIR": str(tmp_path)}
+def test_the_first_run_alone_says_that_it_compiles(tmp_path):
+    (script := tmp_path / "double.py").write_text(KERNEL)
+    env = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": None}
 
-    def run():
-        done = python(tmp_path / "double.py", env=env, text=True)
-        assert done.stdout == "4 1.0\n"
-        return done.stderr
+    first, second = (python(script, env=env, text=True) for _ in range(2))
 
-    return run
-
-
-@posix
-def test_a_read_only_install_compiles_once_into_a_private_folder(run_kernel, tmp_path):
-    first, second = run_kernel(), run_kernel()
-
-    assert (first.count("Compiling"), second) == (1, "")
-    assert (tmp_path / f"geomove-cache-{os.getuid()}").stat().st_mode & 0o777 == 0o700
-
-
-@posix
-def test_a_folder_that_others_can_write_to_is_not_used(run_kernel, tmp_path):
-    (shared := tmp_path / f"geomove-cache-{os.getuid()}").mkdir()
-    shared.chmod(0o777)
-
-    assert "each run will do this" in run_kernel()
-    assert list(shared.iterdir()) == []
+    assert first.stdout == second.stdout == "4 1.0\n"
+    assert (first.stderr.count("Compiling"), second.stderr) == (1, "")

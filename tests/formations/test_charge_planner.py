@@ -137,8 +137,8 @@ def test_no_box_that_holds_a_legal_chain_is_discarded(seed):
                 # A box with the legal chain at one of its corners, where the bound is tightest.
                 spreads = rng.uniform(0, widest, links)
                 middles = turns + np.diff(spreads * rng.choice([-1, 1], turns.shape), prepend=0)
-                assert (judge(middles, spreads=spreads, runs=runs).excess <= 1e-6).all()
-                stems = judge(middles[:, :-1], lands=False, spreads=spreads[:-1])
+                assert (judge.bound_runs(middles, spreads, runs).excess <= 1e-6).all()
+                stems = judge.bound_prefixes(middles[:, :-1], spreads[:-1])
                 assert links == 1 or (stems.excess <= 1e-6).all()
                 boxes += len(turns)
     assert boxes > 100

@@ -98,6 +98,23 @@ def test_any_array_of_numbers_will_do(turns):
     assert table().check_many("Spears", turns).legal.tolist() == [True, True]
 
 
+def test_a_list_is_read_once_even_with_house_rules():
+    class Chain(list):
+        reads = 0
+
+        def __iter__(self):
+            Chain.reads += 1
+            return super().__iter__()
+
+    def reads(start):
+        Chain.reads = 0
+        assert start.check_many("Spears", [Chain([0, 30]), [90]]).legal.all()
+        return Chain.reads
+
+    rule = gm.formations.rule("not-left")(lambda moves: moves.turns[:, 0] < 0)
+    assert reads(table().with_rules(house=[rule])) == reads(table()) > 0
+
+
 def test_no_chains_give_no_verdicts():
     assert len(table().check_many("Spears", np.empty((0, 3)))) == 0
 

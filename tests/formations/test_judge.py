@@ -16,13 +16,12 @@ from benchmarks.tables import (
     with_switches,
 )
 from geomove.formations.chains.links import near_edges
-from geomove.formations.chains.motion import ChainMotion
+from geomove.formations.chains.move import ChainMove
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
 from geomove.formations.rules.book import applying, broken, tightest
-from geomove.formations.rules.move import Move
 from tests.formations.positions import broken as rules_broken
 from tests.formations.positions import enemy, friend, rock, spears, table
 
@@ -58,8 +57,8 @@ def flights(seed, margin=0.0):
 
 def refereed(judge, row):
     turns = row[~np.isnan(row)].tolist()
-    path = ChainMotion().lay(judge.position, judge.mover, turns, judge.scout, judge.target)
-    return Move(judge.position, path, judge.target, judge.losses)
+    path = judge.position.motion.lay(judge.position, judge.mover, turns, judge.scout, judge.target)
+    return ChainMove(judge.position, path, judge.target, judge.losses)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -124,16 +123,15 @@ def test_no_box_that_holds_a_legal_chain_is_discarded(seed, judges):
                 # A box with the legal chain at one of its corners, where the bound is tightest.
                 spreads = rng.uniform(0, widest, links)
                 middles = turns + np.diff(spreads * rng.choice([-1, 1], turns.shape), prepend=0)
-                assert (judge(middles, spreads=spreads).excess <= 1e-6).all()
-                stems = judge(middles[:, :-1], lands=False, spreads=spreads[:-1])
+                assert (judge.bound(middles, spreads).excess <= 1e-6).all()
+                stems = judge.bound_prefixes(middles[:, :-1], spreads[:-1])
                 assert links == 1 or (stems.excess <= 1e-6).all()
             if links > 1:
                 x, y, facing = near_edges(start, turns, 2 * judge.limits.half_link)
-                ahead, way = np.radians(facing[:, -2]), rng.uniform(0, math.tau, len(turns))
-                x = x[:, -2] + np.sin(ahead) + 0.1 * np.sin(way)
-                y = y[:, -2] + np.cos(ahead) + 0.1 * np.cos(way)
-                origins = np.column_stack([x, y, facing[:, -2]])
-                last = judge(turns[:, -1:], spreads=np.zeros(1), origins=origins, drift=0.1)
+                way = rng.uniform(0, math.tau, len(turns))
+                x, y = x[:, -1] + 0.1 * np.sin(way), y[:, -1] + 0.1 * np.cos(way)
+                origins = np.column_stack([x, y, facing[:, -1]])
+                last = judge.bound_last_links(origins, drift=0.1, spread=0.0)
                 assert (last.excess <= 1e-6).all()
             boxes += len(turns)
     assert boxes > 20
@@ -142,7 +140,7 @@ def test_no_box_that_holds_a_legal_chain_is_discarded(seed, judges):
 def test_a_last_link_is_judged_from_its_own_origin():
     position = position_of(table(rock(13, 7, 14, 8)))
     judge, origins = judge_for(position, position["Spears"], "left"), [[10, 7, 0], [12.5, 7.5, 90]]
-    outcome = judge(np.zeros((2, 1)), origins=np.array(origins, float))
+    outcome = judge.bound_last_links(np.array(origins, float), drift=0.0, spread=0.0)
     assert [judge.rule_ids[code] for code in outcome.code] == ["", "impassable"]
     assert (outcome.x[0], outcome.y[0]) == (10, 8.5)
 

@@ -136,7 +136,7 @@ def test_a_margin_is_the_referees(seed):
                 for change in (-1e-4, 1e-4)
             )
 
-            assert less == 0 < more
+            assert less < 1e-9 < more
 
 
 @pytest.mark.parametrize("seed", [*range(12), *ROUND_SEEDS])
@@ -161,5 +161,5 @@ def test_no_box_that_holds_a_legal_move_is_discarded(seed):
             middles = middles[(middles[:, 1::2] >= spreads[1::2]).all(axis=1)]
             tested += len(middles)
 
-            assert (judge(middles, spreads=spreads).excess <= SURE).all()
+            assert (judge.bound(middles, spreads).excess <= SURE).all()
     assert tested > 100

@@ -75,16 +75,15 @@ def beam_search(goal: Goal, counts: range, arc: float, width: int, ceiling: floa
     Stems that must come to cost more than `ceiling` are not followed up.
     """
     judge, stems, pools = goal.judge, np.empty((1, 0)), []
+    max_turn = judge.position.rules.max_turn
     for links in range(1, counts[-1] + 1):
-        grown = fanned(
-            stems, max(_FAN, min(120, width * _FAN // len(stems))), judge.limits.max_turn, arc
-        )
+        grown = fanned(stems, max(_FAN, min(120, width * _FAN // len(stems))), max_turn, arc)
         if links in counts:
-            plain = single_turn_chains(links, min(judge.limits.max_turn, arc), 72)
+            plain = single_turn_chains(links, min(max_turn, arc), 72)
             pools.append(varied(tried(goal, np.vstack([plain, goal.endings(grown)])), width))
         if links == counts[-1]:
             break
-        outcome = judge(grown, give_up=goal.leeway, lands=False)
+        outcome = judge.prefixes(grown, give_up=goal.leeway)
         promise = goal.promise(grown, outcome)
         ceiling = min(ceiling, pools[-1].least + _RIVAL) if pools else ceiling
         score = np.where(promise <= ceiling, promise + PENALTY_LOW * outcome.excess, np.inf)
@@ -96,7 +95,7 @@ def beam_search(goal: Goal, counts: range, arc: float, width: int, ceiling: floa
         if not len(rows) and pools and ceiling < np.inf:
             break
         if not len(rows):  # every way is blocked: go on through the least bad, to say what by
-            rows = np.argsort(judge(grown, lands=False).excess, kind="stable")[:4]
+            rows = np.argsort(judge.prefixes(grown).excess, kind="stable")[:4]
         elif len(rows) > width:
             if goal.ways:
                 ends = np.column_stack([outcome.x[rows], outcome.y[rows]])
@@ -123,7 +122,7 @@ def _mend(goal: Goal, stems: Floats, excess: Floats) -> None:
         sways = sways * (np.degrees(excess[rows]) + 0.2)[:, None, None]
         young = stems[rows, None].repeat(_MENDING_BROOD, axis=1)
         young[..., -shape[2] :] += np.diff(sways, prepend=0)
-        outcome = goal.judge(young.reshape(-1, links), give_up=goal.leeway, lands=False)
+        outcome = goal.judge.prefixes(young.reshape(-1, links), give_up=goal.leeway)
         errors = np.nan_to_num(outcome.excess, nan=np.inf).reshape(len(rows), -1)
         better = np.flatnonzero(errors.min(axis=1) < excess[rows])
         best = errors[better].argmin(axis=1)

@@ -9,15 +9,16 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import last_stretch, stride
-from geomove.formations.engine.judge import Judge, Outcome
+from geomove.formations.engine.judge import Outcome
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
 from geomove.formations.search.graph.obstacles import barriers, corridor, simplified
 from geomove.formations.search.graph.ways import Ways
-from geomove.formations.search.space import SURE, Goal
+from geomove.formations.search.space import SURE, Boxes, Goal
 
 # A charge this near to the straight line needs no better bound.
 _TIGHT = 0.05
@@ -50,7 +51,7 @@ def lower_bounds(
     return float(lengths.min()), float(np.maximum(lengths, firsts).min())
 
 
-def pivot_ways(judge: Judge, doubt: float) -> Ways:
+def pivot_ways(judge: ChainJudge, doubt: float) -> Ways:
     """The ways back to a charge's first pivot, from a later one that is known to within `doubt`.
 
     The line from each pivot to the next lies within a link, and so keeps out of the obstacles.
@@ -96,7 +97,7 @@ def _ways(position: Position, mover: Formation, target: Formation, window: BaseG
 def _after_first_link(goal: Goal, ways: Ways, rules: Rules, longest: float) -> float:
     """Unless one link can do it, a charge must first turn, and lay a whole link that is legal."""
     half, spread = rules.link_width / 2, math.radians(_SPREAD)
-    slack = (goal.judge.limits.stride + half) * spread
+    slack = (stride(goal.judge.position.rules) + half) * spread
     if slack > half or len(_first_links(goal, _SPREAD, whole=True)[0]):
         return 0.0
     turns, far = _first_links(goal, _SPREAD, whole=False)
@@ -108,9 +109,9 @@ def _after_first_link(goal: Goal, ways: Ways, rules: Rules, longest: float) -> f
 
 def _first_links(goal: Goal, spread: float, whole: bool) -> tuple[Floats, Outcome]:
     """The middle turns of the boxes of one link, no wider than `spread`, that are not ruled out."""
-    most = goal.judge.limits.max_turn + SURE
+    most = goal.judge.position.rules.max_turn + SURE
     count = math.ceil(most / spread)
     turns = (np.arange(count)[:, None] + 0.5) * (2 * most / count) - most
-    outcome = goal.judge(turns, SURE, whole, np.array([spread]))
+    outcome = goal.space.judged(Boxes(turns, np.array([spread]), whole=whole))
     open_ = outcome.excess <= SURE
     return turns[open_, 0], Outcome._make(column[open_] for column in outcome)

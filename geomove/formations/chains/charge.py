@@ -13,11 +13,11 @@ import shapely
 
 from geomove.core.words import Message, broken_rule
 from geomove.formations.chains import bounds, starts
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import stride
 from geomove.formations.chains.move import contact_of
 from geomove.formations.chains.shortest import Shortest
 from geomove.formations.chains.space import ChainSpace
-from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.geometry import TOLERANCE, bearing
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
@@ -207,7 +207,7 @@ class _Charge:
         spare = math.floor((self.range - self.crow) / stride(position.rules))
         links = range(max(mover.move - spare, 1), mover.move + 1)
         scouts, margin = footprint(mover).scouts, asked.margin or 0.0
-        judges = (judge_for(position, mover, scout, target, margin=margin) for scout in scouts)
+        judges = (ChainJudge.of(position, mover, scout, target, margin=margin) for scout in scouts)
         return [
             Shortest(
                 space=ChainSpace(judge, links), target=target, edge=asked.edge, longest=longest

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geomove.formations.chains.beam import fanned
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.lanes import entering, is_square, lanes
-from geomove.formations.engine.judge import Judge
 from geomove.formations.model.geometry import Floats
 from geomove.formations.search.pool import SAFE, Pool, best_apart, varied
 from geomove.formations.search.space import Goal, total, tried
@@ -30,7 +30,7 @@ class ExactFits(NamedTuple):
 
 
 def exact_fits(
-    judge: Judge, arc: float = math.inf, longest: float = math.inf, most: int = _MOST_STEMS
+    judge: ChainJudge, arc: float = math.inf, longest: float = math.inf, most: int = _MOST_STEMS
 ) -> Iterator[ExactFits]:
     """One for each number of links; or none at all, if nothing about the mover is lined up.
 
@@ -58,6 +58,7 @@ def exact_fit_pools(
 ) -> Iterator[Pool]:
     """The best chains that fit exactly, or that start so, and that cost no more than `ceiling`."""
     judge, stems = goal.judge, np.empty((0, 0))
+    assert isinstance(judge, ChainJudge)
     for links, exact in enumerate(exact_fits(judge, arc, goal.longest_way(ceiling)), 1):
         fan = min(120, max(8, _FAN * width // (len(stems) + 1)))
         grown = fanned(stems, fan, judge.limits.max_turn, arc)
@@ -69,12 +70,12 @@ def exact_fit_pools(
 
 
 def _legal(
-    judge: Judge, turns: Floats, longest: float, cell: float, angle: float, most: int
+    judge: ChainJudge, turns: Floats, longest: float, cell: float, angle: float, most: int
 ) -> Floats:
     """The plainest legal stem in each cell, for the `most` cells whose stems are plainest."""
     if not len(turns):
         return turns
-    far = judge(turns, give_up=SAFE, lands=False)
+    far = judge.prefixes(turns, give_up=SAFE)
     score = np.where(far.length <= longest, total(np.abs(turns)), np.inf)
     return turns[best_apart(far, score, cell, angle, most)]
 
@@ -82,7 +83,7 @@ def _legal(
 def _promising(goal: Goal, turns: Floats, count: int, ceiling: float) -> Floats:
     if not len(turns):
         return turns
-    far = goal.judge(turns, give_up=SAFE, lands=False)
+    far = goal.judge.prefixes(turns, give_up=SAFE)
     promise = goal.promise(turns, far)
     score = np.where((far.excess <= SAFE) & (promise <= ceiling), promise, np.inf)
     return turns[best_apart(far, score, 0.1, 10.0, count)]

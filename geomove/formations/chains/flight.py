@@ -13,8 +13,9 @@ import shapely
 
 from geomove.core.results import Status
 from geomove.formations.arguments import PROOF_BUDGET
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.space import ChainSpace
-from geomove.formations.engine.judge import Outcome, judge_for
+from geomove.formations.engine.judge import Outcome
 from geomove.formations.model.geometry import Floats, all_ahead
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import footprint
@@ -85,7 +86,9 @@ def _plan(guide: Guide, losses: Losses, asked: Request) -> Flight:
         return dataclasses.replace(check(None, "left"), status="impossible")
     require_plannable(position, runner)
     links, margin = range(runner.move, runner.move + 1), asked.margin or 0.0
-    judges = [judge_for(position, runner, scout, losses=losses, margin=margin) for scout in scouts]
+    judges = [
+        ChainJudge.of(position, runner, scout, losses=losses, margin=margin) for scout in scouts
+    ]
     goals = [_Straightest(ChainSpace(judge, links, position.rules.flight_arc)) for judge in judges]
     findings = solve(goals, budget, _BREADTH, guide=guide)
     if not any(f.pool.legal for f in findings) and not all(f.proved for f in findings):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import turns_onto
-from geomove.formations.engine.judge import Judge
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.model.pieces import footprint
 
@@ -39,19 +39,19 @@ class _Sides(NamedTuple):
     enemies: np.ndarray
 
 
-def is_square(judge: Judge) -> bool:
+def is_square(judge: ChainJudge) -> bool:
     """Whether the mover stands parallel or square to anything in its range."""
     angles = np.arctan2(*_sides(judge).walls.normals.T) - np.radians(judge.start.facing)
     return bool((np.abs(np.sin(2 * angles)) < _PARALLEL).any())
 
 
-def lanes(judge: Judge) -> Floats:
+def lanes(judge: ChainJudge) -> Floats:
     """The nearest lanes, each as a heading and how far to the right of the start it runs."""
     key = ("lanes", judge.mover, judge.scout, judge.kind)
     return judge.position.memo(key, lambda: _lanes(judge))
 
 
-def _lanes(judge: Judge) -> Floats:
+def _lanes(judge: ChainJudge) -> Floats:
     rules, shape, charge = judge.position.rules, footprint(judge.mover), judge.kind == "charge"
     gap = rules.enemy_gap
     for_links = _walls(judge, 0, (gap,) if judge.kind == "move" else (gap, 0))
@@ -64,12 +64,12 @@ def _lanes(judge: Judge) -> Floats:
     return np.array(list(unique.values())[:_MOST_LANES]).reshape(-1, 2)
 
 
-def entering(judge: Judge, stems: Floats, lanes: Floats) -> Floats:
+def entering(judge: ChainJudge, stems: Floats, lanes: Floats) -> Floats:
     """Each stem with two more links, in every way that lays the second along a lane."""
     start = judge.start
     x = y = np.zeros((1, 1))
     if stems.shape[1]:
-        far = judge(stems, lands=False)
+        far = judge.prefixes(stems)
         x, y = far.x[:, None] - start.x, far.y[:, None] - start.y
     heading = np.radians(lanes[:, 0])
     askew = np.radians(start.facing + stems.sum(axis=1, keepdims=True)) - heading
@@ -97,7 +97,7 @@ def _between(walls: Walls, width: float, centre: float) -> list[tuple[float, flo
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def _walls(judge: Judge, friend_gap: float, enemy_gaps: tuple[float, ...]) -> Walls:
+def _walls(judge: ChainJudge, friend_gap: float, enemy_gaps: tuple[float, ...]) -> Walls:
     """The edges in range, those of formations moved out by the gap kept from them."""
     (normals, middles, halves), friends, enemies = _sides(judge)
     rows = np.concatenate([np.flatnonzero(~enemies), *[np.flatnonzero(enemies)] * len(enemy_gaps)])
@@ -105,12 +105,12 @@ def _walls(judge: Judge, friend_gap: float, enemy_gaps: tuple[float, ...]) -> Wa
     return Walls(normals[rows], middles[rows] + gaps[:, None] * normals[rows], halves[rows])
 
 
-def _sides(judge: Judge) -> _Sides:
+def _sides(judge: ChainJudge) -> _Sides:
     key = ("sides", judge.mover, judge.scout, judge.kind)
     return judge.position.memo(key, lambda: _longest_sides(judge))
 
 
-def _longest_sides(judge: Judge) -> _Sides:
+def _longest_sides(judge: ChainJudge) -> _Sides:
     position, mover, start = judge.position, judge.mover, np.array(judge.start.point)
     rules, here = position.rules, shapely.Point(start)
     far = judge.limits.half_link + (mover.move - 1) * judge.limits.stride + judge.limits.lever

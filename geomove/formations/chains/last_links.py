@@ -15,8 +15,8 @@ import numpy as np
 import shapely
 
 from geomove.formations.chains import bounds
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import last_stretch
-from geomove.formations.engine.judge import Judge
 from geomove.formations.model.geometry import TOLERANCE, Floats, shortest_turn
 from geomove.formations.model.path import Landings
 from geomove.formations.search.graph.ways import Ways
@@ -39,7 +39,7 @@ class _Boxes(NamedTuple):
 
 
 def no_last_link(
-    judge: Judge,
+    judge: ChainJudge,
     longest: float,
     budget: int,
     unwanted: Callable[[Landings, float], np.ndarray] | None = None,
@@ -53,8 +53,7 @@ def no_last_link(
         drift, sway = boxes.cell / math.sqrt(2), math.radians(boxes.spread)
         doubt = drift + limits.half_link * sway
         origins, runs = boxes.rows[:, :3].copy(), boxes.rows[:, 3:] + (0, boxes.slide)
-        straight, spreads = np.zeros((len(origins), 1)), np.array([boxes.spread])
-        outcome = judge(straight, SURE, True, spreads, runs, origins=origins, drift=drift)
+        outcome = judge.bound_last_links(origins, drift, boxes.spread, runs, SURE)
         left = np.flatnonzero(outcome.excess <= SURE)
         if ways is None and len(left) > _MANY and doubt <= _PIVOT_DOUBT and 4 * len(left) < budget:
             ways = bounds.pivot_ways(judge, _PIVOT_DOUBT)
@@ -73,7 +72,7 @@ def no_last_link(
     return False
 
 
-def _first_boxes(judge: Judge) -> _Boxes:
+def _first_boxes(judge: ChainJudge) -> _Boxes:
     """Boxes over all the ground that is both in range of the start and near the target."""
     assert judge.target is not None
     limits, start = judge.limits, np.array(judge.start.point)
@@ -101,7 +100,7 @@ def _quartered(boxes: _Boxes, lever: float) -> _Boxes:
     return _Boxes((rows[:, None] + shifts).reshape(-1, 4), cell, spread, slide)
 
 
-def _links_before(judge: Judge, origins: Floats, doubt: float, ways: Ways | None) -> Floats:
+def _links_before(judge: ChainJudge, origins: Floats, doubt: float, ways: Ways | None) -> Floats:
     """The fewest links before each last one. Each carries the pivot by its diagonal at most."""
     half, start = judge.limits.half_link, judge.start
     # Places are complex numbers here, and a turn's pivot is to one side or the other.
@@ -117,7 +116,7 @@ def _links_before(judge: Judge, origins: Floats, doubt: float, ways: Ways | None
     return np.maximum(links, 0)
 
 
-def _way_before(judge: Judge, origins: Floats, links: Floats, boxes: _Boxes) -> Floats:
+def _way_before(judge: ChainJudge, origins: Floats, links: Floats, boxes: _Boxes) -> Floats:
     """The least that a charge's length can have come to, at the start of each last link."""
     start = judge.start
     turned = np.abs(shortest_turn(origins[:, 2] - start.facing)) - boxes.spread

@@ -44,6 +44,7 @@ from geomove.formations.rules.move import Move
 
 if TYPE_CHECKING:
     from geomove.formations.draw.painter import Painter
+    from geomove.formations.engine.judge import Judge
     from geomove.formations.planning.planner import Planner
 
 
@@ -173,6 +174,12 @@ class ChainMotion(Motion):
 
     def doubtful_gaps(self, mover: Formation) -> Span:
         return mover.move + 1.1, mover.move + 1.7
+
+    @property
+    def judge_class(self) -> type[Judge]:
+        from geomove.formations.chains.kernel.judge import ChainJudge
+
+        return ChainJudge
 
     @property
     def planner(self) -> Planner:

@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message, broken_rule
 from geomove.formations.chains import bounds, charge, flight, threats, together
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import last_stretch
 from geomove.formations.chains.space import ChainSpace
-from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
@@ -37,7 +37,7 @@ class ChainPlanner(Planner):
         margin: float = 0.0,
     ) -> list[Space]:
         return [
-            ChainSpace(judge_for(position, mover, scout, target, margin=margin))
+            ChainSpace(ChainJudge.of(position, mover, scout, target, margin=margin))
             for scout in footprint(mover).scouts
         ]
 

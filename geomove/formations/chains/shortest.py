@@ -56,7 +56,9 @@ class Shortest(Goal):
         return min(cost, self.longest)
 
     def ruled_out(self, budget: int) -> bool:
-        return no_last_link(self.judge, self.longest, budget, self._off_edge if self.edge else None)
+        return no_last_link(
+            self.space.judge, self.longest, budget, self._off_edge if self.edge else None
+        )
 
     def misses(self, boxes: Boxes, outcome: Outcome) -> Floats:
         misses = np.zeros(len(outcome.x))
@@ -75,7 +77,7 @@ class Shortest(Goal):
 
     def _least_lengths(self, boxes: Boxes, outcome: Outcome) -> Floats:
         """A length that no charge in each box can beat."""
-        limits, spreads = self.judge.limits, boxes.spreads
+        limits, spreads = self.space.judge.limits, boxes.spreads
         doubts = spreads + np.append(0, spreads[:-1])
         straighter = total(np.minimum(np.abs(boxes.middles), doubts))
         drift = self.space.drift(boxes._replace(whole=True))[0]

@@ -13,9 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from geomove.formations.chains import beam, exact_fits, starts
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.lanes import lanes
 from geomove.formations.chains.links import full_run
-from geomove.formations.engine.judge import Judge
+from geomove.formations.engine.judge import Outcome
 from geomove.formations.model.geometry import Floats, Point, shortest_turn
 from geomove.formations.model.pieces import footprint
 from geomove.formations.search.pool import Pool
@@ -30,7 +31,11 @@ _RUN_A_DEGREE = 0.2
 class ChainSpace(Space):
     """Chains with one of those numbers of `links`, none pointing over `arc` from the start."""
 
-    def __init__(self, judge: Judge, links: range | None = None, arc: float = math.inf) -> None:
+    judge: ChainJudge
+
+    def __init__(
+        self, judge: ChainJudge, links: range | None = None, arc: float = math.inf
+    ) -> None:
         self.links, self.arc = links or range(1, max(judge.mover.move, 1) + 1), arc
         most = np.full(self.links[-1], judge.limits.max_turn)
         super().__init__(judge, -most, most, np.ones(len(most)), step_width=1)
@@ -81,6 +86,11 @@ class ChainSpace(Space):
                 prover.sift(grown._replace(runs=runs, whole=True))
             if links < self.width:
                 stems = prover.sift(grown, down_to=_STEM_SPREAD)
+
+    def judged(self, boxes: Boxes) -> Outcome:
+        if boxes.whole and len(boxes.runs):
+            return self.judge.bound_runs(boxes.middles, boxes.spreads, boxes.runs, SURE)
+        return super().judged(boxes)
 
     def halved(self, boxes: Boxes) -> Boxes:
         halves, limits = boxes.take(np.repeat(np.arange(len(boxes.middles)), 2)), self.judge.limits

@@ -10,8 +10,8 @@ import numpy as np
 
 from geomove.formations.chains.beam import fanned, single_turn_chains
 from geomove.formations.chains.exact_fits import ExactFits, exact_fits
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import swing
-from geomove.formations.engine.judge import Judge
 from geomove.formations.model.geometry import Floats, Pose, bearing, shortest_turn
 from geomove.formations.search import grids
 from geomove.formations.search.atlas import CELL
@@ -23,7 +23,7 @@ _SCATTERED, _WIDEST_SWAY = 512, 50.0
 _ZIGZAGS = (13.0, -13.0, 26.5, -26.5)
 
 
-def following(judge: Judge, counts: range, ways: Sequence[Floats]) -> Floats:
+def following(judge: ChainJudge, counts: range, ways: Sequence[Floats]) -> Floats:
     """A chain along each way and zigzags along the first, each cut to those `counts` of links."""
     most, links, link_width = judge.limits.max_turn, counts[-1], 2 * judge.limits.half_link
     chains = np.array([_along(way, judge.start, links, link_width) for way in ways])
@@ -49,7 +49,7 @@ def _wandering(counts: range) -> Floats:
     return turns
 
 
-def covering(judge: Judge, most_stems: int, leeway: float) -> Iterator[Floats]:
+def covering(judge: ChainJudge, most_stems: int, leeway: float) -> Iterator[Floats]:
     """For each number of links, chains of every shape whose links but the last are about legal."""
     stems, cell, fits = np.empty((1, 0)), CELL, exact_fits(judge, most=most_stems // 3)
     for links in range(1, judge.mover.move + 1):
@@ -59,7 +59,7 @@ def covering(judge: Judge, most_stems: int, leeway: float) -> Iterator[Floats]:
         yield np.vstack([single_turn_chains(links, judge.limits.max_turn, 360), exact.whole, grown])
         if links == judge.mover.move:
             return
-        far = judge(grown, give_up=leeway, lands=False)
+        far = judge.prefixes(grown, give_up=leeway)
         alive = np.flatnonzero(far.excess <= leeway)
         x, y, facing, excess = (column[alive] for column in (far.x, far.y, far.facing, far.excess))
         # The furthest in each cell, or else the edge of the reach would creep in at every link.

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import full_run
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.compiling import kernel
-from geomove.formations.engine.judge import judge_for
 from geomove.formations.engine.maths import (
     Array,
     Numbers,
@@ -59,8 +59,8 @@ def chargeable(position: Position, mover: Formation, taken: BaseGeometry) -> Bas
 class _Explorer:
     def __init__(self, position: Position, mover: Formation, scout: str, scale: float) -> None:
         self._scale = scale
-        self._space = ChainSpace(judge_for(position, mover, scout))
-        self._charging = judge_for(position, mover, scout, marked=True)
+        self._space = ChainSpace(ChainJudge.of(position, mover, scout))
+        self._charging = ChainJudge.of(position, mover, scout, any_target=True)
         self._rng, self._gap = np.random.default_rng(0), position.rules.engage_gap
         self._far = position.motion.charge_range(mover)
         shape, by_body = footprint(mover), position.rules.charge_contact == "any"
@@ -111,7 +111,7 @@ class _Explorer:
         _place(*far, seen, lures, shifts, self._in_range, CELL * self._scale, points)
         worth = atlas.outlying(*points)
         turns, points = turns.take(worth, axis=0), points.take(worth, axis=1)
-        outcome = self._charging(turns, give_up=LEEWAY, marks=points)
+        outcome = self._charging.charge_points(turns, points, give_up=LEEWAY)
         (x, y), start = points, self._charging.start
         _rank(x, y, start.x, start.y, outcome.excess)
         return Spots(turns, x, y, outcome.facing, outcome.excess)

@@ -278,5 +278,5 @@ class MoveTool(Tool[Table]):
         return "" if self._keeps_facing else "A dragged ghost now faces whichever way it arrives."
 
     def _wait(self, words: str) -> None:
-        if words := words if "geomove.formations.engine.kernel" in sys.modules else _COMPILING:
+        if words := words if "geomove.formations.engine.judge" in sys.modules else _COMPILING:
             self.history.announce_wait(words)

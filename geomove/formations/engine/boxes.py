@@ -67,6 +67,20 @@ def separation_from_piece(box: Numbers, sides: Numbers) -> float:
 
 
 @inlined
+def extent(box: Numbers) -> tuple[float, float]:
+    """How far the box reaches from its middle, in x and in y."""
+    sin, cos, half, deep = abs(box[2]), abs(box[3]), box[4], box[5]
+    return half * cos + deep * sin, half * sin + deep * cos
+
+
+@inlined
+def off_table(x: float, y: float, wide: float, tall: float, edges: Numbers) -> float:
+    """How far a shape with that middle and `extent` goes past the left, bottom, right or top."""
+    left, bottom, right, top = edges
+    return most(wide + most(left - x, x - right), tall + most(bottom - y, y - top))
+
+
+@inlined
 def relative(box: Numbers, other: Numbers) -> Numbers:
     """From the box to the other, in the axes of each, and the turn between them."""
     dx, dy = other[0] - box[0], other[1] - box[1]

@@ -1,159 +1,144 @@
-"""Keeping compiled kernels on disk.
+"""Keeping compiled kernels on disk, and saying when one has to be compiled.
 
 Numba's own cache goes by the path and time of one source file, and runs whatever it finds. This
-one goes by the code of a kernel and of all that it uses, in any file, and checks what it reads.
-A file that is damaged, or that cannot be written, costs a compilation and nothing more.
+one goes by the text of every file that a kernel takes code from, and checks what it reads. A file
+that is damaged, or that cannot be written, costs a compilation and nothing more.
 """
 
 from __future__ import annotations
 
 import hashlib
 import inspect
-import os
+import logging
 import pickle
-import stat
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
+from numbers import Number
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core.caching import IndexDataCacheFile, NullCache
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
-from numba.misc.appdirs import AppDirs
+from platformdirs import user_cache_path
 
-from geomove.formations.engine import notice
-
+_INSTALLED = Path(__file__).with_name("__pycache__")
 # What another version of a kernel left behind is removed once it is this many seconds old.
 _STALE = 30 * 24 * 3600
+# Numba's settings that change the machine code.
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
+_ONCE = "Compiling the planners for this machine. Later runs will start at once."
+_EACH_TIME = (
+    "Compiling the planners. No folder can be written to, so each run will do this:"
+    " set NUMBA_CACHE_DIR to one that can."
+)
+
+# The text of each module that holds compiled code.
+_sources: dict[ModuleType, bytes] = {}
 
 
-class CheckedCache(NullCache):
-    """The cache of one kernel. Numba asks it before compiling, and gives it the result after."""
+def note_source(module_name: str) -> None:
+    """Read a module while it is being imported, since its file may be changed later."""
+    module: Any = sys.modules[module_name]
+    if module not in _sources:
+        _sources[module] = module.__loader__.get_data(module.__file__)
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-        self._name = f"{function.__module__}.{function.__name__}"
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
-        key = _key(sig, target_context.codegen())
-        with suppress(Exception):  # a damaged pickle can raise anything
-            checksum, payload = self._file.load(key)
-            if checksum == _checksum(key, payload):
-                return CompileResult._rebuild(target_context, *pickle.loads(payload))  # type: ignore[no-untyped-call]
-        notice.begin(cached=self._folder is not None)
+class CacheEntry:
+    """The file of one kernel, as compiled for one `variant`: its types and the processor."""
+
+    def __init__(self, kernel: Any, variant: str) -> None:
+        versions = sys.version, numba.__version__, np.__version__
+        settings = [getattr(numba.config, name, None) for name in _SETTINGS]
+        code = list(_ingredients(sys.modules[kernel.__module__], set()))
+        self._key = _digest(repr((kernel.__name__, variant, versions, settings, code)).encode())
+        # Names are short, since Windows allows a whole path only 260 characters.
+        self._prefix = _digest(f"{kernel.__module__}.{kernel.__name__}".encode()).hex()[:8]
+        self._paths = [path / f"{self._prefix}-{self._key.hex()[:16]}.bin" for path in _folders()]
+        self._writable: Path | None = None
+        self._notice: Any = None
+
+    def read(self) -> bytes | None:
+        """The compiled code, if any folder has a sound copy."""
+        for path in self._paths:
+            with suppress(OSError):
+                data = path.read_bytes()
+                checksum, code = data[: len(self._key)], data[len(self._key) :]
+                if checksum == _digest(self._key + code):
+                    return code
         return None
 
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        notice.end()
-        if self._folder is None or cres.library.has_dynamic_globals:
+    def begin_compiling(self) -> None:
+        """Say that there will be a wait: once in the log, and in a notebook while it lasts."""
+        self._writable = next(filter(_can_write, self._paths), None)
+        text = _ONCE if self._writable else _EACH_TIME
+        _log_once(text)
+        ipython = sys.modules.get("IPython")
+        if ipython and hasattr(ipython.get_ipython(), "kernel"):
+            from IPython.display import display
+
+            self._notice = display({"text/plain": text}, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+
+    def end_compiling(self) -> None:
+        if self._notice:
+            self._notice.update({"text/plain": ""}, raw=True)
+
+    def write(self, code: bytes) -> None:
+        if self._writable is None:
             return
-        key, payload = _key(sig, cres.codegen), dumps(cres._reduce())  # type: ignore[no-untyped-call]
-        entry = _checksum(key, payload), payload
         with suppress(OSError):  # a full disk, perhaps
-            try:
-                self._file.save(key, entry)
-            except Exception:  # a damaged index, perhaps
-                self._file.flush()
-                self._file.save(key, entry)
-            for old in self._folder.glob(f"{self._name}-*"):
+            self._writable.write_bytes(_digest(self._key + code) + code)
+            for old in self._writable.parent.glob(f"{self._prefix}-*.bin"):
                 if old.stat().st_mtime < time.time() - _STALE:
                     old.unlink()
 
-    @cached_property
-    def _folder(self) -> Path | None:
-        return _writable_folder(Path(self._function.__code__.co_filename))
 
-    @cached_property
-    def _file(self) -> Any:
-        stamp = fingerprint(self._function)
-        return IndexDataCacheFile(self._folder, f"{self._name}-{stamp[:16]}", stamp)  # type: ignore[no-untyped-call]
-
-
-def fingerprint(function: Callable[..., Any]) -> str:
-    """A digest of a function's code, of all the functions and constants it uses, and of Numba."""
-    versions = sys.version, numba.__version__, np.__version__
-    settings = [getattr(numba.config, name, None) for name in _SETTINGS]
-    facts = [versions, settings, *_described(function, (), set())]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
-
-
-def _described(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[object]:
-    """All that Numba builds into code that uses `value`, and whose other names are `names`."""
-    if hasattr(value, "py_func"):
-        yield sorted(value.targetoptions), sorted(value.targetoptions.get("fastmath") or ())
-    value = inspect.unwrap(value) if callable(value) else value
-    if isinstance(value, FunctionType):
-        yield value.__module__, value.__qualname__
-        if value not in seen:
-            seen.add(value)
-            code, names = value.__code__, _names(value.__code__)
-            used = [value.__globals__[name] for name in names if name in value.__globals__]
-            enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
-            yield from _described((code, value.__defaults__, *used, *enclosed), names, seen)
-    elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names
-        yield from _described(value.co_consts, names, seen)
-    elif isinstance(value, ModuleType):
-        yield value.__name__
-        if value.__name__.partition(".")[0] not in ("math", "numpy", "numba"):
-            members = (vars(value).get(name) for name in names)
-            yield from _described([m for m in members if m is not value], names, seen)
-    elif isinstance(value, tuple | list):
-        yield len(value)
-        for item in value:
-            yield from _described(item, names, seen)
-    elif isinstance(value, np.ndarray):
-        yield value.dtype, value.shape, value.tobytes()
-    else:
-        yield sorted(map(repr, value)) if isinstance(value, frozenset) else value
-
-
-def _names(code: CodeType) -> tuple[str, ...]:
-    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return code.co_names + tuple(name for names in inner for name in names)
-
-
-def _key(signature: Any, codegen: Any) -> str:
-    """What tells apart the versions of one kernel: the types that it takes, and the processor."""
-    return hashlib.sha256(f"{signature} {codegen.magic_tuple()}".encode()).hexdigest()
-
-
-def _checksum(key: str, payload: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + payload).digest()
-
-
-def _writable_folder(source: Path) -> Path | None:
-    """The first that will do: NUMBA_CACHE_DIR, the install folder, the user's, a temporary one."""
+def _folders() -> list[Path]:
     chosen = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    users = AppDirs("numba", appauthor=False).user_cache_dir  # type: ignore[no-untyped-call]
-    usual = [source.parent / "__pycache__", Path(users, "geomove")]
-    for folder in [Path(chosen, "geomove"), *usual] if chosen else usual:
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return folder
-    with suppress(OSError):
-        return _private_folder()
-    return None
+    first = Path(chosen, "geomove") if chosen else _INSTALLED
+    return [first, user_cache_path("geomove", appauthor=False)]
 
 
-def _private_folder() -> Path:
-    """A temporary folder that nobody else can write to: what is cached there will be run."""
-    user = os.getuid() if hasattr(os, "getuid") else None  # Windows gives each user their own
-    folder = Path(tempfile.gettempdir()) / f"geomove-cache-{user or 0}"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    found = folder.lstat()
-    shared = user is not None and (found.st_uid != user or found.st_mode & 0o077)
-    if shared or not stat.S_ISDIR(found.st_mode):
-        raise PermissionError(f"{folder} is not private")
-    return folder
+def _can_write(path: Path) -> bool:
+    """It tries the very file. `tempfile` would try for ever in a folder that Windows protects."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("ab").close()
+    except OSError:
+        return False
+    return True
+
+
+def _ingredients(module: ModuleType, seen: set[ModuleType]) -> Iterator[object]:
+    """The text and the constants of a module, and of each that it takes compiled code from.
+
+    Numba builds in a constant's value, which may have been imported from any file.
+    """
+    seen.add(module)
+    yield _digest(_sources.get(module, b""))
+    package = module.__name__.partition(".")[0]
+    for name, value in vars(module).items():
+        if _is_constant(value):
+            yield name, _digest(pickle.dumps(value))
+        elif (home := inspect.getmodule(value)) and home not in seen:
+            ours = home is value and home.__name__.startswith(f"{package}.")
+            if ours or home in _sources:
+                yield from _ingredients(home, seen)
+
+
+def _is_constant(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return isinstance(value, Number | np.generic | np.ndarray)
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+@cache
+def _log_once(text: str) -> None:
+    logging.getLogger("geomove").info(text)

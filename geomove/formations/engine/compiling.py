@@ -4,62 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from types import SimpleNamespace
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.types import unliteral
 from numba.extending import intrinsic
 
-from geomove.formations.engine.cache import CheckedCache
+from geomove.core.errors import GeomoveError
+from geomove.formations.engine.cache import note_source
+
+try:
+    from geomove.formations.engine import numba_internals as _internals
+except (ImportError, AttributeError):
+    _internals = None  # type: ignore[assignment]
+
+note_source(__name__)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-
-class _UnbuiltLibrary(JITCodeLibrary):
-    """A part's code, left for the kernel that uses it to optimise and turn into machine code.
-
-    Numba would do both for each part and again for each of its callers, which takes half as long
-    again in all.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-    @property
-    def codegen(self) -> Any:
-        # Numba ends by storing a pointer in the machine code, and there is none.
-        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
-
-
-class _PartCompiler(Compiler):
-    def define_pipelines(self) -> Any:
-        self.state.library = _UnbuiltLibrary(self.state.targetctx.codegen(), "part")  # type: ignore[no-untyped-call]
-        return super().define_pipelines()  # type: ignore[no-untyped-call]
-
-
 # NaN pads short chains, so the flags that assume it away stay off.
-_KERNEL: dict[str, Any] = {
+_OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "nsz"},
     "no_cfunc_wrapper": True,
 }
-_PART: dict[str, Any] = _KERNEL | {"no_cpython_wrapper": True}
-# Some savings lean on Numba's insides, so they are only for the versions that they were tried with.
-_TRIED = numba.version_info.short <= (0, 68)
-if _TRIED:
-    _PART |= {"pipeline_class": _PartCompiler, "no_rewrites": True, "_nrt": False}
 
 
 def kernel(function: F) -> F:
     """A function that Python calls. It lets go of the GIL, and is cached on disk."""
-    compiled: Any = numba.njit(nogil=True, **_KERNEL)(function)
-    compiled._cache = CheckedCache(function)  # Numba has no public way to be given a cache
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return cast(F, _switched_off)
+    note_source(function.__module__)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if _internals:
+        _internals.give_cache(compiled)
     return cast(F, compiled)
 
 
@@ -74,12 +51,9 @@ def inlined(function: F) -> F:
 
 
 def _part(function: F, **options: Any) -> F:
-    compiled: Any = numba.njit(**options, **_PART)(function)
-    if _TRIED:
-        # Or it would be compiled once more for each literal, such as 0, that it is called with.
-        typed = compiled.get_call_template
-        compiled.get_call_template = lambda kinds, named: typed(list(map(unliteral, kinds)), named)
-    return cast(F, compiled)
+    note_source(function.__module__)
+    jit: Any = _internals.quick_part if _internals else numba.njit
+    return cast(F, jit(function, no_cpython_wrapper=True, **_OPTIONS, **options))
 
 
 def instruction(emit: Callable[..., Any]) -> Callable[..., float]:
@@ -96,4 +70,16 @@ def instruction(emit: Callable[..., Any]) -> Callable[..., float]:
 
         return kind(*kinds[:-2], kind, kind), generate
 
+    note_source(emit.__module__)
     return cast(Callable[..., float], intrinsic(wraps(emit)(typed)))
+
+
+# A kernel's view of a record of arrays, which is quicker to compile than the record itself.
+as_pointers: Any = _internals.as_pointers if _internals else inlined(lambda record: record)
+
+
+def _switched_off(*_: object) -> NoReturn:
+    raise GeomoveError(
+        "The formations planners and check_many cannot run uncompiled, and NUMBA_DISABLE_JIT is"
+        " set. Unset it, or set it to 0."
+    )

@@ -1,51 +1,68 @@
 """The judge of many moves: rows of numbers in, excess and landing out.
 
-The kernel goes first, and the users' house rules are asked about what survives it.
+Each motion has a subclass, which describes the table to its kernel and calls it. What is the same
+for every motion is here: the threads, the sieve and its second pass, and the users' house rules,
+which are asked about the moves that the kernel lets by.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from functools import cached_property, partial
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geomove.formations.chains.kernel.scene import NO_PAIRS, NO_SPREADS, ChainScene
-from geomove.formations.chains.links import ChainLimits, chain_limits
-from geomove.formations.manoeuvres.kernel.scene import ManoeuvreScene
-from geomove.formations.model.geometry import TOLERANCE, Floats
+from geomove.formations.engine.codes import RULES, UNSURE
+from geomove.formations.engine.threads import in_shares
+from geomove.formations.model.geometry import TOLERANCE, Floats, Pose
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Landings
-from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.pieces import Formation, may_move
 from geomove.formations.model.position import Position
 from geomove.formations.rules.house import Moves, asked
 from geomove.formations.rules.move import Kind
 
+Codes = NDArray[np.uint8]
+
+NO_SPREADS = np.empty(0)
+# A sieve takes seconds to compile, which is worth it only for a caller with this many moves.
+WORTH_SIFTING = 20_000
 # A house rule's amounts are in any unit, so they are squeezed to an excess of less than this.
 # Then it need not be asked about a move that the kernel has already found worse.
 _HOUSE_EXCESS = 0.3
+# A house rule may build polygons for all the moves that it is given, so they come in batches.
 _HOUSE_BATCH = 32_768
 
 
 class Outcome(NamedTuple):
     """An array for each result. `excess` is by how much a move breaks the rule `code`."""
 
-    code: NDArray[np.uint8]
+    code: Codes
     x: Floats
     y: Floats
     facing: Floats
     length: Floats
     excess: Floats
 
+    @classmethod
+    def of(cls, codes: Codes, results: Floats) -> Outcome:
+        # To unpack an array is slow, and a search comes here thousands of times.
+        return cls(codes, results[0], results[1], results[2], results[3], results[4])
 
-class Judge:
-    """Judges the moves of one `mover` with one `scout`. Get one from `judge_for`.
 
-    `rule_ids` gives the id of each code, and "" for a legal move.
+class Judge(ABC):
+    """Judges one `kind` of move by one `mover` with one `scout`, which sets out from `start`.
+
+    A move is legal only if it has `margin` to spare, as the referee's verdict measures that.
+    `rule_ids` gives the id of each code, and "" for a legal move. Wherever a method takes
+    `give_up`, a row whose excess passes that is dropped early, and has NaN for its results.
     """
+
+    start: Pose
 
     def __init__(
         self,
@@ -53,99 +70,144 @@ class Judge:
         mover: Formation,
         scout: str,
         target: Formation | None,
-        losses: Losses | None,
-        marked: bool,
+        kind: Kind,
         margin: float,
-        offset: float,
+        losses: Losses | None = None,
     ) -> None:
-        self.position, self.mover, self.scout = position, mover, scout
-        self.target, self.losses, self.margin = target, losses, margin
-        self.kind: Kind = "flight" if losses else "charge" if target or marked else "move"
+        self.position, self.mover, self.scout, self.target = position, mover, scout, target
+        self.kind, self.margin, self.losses = kind, margin, losses
+        self.rule_ids = (*RULES, *(rule.id for rule in position.rules.house))
         # The tolerance lets every gap be a little short, which a margin must not be.
-        margin = margin + 2 * TOLERANCE if margin > 0 else 0.0
-        self._scene: ChainScene | ManoeuvreScene
-        if position.rules.motion == "chain":
-            self.start, fled = footprint(mover).start(scout), losses.engaged if losses else ()
-            self._scene = ChainScene(
-                position, mover, scout, target, fled, marked, self.limits, margin
-            )
-        else:
-            self.start, charge = footprint(mover).pose, self.kind == "charge"
-            self._scene = ManoeuvreScene(position, mover, target, charge, margin, offset)
-        self.rule_ids = (*self._scene.rule_ids, *(rule.id for rule in position.rules.house))
+        self.kernel_margin = margin + 2 * TOLERANCE if margin > 0 else 0.0
 
-    @cached_property
-    def limits(self) -> ChainLimits:
-        """The bounds of its moves, if they are chains."""
-        return chain_limits(self.mover, self.scout, self.position.rules, self.kind == "charge")
-
-    def __call__(
-        self,
-        rows: Floats,
-        give_up: float = math.inf,
-        lands: bool = True,
-        spreads: Floats = NO_SPREADS,
-        runs: Floats = NO_PAIRS,
-        marks: Floats = NO_PAIRS,
-        origins: Floats = NO_PAIRS,
-        drift: float = 0.0,
-    ) -> Outcome:
-        """The outcome of each row. It is NaN for one whose excess passes `give_up`.
-
-        Unless it `lands`, a row is the first part of a move, and only its path is tested. With
-        `spreads` and `runs` it is the middle of a box of moves, and its excess is one that
-        none of them can mend; its length is that at the least run that is left. `marks` has the
-        x, and then the y, of a point to charge for each row.
-
-        With `origins`, each row is the last part of a chain, laid from its own x, y and facing
-        in the mover's range, which is known to within `drift`. Whatever the links before might
-        have waived is waived. House rules are asked only about whole, single moves.
-        """
-        codes, results = self._scene.judge(
-            rows, give_up, lands, spreads, runs, marks, origins, drift
+    @classmethod
+    def of(
+        cls,
+        position: Position,
+        mover: Formation,
+        scout: str,
+        target: Formation | None = None,
+        **options: Any,
+    ) -> Self:
+        """The judge that the constructor gives, which the position keeps between calls."""
+        chosen = frozenset(option for option in options.items() if option[1])
+        return position.memo(
+            (cls, mover, scout, target, chosen),
+            lambda: cls(position, mover, scout, target, **options),
         )
-        # To unpack an array is slow, and a search comes here thousands of times.
-        outcome = Outcome(codes, results[0], results[1], results[2], results[3], results[4])
-        if self.position.rules.house and lands and not len(spreads) and not len(origins):
-            hopeful = outcome.excess < _HOUSE_EXCESS
-            played = self.position.motion.plain(rows)
-            for code, picked, amounts in self._broken_house_rules(played, results, hopeful):
-                squeezed = _HOUSE_EXCESS - _HOUSE_EXCESS**2 / (_HOUSE_EXCESS + amounts)
-                excess = np.maximum(squeezed, 2 * TOLERANCE)
-                worse = excess > outcome.excess[picked]
-                codes[picked[worse]], outcome.excess[picked[worse]] = code, excess[worse]
-            results[:, outcome.excess > give_up] = np.nan
-        return outcome
 
-    def far_edges(self, rows: Floats) -> Landings:
-        """Where the last link of each chain ends, whatever rules it breaks."""
-        assert isinstance(self._scene, ChainScene)
-        return Landings(*self._scene.far_edges(rows))
+    # For searches and proofs, whose rows are trusted.
 
-    def verdicts(self, turns: object, threads: int | None) -> tuple[NDArray[np.uint8], Floats]:
+    def __call__(self, rows: Floats, give_up: float = math.inf) -> Outcome:
+        """The outcome of each whole move."""
+        return self.with_house_rules(rows, self.run_kernel(rows, give_up, lands=True), give_up)
+
+    def prefixes(self, rows: Floats, give_up: float = math.inf) -> Outcome:
+        """The outcome of the first steps of each move: the path is tested, but no landing."""
+        return self.run_kernel(rows, give_up, lands=False)
+
+    def bound(self, middles: Floats, spreads: Floats, give_up: float = math.inf) -> Outcome:
+        """Judge boxes of moves, each holding those within `spreads` of one of the `middles`.
+
+        Every move in a box breaks a rule by at least its excess. House rules are left out.
+        """
+        return self.run_kernel(middles, give_up, lands=True, spreads=spreads)
+
+    def bound_prefixes(
+        self, middles: Floats, spreads: Floats, give_up: float = math.inf
+    ) -> Outcome:
+        """As `bound`, for boxes of first steps."""
+        return self.run_kernel(middles, give_up, lands=False, spreads=spreads)
+
+    # For `check_many`, whose moves are a user's.
+
+    def verdicts(self, turns: Any, threads: int | None) -> tuple[Codes, Floats]:
         """The code of each move as a user gave it; then x, y, facing and, for a charge, length."""
-        read = partial(self.position.motion.read_rows, turns, self.kind == "charge")
-        if isinstance(self._scene, ChainScene):
-            codes, results = self._scene.verdicts(read(), threads)
-        else:  # to check very many steps first would take as long as judging them
-            codes, results = self._scene.verdicts(turns, threads)
+        rows = self.read_rows(turns)
+        if len(rows) >= WORTH_SIFTING and self.can_sift(turns):
+            codes, results = self._on_threads(self.sift, rows, threads)
+            if len(unsure := np.flatnonzero(codes == UNSURE)):
+                self.check_unsure(turns, unsure)
+                second_pass = self._on_threads(self.settle, rows[unsure], threads)
+                codes[unsure], results[:, unsure] = second_pass
+        else:
+            codes, results = self._on_threads(self.settle, rows, threads)
         if self.position.rules.house:
-            broken = list(self._broken_house_rules(read(), results, codes == 0))
+            broken = list(self._broken_house_rules(rows, Landings(*results[:3]), codes == 0))
             for code, picked, _ in reversed(broken):
-                codes[picked] = code
-                for column in results:
-                    column[picked] = np.nan
+                codes[picked], results[:, picked] = code, np.nan
         return codes, results
+
+    def _on_threads(
+        self, judge_share: Callable[..., None], rows: Floats, threads: int | None
+    ) -> tuple[Codes, Floats]:
+        count, columns = len(rows), 4 if self.kind == "charge" else 3
+        codes, results = np.empty(count, np.uint8), np.empty((columns, count))
+        in_shares(partial(judge_share, rows, codes, results), count, threads)
+        return codes, results
+
+    # What each motion's judge provides.
+
+    @abstractmethod
+    def run_kernel(
+        self, rows: Floats, give_up: float, lands: bool, spreads: Floats = NO_SPREADS
+    ) -> Outcome:
+        """The kernel's outcome of whole moves if it `lands`, and of boxes if it has `spreads`."""
+
+    @abstractmethod
+    def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
+        """Have the kernel write the verdicts on a user's rows, from `start` up to `stop`."""
+
+    @abstractmethod
+    def sift(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
+        """As `settle`, but by the sieve, which is quicker and leaves some codes UNSURE."""
+
+    @abstractmethod
+    def can_sift(self, turns: Any) -> bool:
+        """Whether the sieve can judge these moves on this table."""
+
+    def read_rows(self, turns: Any) -> Floats:
+        return self.position.motion.read_rows(turns, self.kind == "charge")
+
+    def check_unsure(self, turns: Any, unsure: NDArray[np.intp]) -> None:  # noqa: B027
+        """Refuse a malformed move among those, if `read_rows` left it to the sieve to find them."""
+
+    # What they share.
+
+    def barring_rule(self) -> str:
+        """The rule that every simple move or charge breaks before it starts, or ""."""
+        position, mover = self.position, self.mover
+        if not may_move(mover):
+            return "no-order"
+        within = position.rules.engage_gap + self.margin
+        too_near = self.target and self.margin > 0 and position.enemies(mover, mover.body, within)
+        return "engaged" if too_near or position.engaged(mover) else ""
+
+    def with_house_rules(self, rows: Floats, outcome: Outcome, give_up: float) -> Outcome:
+        """The kernel's outcome of whole moves, changed in place where a house rule is worse."""
+        if not self.position.rules.house:
+            return outcome
+        played, landings = self.position.motion.plain(rows), Landings(*outcome[1:4])
+        hopeful = outcome.excess < _HOUSE_EXCESS
+        for code, picked, amounts in self._broken_house_rules(played, landings, hopeful):
+            squeezed = _HOUSE_EXCESS - _HOUSE_EXCESS**2 / (_HOUSE_EXCESS + amounts)
+            excess = np.maximum(squeezed, 2 * TOLERANCE)
+            worse = excess > outcome.excess[picked]
+            outcome.code[picked[worse]], outcome.excess[picked[worse]] = code, excess[worse]
+        dropped = np.flatnonzero(outcome.excess > give_up)
+        for column in outcome[1:]:
+            column[dropped] = np.nan
+        return outcome
 
     def forbidden(self, rows: Floats, landings: Floats) -> NDArray[np.bool_]:
         """Which moves break a house rule, given their `landings`: x, y and facing."""
         broken = np.zeros(len(rows), bool)
-        for _, picked, _ in self._broken_house_rules(rows, landings, ~broken):
+        for _, picked, _ in self._broken_house_rules(rows, Landings(*landings), ~broken):
             broken[picked] = True
         return broken
 
     def _broken_house_rules(
-        self, rows: Floats, results: Floats, wanted: NDArray[np.bool_]
+        self, rows: Floats, landings: Landings, wanted: NDArray[np.bool_]
     ) -> Iterator[tuple[int, NDArray[np.intp], Floats]]:
         """Each house rule's code, the `wanted` rows that break it, and by how much."""
         if not rows.shape[1]:
@@ -154,10 +216,10 @@ class Judge:
         for first in range(0, len(moving), _HOUSE_BATCH):
             picked = moving[first : first + _HOUSE_BATCH]
             moves = Moves(
-                self.position, self.mover, self.scout, rows, Landings(*results[:3]), picked,
+                self.position, self.mover, self.scout, rows, landings, picked,
                 kind=self.kind, target=self.target, losses=self.losses,
             )  # fmt: skip
-            for code, rule in enumerate(self.position.rules.house, len(self._scene.rule_ids)):
+            for code, rule in enumerate(self.position.rules.house, len(RULES)):
                 amounts = asked(rule, moves)
                 broken = np.flatnonzero(amounts > 0)
                 yield code, picked[broken], amounts[broken]
@@ -168,19 +230,17 @@ def judge_for(
     mover: Formation,
     scout: str,
     target: Formation | None = None,
-    *,
-    losses: Losses | None = None,
-    marked: bool = False,
-    margin: float = 0.0,
-    offset: float = 0.0,
+    **options: Any,
 ) -> Judge:
-    """The judge of a simple move; of a charge on `target`; or of a flight after `losses`.
+    """The position's judge of simple moves, or of charges on `target`.
 
-    If `marked`, it is of a charge on a point, which is given with each row. A move is legal
-    only if it has `margin` to spare, as the referee's verdict measures that. A charge by wheels
-    or pivots is aligned at `offset`.
+    Every motion's takes a `margin`. Its class says what other `options` it has.
     """
-    key = ("judge", mover, scout, target, losses and losses.threat.name, marked, margin, offset)
-    return position.memo(
-        key, lambda: Judge(position, mover, scout, target, losses, marked, margin, offset)
-    )
+    return position.motion.judge_class.of(position, mover, scout, target, **options)
+
+
+def for_kernel(array: Floats) -> Floats:
+    """The array in the one layout that kernels are compiled for."""
+    if array.dtype == float and array.flags.carray:
+        return array
+    return np.array(array, float, order="C")

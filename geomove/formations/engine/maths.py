@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from geomove.formations.engine.compiling import inlined, instruction, part
+from geomove.formations.engine.compiling import inlined, instruction
 
 # Numba types these as it compiles: a record or array of the kernel's own, and a tuple of numbers.
 Record: TypeAlias = Any
@@ -119,24 +119,3 @@ def _seven_terms(terms: tuple[float, ...], x: float) -> float:
 def _six_terms(terms: tuple[float, ...], x: float) -> float:
     a, b, c, d, e, f = terms
     return a + x * (b + x * (c + x * (d + x * (e + x * f))))
-
-
-@part
-def fill(row: Array, count: int, value: float) -> None:
-    for i in range(count):
-        row[i] = value
-
-
-def record(
-    floats: str, integers: str = "", shape: tuple[int, ...] = (), real: type = np.float64
-) -> np.dtype[np.void]:
-    """The type of a record with those fields, each an array if it has a `shape`."""
-    kinds = ((integers, np.int64), (floats, real))
-    return np.dtype([(name, kind, shape) for names, kind in kinds for name in names.split()])
-
-
-def aligned(kind: np.dtype[np.void]) -> Array:
-    """Room for one block of lanes, on a cache line's edge so that no vector straddles two."""
-    room = np.zeros(kind.itemsize + 64, np.uint8)
-    start = -room.__array_interface__["data"][0] % 64
-    return room[start : start + kind.itemsize].view(kind)

@@ -12,7 +12,6 @@ import math
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.engine.compiling import inlined, part
@@ -24,22 +23,22 @@ from geomove.formations.engine.maths import (
     least,
     most,
     point_to_box,
-    record,
     turned,
 )
+from geomove.formations.engine.records import Records, record
 from geomove.formations.model.geometry import TOLERANCE, Floats
 
 # The nodes are in depth-first order, and `size` counts a node with all that are under it.
 CHORD = record("from_x from_y to_x to_y sin cos half_length stray", "size")
 
 
-def strip_tree(shape: BaseGeometry) -> NDArray[np.void]:
+def strip_tree(shape: BaseGeometry) -> Records:
     """The chords of each of its rings, one tree after another."""
     rings = (shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shape)))
     return np.concatenate([_ring_tree(points) for points in rings])
 
 
-def _ring_tree(points: Floats) -> NDArray[np.void]:
+def _ring_tree(points: Floats) -> Records:
     """It is built a level at a time. A node has the points from its `first` to its `last`."""
     ring = points[:, 0] + 1j * points[:, 1]
     chords = np.empty(2 * len(ring) - 3, CHORD)

@@ -11,32 +11,34 @@ from itertools import pairwise
 
 # With fewer rows than this each, waking a thread costs more than it saves.
 _ROWS_A_THREAD = 16_384
+# A smaller share would spend too much of its time in Python.
 _LEAST_SHARE = 4_096
 # Python sees Ctrl-C only between calls of a kernel, so none may be long.
 _MOST_SHARE = 131_072
 
 
-def in_shares(judge: Callable[[int, int], bool], count: int, threads: int | None) -> bool:
-    """Call `judge(start, stop)` for shares of `count` rows. False if any call gave False."""
+def in_shares(judge: Callable[[int, int], None], count: int, threads: int | None) -> None:
+    """Call `judge(start, stop)` for shares of `count` rows."""
     threads = max(1, min(threads or cores(), count // _ROWS_A_THREAD))
     # The shares get smaller, so a thread that starts late or runs slowly holds no other up.
     shares = deque(pairwise(_cuts(count, threads)))
 
-    def work() -> bool:
+    def work() -> None:
         while True:
             try:
                 start, stop = shares.popleft()
             except IndexError:
-                return True
-            if not judge(start, stop):
-                return False
+                return
+            judge(start, stop)
 
     others = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
     try:
-        sound = work()
+        work()
     finally:
-        shares.clear()  # after Ctrl-C, the other threads stop too
-    return all([sound, *(other.cancel() or other.result() for other in others)])
+        shares.clear()  # after an error or Ctrl-C, the other threads stop too
+    for other in others:
+        if not other.cancel():
+            other.result()
 
 
 def _cuts(count: int, threads: int) -> list[int]:

@@ -43,6 +43,7 @@ from geomove.formations.motion import Motion
 
 if TYPE_CHECKING:
     from geomove.formations.draw.painter import Painter
+    from geomove.formations.engine.judge import Judge
     from geomove.formations.planning.planner import Planner
 
 
@@ -169,6 +170,12 @@ class TurningMotion(Motion):
         if self.dice is None:
             return best, best + 0.5
         return declared_range(self.rules, mover, roll=self.dice.number), best
+
+    @property
+    def judge_class(self) -> type[Judge]:
+        from geomove.formations.manoeuvres.kernel.judge import ManoeuvreJudge
+
+        return ManoeuvreJudge
 
     @property
     def planner(self) -> Planner:

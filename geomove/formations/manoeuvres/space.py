@@ -136,7 +136,7 @@ class AdvanceSpace(ManoeuvreSpace):
         before = self.judge.start.facing + rows[:, :-2:2].sum(axis=1)
         ended[:, -2] = np.clip(shortest_turn(facing - before), self.low[-2], self.high[-2])
         ended[:, -1] = ended[:, -3] = 0
-        turned = self.judge(ended, lands=False)
+        turned = self.judge.prefixes(ended)
         dx, dy, first = to[0] - turned.x, to[1] - turned.y, np.radians(before)
         last, askew = np.radians(turned.facing), np.sin(np.radians(ended[:, -2])) + 1e-12
         early = np.clip((dy * np.sin(last) - dx * np.cos(last)) / askew, 0, self.high[width - 3])
@@ -146,7 +146,7 @@ class AdvanceSpace(ManoeuvreSpace):
 
     def aimed(self, rows: Floats, x: Floats | float, y: Floats | float) -> Floats:
         """These moves, with the last step changed so as to bring `at` to that point."""
-        mover, at = self.judge.mover, self.judge(rows[:, :-2], lands=False)
+        mover, at = self.judge.mover, self.judge.prefixes(rows[:, :-2])
         seen = ((y - at.y) + 1j * (x - at.x)) * np.exp(-1j * np.radians(at.facing))
         if rows.shape[1] == 2:
             turn, ahead = 0 * seen.real, seen.real

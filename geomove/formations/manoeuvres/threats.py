@@ -37,7 +37,7 @@ def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     most = declared_range(position.rules, mover)
     in_range = range_origin(position.rules, mover).buffer(most, quad_segs=32)
     wanted = missed = with_area(_in_sight(position, mover).intersection(in_range))
-    judge = judge_for(position, mover, "left", marked=True)
+    judge = judge_for(position, mover, "left", any_target=True)
     longest = most + 2 * (mover.width + mover.depth)
     for turns in range(1, turn_limit(mover) + 1):
         rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(turns, _WAYS_A_TURN * turns)
@@ -70,12 +70,12 @@ def _in_sight(position: Position, mover: Formation) -> BaseGeometry:
 def _last_lanes(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:
     """Each legal way, run on until something stops it, and the ground that this run sweeps."""
     rows[:, -1] = 0
-    turned = judge(rows, TOLERANCE, lands=False)
+    turned = judge.prefixes(rows, TOLERANCE)
     legal = ~np.isnan(turned.excess)
     rows, runs = rows[legal], np.zeros(np.count_nonzero(legal))
     for halving in range(_HALVINGS):
         rows[:, -1] = runs + longest / 2**halving
-        runs = np.where(np.isnan(judge(rows, TOLERANCE, lands=False).excess), runs, rows[:, -1])
+        runs = np.where(np.isnan(judge.prefixes(rows, TOLERANCE).excess), runs, rows[:, -1])
     half, poses = judge.mover.width / 2, (turned.x[legal], turned.y[legal], turned.facing[legal])
     rows[:, -1] = runs
     return rows[runs > 0], all_boxes(*poses, -half, 0.0, half, runs)[runs > 0]
@@ -85,7 +85,7 @@ def _allowed_stretches(judge: Judge, rows: Floats) -> Shapes:
     """The parts of each way's last lane in which the house rules let the charge stop."""
     runs, stopped = rows[:, -1] / _STOPS, np.repeat(rows, _STOPS, axis=0)
     stopped[:, -1] = np.outer(runs, np.arange(_STOPS) + 0.5).ravel()
-    turned = judge(np.column_stack([rows[:, :-1], 0 * runs]), lands=False)
+    turned = judge.prefixes(np.column_stack([rows[:, :-1], 0 * runs]))
     starts = np.array([turned.x, turned.y, turned.facing])
     x, y, facing = np.repeat(starts, _STOPS, axis=1)
     landings = np.array([*all_moved(x, y, facing, 0.0, stopped[:, -1]), facing])

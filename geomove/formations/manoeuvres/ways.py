@@ -111,5 +111,5 @@ class LeastTurning(Goal):
 def _clear_ahead(judge: Judge, longest: float) -> float:
     """A first advance that is too long, but not by much."""
     rows = np.arange(0, longest + 1, max(_STRIDE / 2, longest / _MOST_STRIDES))[:, None] * (0, 1)
-    blocked = np.isnan(judge(rows, SURE, lands=False, spreads=np.zeros(2)).excess)
+    blocked = np.isnan(judge.bound_prefixes(rows, np.zeros(2), SURE).excess)
     return max(float(rows[blocked.argmax(), 1]), _STRIDE / 2) if blocked.any() else longest

@@ -137,7 +137,8 @@ class Space(ABC):
 
     def judged(self, boxes: Boxes) -> Outcome:
         """The outcome of each middle move, with an excess that no move in its box can mend."""
-        return self.judge(boxes.middles, SURE, boxes.whole, boxes.spreads, boxes.runs)
+        bound = self.judge.bound if boxes.whole else self.judge.bound_prefixes
+        return bound(boxes.middles, boxes.spreads, SURE)
 
     def halved(self, boxes: Boxes) -> Boxes:
         """Each box cut in two, across the column that moves it most."""

@@ -1,1 +1,1 @@
-"""The kernel for chains of links. Read `kernel` first."""
+"""The kernel for chains of links. `judge` is the way in, and `kernel` the place to start."""

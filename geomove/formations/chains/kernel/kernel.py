@@ -1,36 +1,31 @@
 """The rules of a move once more, for many chains at once.
 
-Chains go through in blocks. Each is a *lane* of a few arrays, and every step is a loop over the
-lanes with no branch in it, which LLVM turns into vector instructions. A step first aims each
-lane's *box* at a link or at a piece of the body, and then tests it.
-
-A test measures the *excess*, by how much a rule is broken, and a lane keeps its worst. So one
-loop serves three ends. A referee drops a lane whose excess passes the tolerance. A search keeps
-it, and has a slope to follow. A proof gives each link's heading a *spread*, which makes the
-lane a whole box of chains, and takes off each excess the *slack*, the most that any of them
-could mend.
+Each chain is a lane of a block (see `engine.records`), and keeps its worst excess (see
+`engine.codes`). The chains are laid together, a link at a time. A step first aims each lane's
+*box* at its link or at a piece of its landed body, and then tests that box against the obstacles.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
-from geomove.formations.chains.kernel import charges, laying, moves, terrain
-from geomove.formations.chains.kernel.clearance import near_blocks
-from geomove.formations.chains.kernel.records import (
+from geomove.formations.chains.kernel import charges, laying, moves
+from geomove.formations.chains.kernel.clearance import near_rects
+from geomove.formations.chains.kernel.laying import carry, drop
+from geomove.formations.engine.codes import (
     IMPASSABLE,
-    LANES,
     LEGAL,
     NEAR_ENEMY,
     NO_PASSAGE,
     OVERLAPS_ENEMY,
     TOO_SHORT,
     TURNS_BACK,
+    blame,
 )
-from geomove.formations.chains.kernel.score import blame, carry, drop
-from geomove.formations.engine.compiling import kernel, part
-from geomove.formations.engine.maths import FAR, RADIAN, Array, Record, fill, pick, sin_cos
-from geomove.formations.engine.rows import as_rows
+from geomove.formations.engine.compiling import as_pointers, kernel, part
+from geomove.formations.engine.lanes import fill
+from geomove.formations.engine.maths import FAR, RADIAN, Array, Record, pick, sin_cos
+from geomove.formations.engine.records import LANES
 
 
 @kernel
@@ -40,7 +35,7 @@ def judge(
     follows: Array,
     spreads: Array,
     runs: Array,
-    marks: Array,
+    points: Array,
     origins: Array,
     drift: float,
     lands: bool,
@@ -52,20 +47,19 @@ def judge(
     scratch: Array,
     scenes: Array,
     pieces: Array,
-    blocks: Array,
+    rects: Array,
     rocks: Array,
     outlines: Array,
     chords: Array,
 ) -> bool:
     """Judge rows `start` to `stop` of `turns`. False if one holds infinity or a gap.
 
-    `turns` has its rows end to end, each `width` long, and `follows` is for `well_formed`;
-    it is empty for a planner's rows, which are trusted.
-    `results` takes x, y and facing, then length and excess if it has the rows. They are NaN for a
-    chain whose excess passed `give_up`.
-    `Judge` says what the other arguments are for; any of those arrays may be empty.
+    `turns` has its rows end to end, each `width` long. `follows` is for `well_formed`, and is
+    empty for a planner's rows, which are trusted. `results` takes x, y and facing, and then length
+    and excess if it has room. `ChainJudge` has a method for each use of the arguments from
+    `spreads` to `lands`; the arrays that a call has no use for are empty.
     """
-    scene, lanes, from_start = scenes[0], as_rows(scratch[0]), len(origins) == 0
+    scene, lanes, from_start = scenes[0], as_pointers(scratch[0]), len(origins) == 0
     lanes.give_up = give_up
     most_links = width if lands else scene.move
     for first in range(start, stop, LANES):
@@ -73,41 +67,47 @@ def judge(
         if len(follows) and not laying.well_formed(turns, first * width, count * width, follows):
             return False
         laying.blank(results, first, count)
-        count = _begin(lanes, count, first, scene, marks, origins, drift)
+        count = _begin(lanes, count, first, scene, points, origins, drift)
         laid = 0
         while laid < width and laying.read_turns(lanes, count, turns, width, laid):
             if laid:
-                _test_link(lanes, count, scene, pieces, blocks, rocks, outlines, chords, False)
+                _test_link(lanes, count, scene, pieces, rects, rocks, outlines, chords, False)
             _lay_link(lanes, count, scene, laid, spreads[laid] if len(spreads) else 0.0, from_start)
             laid += 1
             if laid > 1 and give_up < FAR:
-                if scene.charge and from_start and not len(marks):  # a mark is put in range
-                    charges.test_range(lanes, count, scene, blocks, most_links, 0.0)
-                count = _drop(lanes, count, scene, len(marks), codes)
+                if scene.charge and from_start and not len(points):  # a point is always in range
+                    charges.test_range(lanes, count, scene, rects, most_links, 0.0)
+                count = _drop(lanes, count, scene, len(points), codes)
         fill(lanes.run, count, scene.full_run if lands else 1.0)
         if scene.charge and lands:
-            charges.slide(lanes, count, scene, pieces, blocks, runs)
-        _test_link(lanes, count, scene, pieces, blocks, rocks, outlines, chords, lands)
+            charges.slide(lanes, count, scene, pieces, rects, runs)
+        _test_link(lanes, count, scene, pieces, rects, rocks, outlines, chords, lands)
         if lands:
             if scene.charge:
-                charges.test_contact(lanes, count, scene, pieces, blocks)
+                charges.test_contact(lanes, count, scene, pieces, rects)
             for i in range(count if scene.flight and from_start else 0):
                 blame(lanes, i, pick(lanes.links[i] < scene.move, FAR, 0.0), TOO_SHORT)
-            for index in range(scene.body):
-                count = _drop(lanes, count, scene, len(marks), codes)
+            for index in range(scene.body_count):
+                count = _drop(lanes, count, scene, len(points), codes)
                 laying.aim_at_piece(lanes, count, pieces[index], 1.0)
-                moves.test_landing(lanes, count, scene, blocks, rocks)
-                terrain.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
+                moves.test_landing(lanes, count, scene, rects, rocks)
+                moves.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
         elif scene.charge and from_start:
-            charges.test_range(lanes, count, scene, blocks, most_links - 1, 1.0)
-        _finish(lanes, count, scene, blocks, give_up, codes, results)
+            charges.test_range(lanes, count, scene, rects, most_links - 1, 1.0)
+        _finish(lanes, count, scene, rects, give_up, codes, results)
         laying.land(lanes, count, scene, scene.scout_offset if lands else 0.0, results)
     return True
 
 
 @part
 def _begin(
-    lanes: Record, count: int, first: int, scene: Record, marks: Array, origins: Array, drift: float
+    lanes: Record,
+    count: int,
+    first: int,
+    scene: Record,
+    points: Array,
+    origins: Array,
+    drift: float,
 ) -> int:
     """Give the lanes their rows, from `first` on, and return how many lanes that takes."""
     for i in range(count):
@@ -117,12 +117,12 @@ def _begin(
     # A flight's first link is waived. So may any link be that is laid from somewhere unknown.
     waived = 1.0 if scene.flight or (len(origins) and scene.waive_near_target) else 0.0
     for i in range(count):
-        lanes.turning[i], lanes.run_doubt[i], lanes.waived[i] = 0.0, 0.0, waived
+        lanes.turning[i], lanes.run_spread[i], lanes.waived[i] = 0.0, 0.0, waived
     for i in range(count if scene.costly else 0):
         lanes.spent[i], lanes.shallowest[i] = 0.0, FAR
-    for i in range(count if len(marks) else 0):
+    for i in range(count if len(points) else 0):
         row = np.uint64(lanes.row[i])
-        lanes.mark_x[i], lanes.mark_y[i] = marks[0, row] - scene.x, marks[1, row] - scene.y
+        lanes.point_x[i], lanes.point_y[i] = points[0, row] - scene.x, points[1, row] - scene.y
     for i in range(count if len(origins) else 0):
         row = np.uint64(lanes.row[i])
         lanes.x[i], lanes.y[i] = origins[row, 0] - scene.x, origins[row, 1] - scene.y
@@ -156,7 +156,7 @@ def _test_link(
     count: int,
     scene: Record,
     pieces: Array,
-    blocks: Array,
+    rects: Array,
     rocks: Array,
     outlines: Array,
     chords: Array,
@@ -168,45 +168,47 @@ def _test_link(
     """
     margin, gap = scene.margin, scene.enemy_gap
     laying.aim_at_link(lanes, count, scene)
-    moves.test_link(lanes, count, scene, blocks, rocks)
-    terrain.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
+    moves.test_link(lanes, count, scene, rects, rocks)
+    moves.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
     if scene.costly:
-        terrain.test_cost(lanes, count, scene, outlines, chords)
-    charges.test_target(lanes, count, scene, blocks, 0.0 if last else margin)
-    if near_blocks(lanes, count, scene, blocks, scene.waivable, scene.target, gap + margin):
+        moves.test_cost(lanes, count, scene, outlines, chords)
+    charges.test_target(lanes, count, scene, rects, 0.0 if last else margin)
+    if near_rects(
+        lanes, count, scene, rects, scene.first_waivable, scene.first_target, gap + margin
+    ):
         for i in range(count):
             waived = lanes.waived[i] > 0
             excess = pick(waived, 0.0, gap) + margin - lanes.clear[i] - lanes.slack[i]
             blame(lanes, i, excess, pick(waived, OVERLAPS_ENEMY, NEAR_ENEMY))
     # The enemies that it flees from are not in the body's way on the first link.
-    fled = scene.waivable if scene.flight else scene.target
-    in_the_way = scene.blocks if scene.charge and not last else fled
-    for index in range(scene.strips, len(pieces)):
+    fled = scene.first_waivable if scene.flight else scene.first_target
+    in_the_way = scene.rect_count if scene.charge and not last else fled
+    for index in range(scene.first_strip, len(pieces)):
         if laying.aim_at_sweep(lanes, count, pieces[index], scene.full_run if last else 1.0):
-            moves.test_passage(lanes, count, scene, blocks, rocks, in_the_way)
-            terrain.test_outlines(lanes, count, scene, outlines, chords, NO_PASSAGE)
-            if near_blocks(lanes, count, scene, blocks, fled, scene.target, margin):
+            moves.test_passage(lanes, count, scene, rects, rocks, in_the_way)
+            moves.test_outlines(lanes, count, scene, outlines, chords, NO_PASSAGE)
+            if near_rects(lanes, count, scene, rects, fled, scene.first_target, margin):
                 for i in range(count):
                     excess = margin - lanes.clear[i] - lanes.slack[i] - FAR * lanes.waived[i]
                     blame(lanes, i, excess, NO_PASSAGE)
 
 
 @part
-def _drop(lanes: Record, count: int, scene: Record, marks: int, codes: Array) -> int:
-    """Drop the lanes that have failed. The rest carry with them only the rows that are in use."""
+def _drop(lanes: Record, count: int, scene: Record, points: int, codes: Array) -> int:
+    """Drop the lanes that have failed. The rest carry with them only the arrays that are in use."""
     left = drop(lanes, count, codes)
     carry(lanes, lanes.turning)
     if scene.charge:
         carry(lanes, lanes.run)
-        carry(lanes, lanes.run_doubt)
-    if scene.waivable < scene.target:
+        carry(lanes, lanes.run_spread)
+    if scene.first_waivable < scene.first_target:
         carry(lanes, lanes.waived)
     if scene.costly:
         carry(lanes, lanes.spent)
         carry(lanes, lanes.shallowest)
-    if marks:
-        carry(lanes, lanes.mark_x)
-        carry(lanes, lanes.mark_y)
+    if points:
+        carry(lanes, lanes.point_x)
+        carry(lanes, lanes.point_y)
     return left
 
 
@@ -215,7 +217,7 @@ def _finish(
     lanes: Record,
     count: int,
     scene: Record,
-    blocks: Array,
+    rects: Array,
     give_up: float,
     codes: Array,
     results: Array,
@@ -229,7 +231,7 @@ def _finish(
         lanes.code[i] = pick(excess > tolerance, code, LEGAL)
         lanes.excess[i] = pick(excess > give_up, np.nan, excess)
     if len(results) > 3:
-        charges.measure_length(lanes, count, scene, blocks)
+        charges.measure_length(lanes, count, scene, rects)
     for i in range(count):
         row = np.uint64(lanes.row[i])
         codes[row] = lanes.code[i]

@@ -1,4 +1,4 @@
-"""Laying a block of chains link by link, and aiming the box that the rules test."""
+"""Laying a block of chains link by link, aiming the box that is tested, and dropping failures."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
-from geomove.formations.chains.kernel.records import LANES, VECTOR
-from geomove.formations.engine.compiling import kernel, part
+from geomove.formations.chains.kernel.records import VECTOR
+from geomove.formations.engine.compiling import as_pointers, kernel, part
+from geomove.formations.engine.lanes import list_negative
 from geomove.formations.engine.maths import (
     FAR,
     HALF,
@@ -22,7 +23,7 @@ from geomove.formations.engine.maths import (
     sin_cos,
     single,
 )
-from geomove.formations.engine.rows import as_rows
+from geomove.formations.engine.records import LANES
 
 _INFINITY = single(math.inf)
 
@@ -121,11 +122,11 @@ def aim_at_piece(lanes: Record, count: int, piece: Record, slid: float) -> None:
     across, along, half_depth = piece.across, piece.along, piece.half_depth
     slack, give_up = lanes.drift + piece.lever * lanes.spread, lanes.give_up
     for i in range(count):
-        forward = along + slid * (lanes.run[i] + lanes.run_doubt[i])
+        forward = along + slid * (lanes.run[i] + lanes.run_spread[i])
         lanes.box_x[i] = lanes.x[i] + forward * lanes.sin[i] + across * lanes.cos[i]
         lanes.box_y[i] = lanes.y[i] + forward * lanes.cos[i] - across * lanes.sin[i]
         lanes.half_depth[i] = half_depth
-        lanes.slack[i] = pick(lanes.excess[i] <= give_up, slack + slid * lanes.run_doubt[i], FAR)
+        lanes.slack[i] = pick(lanes.excess[i] <= give_up, slack + slid * lanes.run_spread[i], FAR)
     _measure_box(lanes, piece.half_width, half_depth, piece.lever)
 
 
@@ -155,12 +156,45 @@ def _measure_box(lanes: Record, half_width: float, half_depth: float, lever: flo
 
 
 @part
+def drop(lanes: Record, count: int, codes: Array) -> int:
+    """Write off the lanes that have failed, in whole vectors, and give the new count.
+
+    The sound lanes that lie beyond that count move into the places of failed ones.
+    """
+    give_up = lanes.give_up
+    for i in range(count):
+        lanes.flag[i] = pick(lanes.links[i] > ZERO, give_up - lanes.excess[i], ZERO)
+    left = count - (list_negative(lanes.flag, count, lanes.listed) & -VECTOR)
+    moved = 0
+    for i in range(left, count):
+        codes[np.uint64(lanes.row[i])] = lanes.code[i]
+        lanes.sound[moved] = i
+        moved += lanes.flag[i] >= ZERO
+    for move in range(moved):
+        to, lane = lanes.listed[move], lanes.sound[move]
+        codes[np.uint64(lanes.row[to])] = lanes.code[to]
+        lanes.row[to], lanes.x[to], lanes.y[to] = lanes.row[lane], lanes.x[lane], lanes.y[lane]
+        lanes.heading[to], lanes.links[to] = lanes.heading[lane], lanes.links[lane]
+        lanes.sin[to], lanes.cos[to] = lanes.sin[lane], lanes.cos[lane]
+        lanes.excess[to], lanes.code[to] = lanes.excess[lane], lanes.code[lane]
+    lanes.moved = moved
+    return left
+
+
+@part
+def carry(lanes: Record, array: Array) -> None:
+    """Move one more of the lanes' arrays as `drop` has just moved the others."""
+    for move in range(lanes.moved):
+        array[lanes.listed[move]] = array[lanes.sound[move]]
+
+
+@part
 def land(lanes: Record, count: int, scene: Record, offset: float, results: Array) -> None:
     """Write the place `offset` to the left of where each scout ends, and its facing."""
     start_x, start_y = scene.x, scene.y
     for i in range(count):
         lost = lanes.excess[i] - lanes.excess[i]  # NaN, or nothing
-        run = pick(lanes.links[i] > 0, lanes.run[i] + lanes.run_doubt[i], 0.0)
+        run = pick(lanes.links[i] > 0, lanes.run[i] + lanes.run_spread[i], 0.0)
         facing = lanes.heading[i] - 360 * np.floor(lanes.heading[i] * (1 / 360))
         lanes.box_x[i] = lanes.x[i] + run * lanes.sin[i] - offset * lanes.cos[i] + start_x + lost
         lanes.box_y[i] = lanes.y[i] + run * lanes.cos[i] + offset * lanes.sin[i] + start_y + lost
@@ -183,14 +217,14 @@ def lay_out(
         laid += 1
     run = scene.full_run if lands else 1.0
     for i in range(count):
-        lanes.run[i], lanes.run_doubt[i] = run, 0.0
+        lanes.run[i], lanes.run_spread[i] = run, 0.0
     land(lanes, count, scene, scene.scout_offset if lands else 0.0, results)
 
 
 @kernel
 def far_edges(turns: Array, width: int, results: Array, scratch: Array, scenes: Array) -> None:
     """Write x, y and facing for the far edge of each chain's last link."""
-    lanes, stop = as_rows(scratch[0]), results.shape[1]
+    lanes, stop = as_pointers(scratch[0]), results.shape[1]
     for first in range(0, stop, LANES):
         count = LANES if first + LANES < stop else stop - first
         for i in range(count):

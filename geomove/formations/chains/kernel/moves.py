@@ -1,9 +1,19 @@
-"""The rules of a simple move. The kernel and the sieve share them, each in its own precision."""
+"""The rules of a simple move. The kernel and the sieve share them, each in its own precision.
+
+Only the kernel has those on terrain that is kept as outlines: large rocks, and costly ground.
+"""
 
 from __future__ import annotations
 
-from geomove.formations.chains.kernel.clearance import near_blocks, near_rocks
-from geomove.formations.chains.kernel.records import (
+from geomove.formations.chains.kernel.clearance import (
+    lane_box,
+    near_outline,
+    near_rects,
+    near_rocks,
+    require,
+)
+from geomove.formations.engine.boxes import extent, off_table
+from geomove.formations.engine.codes import (
     CROSSES_FRIEND,
     ENDS_NEAR_ENEMY,
     ENDS_NEAR_FRIEND,
@@ -14,10 +24,14 @@ from geomove.formations.chains.kernel.records import (
     OVERLAPS_ENEMY,
     TOO_FAR,
     TOO_SHARP,
+    blame,
 )
-from geomove.formations.chains.kernel.score import blame, require
 from geomove.formations.engine.compiling import part
-from geomove.formations.engine.maths import FAR, Array, Record, least, most
+from geomove.formations.engine.lanes import fill
+from geomove.formations.engine.maths import FAR, ONE, ZERO, Array, Record, least, most
+
+# The excess for each link, after the first, by which costly terrain takes a chain over its move.
+_A_LINK_OVER = 0.25
 
 
 @part
@@ -33,42 +47,45 @@ def test_turn(lanes: Record, count: int, scene: Record, laid: int, max_turn: flo
 
 
 @part
-def test_link(lanes: Record, count: int, scene: Record, blocks: Array, rocks: Array) -> None:
+def test_link(lanes: Record, count: int, scene: Record, rects: Array, rocks: Array) -> None:
     """The box is a link. The target, and enemies whose gap can be waived, are left out."""
     _test_ground(lanes, count, scene, rocks, OFF_TABLE, IMPASSABLE)
-    if near_blocks(lanes, count, scene, blocks, 0, scene.enemies, scene.margin):
+    if near_rects(lanes, count, scene, rects, 0, scene.first_enemy, scene.margin):
         require(lanes, count, scene.margin, CROSSES_FRIEND)
     gap = scene.enemy_gap + scene.margin
-    if near_blocks(lanes, count, scene, blocks, scene.enemies, scene.waivable, gap):
+    if near_rects(lanes, count, scene, rects, scene.first_enemy, scene.first_waivable, gap):
         no_gap = scene.charge and scene.enemy_gap <= scene.tolerance
         require(lanes, count, gap, OVERLAPS_ENEMY if no_gap else NEAR_ENEMY)
 
 
 @part
-def test_landing(lanes: Record, count: int, scene: Record, blocks: Array, rocks: Array) -> None:
+def test_landing(lanes: Record, count: int, scene: Record, rects: Array, rocks: Array) -> None:
     """The box is a piece of the landed body."""
     _test_ground(lanes, count, scene, rocks, OFF_TABLE, IMPASSABLE)
     gap = scene.friend_gap + scene.margin
-    if near_blocks(lanes, count, scene, blocks, 0, scene.enemies, gap):
+    if near_rects(lanes, count, scene, rects, 0, scene.first_enemy, gap):
         require(lanes, count, gap, ENDS_NEAR_FRIEND)
-    gap, last = scene.enemy_gap + scene.margin, scene.enemies if scene.charge else scene.blocks
-    if near_blocks(lanes, count, scene, blocks, scene.enemies, last, gap):
+    gap, last = (
+        scene.enemy_gap + scene.margin,
+        scene.first_enemy if scene.charge else scene.rect_count,
+    )
+    if near_rects(lanes, count, scene, rects, scene.first_enemy, last, gap):
         require(lanes, count, gap, ENDS_NEAR_ENEMY)
 
 
 @part
 def test_passage(
-    lanes: Record, count: int, scene: Record, blocks: Array, rocks: Array, last: int
+    lanes: Record, count: int, scene: Record, rects: Array, rocks: Array, last: int
 ) -> None:
-    """The box is ground that the body sweeps. The blocks up to `last` are in its way."""
+    """The box is ground that the body sweeps. The rectangles up to `last` are in its way."""
     _test_ground(lanes, count, scene, rocks, NO_PASSAGE, NO_PASSAGE)
-    if near_blocks(lanes, count, scene, blocks, 0, last, scene.margin):
+    if near_rects(lanes, count, scene, rects, 0, last, scene.margin):
         require(lanes, count, scene.margin, NO_PASSAGE)
 
 
 @part
 def _test_ground(
-    lanes: Record, count: int, scene: Record, rocks: Array, off_table: int, in_rock: int
+    lanes: Record, count: int, scene: Record, rocks: Array, past_edge: int, in_rock: int
 ) -> None:
     """The box must stay on the table and out of rocks, or break the rules of those codes."""
     margin, half = scene.margin, lanes.half_width
@@ -76,10 +93,50 @@ def _test_ground(
     right, top = scene.right - margin, scene.top - margin
     if least(least(-left, -bottom), least(right, top)) < lanes.furthest:
         for i in range(count):
-            sin, cos, depth = abs(lanes.sin[i]), abs(lanes.cos[i]), lanes.half_depth[i]
-            x, y = lanes.box_x[i], lanes.box_y[i]
-            across = half * cos + depth * sin + most(left - x, x - right)
-            up = half * sin + depth * cos + most(bottom - y, y - top)
-            blame(lanes, i, most(across, up) - lanes.slack[i], off_table)
+            wide, tall = extent(lane_box(lanes, i, half))
+            excess = off_table(
+                lanes.box_x[i], lanes.box_y[i], wide, tall, (left, bottom, right, top)
+            )
+            blame(lanes, i, excess - lanes.slack[i], past_edge)
     if near_rocks(lanes, count, rocks, margin):
         require(lanes, count, margin, in_rock)
+
+
+@part
+def test_outlines(
+    lanes: Record, count: int, scene: Record, outlines: Array, chords: Array, code: int
+) -> None:
+    """The box must stay out of those that are impassable."""
+    for index in range(len(outlines)):
+        outline = outlines[index]
+        if not outline.cost and near_outline(lanes, count, scene, outline, chords, scene.margin):
+            require(lanes, count, scene.margin, code)
+
+
+@part
+def test_cost(lanes: Record, count: int, scene: Record, outlines: Array, chords: Array) -> None:
+    """The box is a link, and counts as many as the dearest terrain that it surely overlaps costs.
+
+    A chain that is over its move must get a link out of that terrain. So its excess is the depth
+    of the `shallowest`, and more for each link that it would still be over by.
+    """
+    fill(lanes.cost, count, ONE)
+    # A proof allows for the referee's tolerance, which reaches further at a corner.
+    surely = scene.tolerance * (3 if lanes.spread else 1)
+    for index in range(len(outlines)):
+        outline, cost = outlines[index], outlines[index].cost
+        if cost and near_outline(lanes, count, scene, outline, chords, 0.0):
+            for i in range(count):
+                depth = -lanes.clear[i] - lanes.slack[i]
+                if depth > surely and cost >= lanes.cost[i]:
+                    before = lanes.cost_depth[i] if cost == lanes.cost[i] else ZERO
+                    lanes.cost[i], lanes.cost_depth[i] = cost, most(depth, before)
+    for i in range(count):
+        dearest = lanes.cost[i]
+        lanes.spent[i] += dearest - 1
+        lanes.shallowest[i] = least(
+            lanes.shallowest[i], lanes.cost_depth[i] if dearest > 1 else FAR
+        )
+        over = lanes.links[i] + lanes.spent[i] - scene.move
+        if over > 0 and lanes.spent[i] > 0:
+            blame(lanes, i, lanes.shallowest[i] + _A_LINK_OVER * (over - 1), TOO_FAR)

@@ -1,4 +1,4 @@
-"""How a charge meets its target. It mirrors `turning.runs_to` and `aligning.Berth`.
+"""How a charge meets its target. `aligning` has the same rules for the referee.
 
 Whether a charge arrives well is a yes or a no, which gives a search no slope and a proof no
 bound. So a charge that fails is also measured another way. The *good* places of the charged edge
@@ -8,15 +8,9 @@ how deep it would have to go into the target to reach one.
 
 from __future__ import annotations
 
+from geomove.formations.engine.codes import FALLS_SHORT, LEGAL, NO_ROOM, WRONG_EDGE, blame
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.maths import Array, Record, hypot, least, most, turned
-from geomove.formations.manoeuvres.kernel.records import (
-    FALLS_SHORT,
-    LEGAL,
-    NO_ROOM,
-    WRONG_EDGE,
-    blame,
-)
 from geomove.formations.model.geometry import TOLERANCE
 
 # The least excess of a charge that is known to fail.
@@ -53,7 +47,7 @@ def arrive(lanes: Record, scene: Record, target: Record, stretches: Array) -> No
 
 
 @part
-def _meet(lanes: Record, i: int, scene: Record, target: Record, stretches: Array) -> float:
+def _meet(lanes: Record, i: int, scene: Record, target: Record, stretches: Array) -> int:
     """The rule that a lane breaks in meeting the target, if any."""
     x, y, sin, cos = lanes.x[i], lanes.y[i], lanes.sin[i], lanes.cos[i]
     # Whether it touches is asked of a narrower front, so that sliding along a side does not count.

@@ -11,22 +11,23 @@ import math
 
 import numpy as np
 
-from geomove.formations.engine.boxes import separation_from_piece, sides_of
+from geomove.formations.engine.boxes import extent, separation_from_piece, sides_of
+from geomove.formations.engine.codes import TOO_FAR, blame
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.maths import FAR, Array, Numbers, Record, hypot, least, most, turned
-from geomove.formations.manoeuvres.kernel.records import TOO_FAR, blame
 
-# The box round a block's parts is found in whole numbers, whose least and most vectorise.
+# The box round a block's parts is found in whole numbers, whose least and most vectorise: so many
+# to a UD, and none beyond the bound.
 _GRAIN, _BOUND = 8.0, 1e8
 
 
 @part
-def keep_clear(lanes: Record, scene: Record, pieces: Array, stage: int, sectors: bool) -> None:
-    """Blame each lane whose part is nearer to a piece than its gap at that `stage`."""
+def keep_clear(lanes: Record, scene: Record, pieces: Array, when: int, sectors: bool) -> None:
+    """Blame each lane whose part is nearer to a piece than its gap, `when` that is tested."""
     left, bottom, right, top = _bounds(lanes)
     for index in range(len(pieces)):
         piece = pieces[index]
-        gap, code = piece.gaps[stage], piece.codes[stage]
+        gap, code = piece.gaps[when], piece.codes[when]
         beside = most(left - piece.x, piece.x - right) - piece.half_x
         if most(beside, most(bottom - piece.y, piece.y - top) - piece.half_y) > gap:
             continue
@@ -72,9 +73,8 @@ def _bounds(lanes: Record) -> tuple[float, float, float, float]:
     left = bottom = np.int32(_BOUND)
     right = top = np.int32(-_BOUND)
     for i in range(lanes.count):
-        sin, cos = abs(lanes.box_sin[i]), abs(lanes.box_cos[i])
-        wide = lanes.half_width[i] * cos + lanes.half_depth[i] * sin - lanes.slack[i]
-        tall = lanes.half_width[i] * sin + lanes.half_depth[i] * cos - lanes.slack[i]
+        wide, tall = extent(box_of(lanes, i))
+        wide, tall = wide - lanes.slack[i], tall - lanes.slack[i]
         left = min(left, _whole(lanes.box_x[i] - wide))
         right = max(right, _whole(lanes.box_x[i] + wide))
         bottom = min(bottom, _whole(lanes.box_y[i] - tall))
@@ -99,7 +99,11 @@ def _any_short(lanes: Record, piece: Record, gap: float) -> bool:
 
 @part
 def _round_corners(lanes: Record, i: int, piece: Record, sector: bool) -> float:
-    """The clearance along the directions that the separation of its box leaves out."""
+    """A lane's clearance from a piece, along the directions that a separation does not try.
+
+    For a box that is the line between the nearest `pair` of corners. A sector adds the `spoke` from
+    its centre to the nearest corner, the normals of its own two sides, and those of the piece's.
+    """
     sin, cos, half_width = lanes.box_sin[i], lanes.box_cos[i], lanes.half_width[i]
     half_depth, cone_cos = lanes.half_depth[i], lanes.cone_cos[i]
     # A sector is measured from its centre, and has its other two corners ahead of that.

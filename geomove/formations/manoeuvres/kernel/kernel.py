@@ -1,8 +1,8 @@
 """The rules of wheels and pivots once more, for many moves at once.
 
-Moves go through in blocks of *lanes*, as chains do. A test measures the *excess*, by how much a
-rule is broken, and a lane keeps its worst. In a proof each lane is a whole box of moves, and the
-*slack*, the most that any of them could mend, is taken off each excess.
+Each move is a lane of a block (see `engine.records`), and keeps its worst excess (see
+`engine.codes`). The moves are made together, a step at a time. Each turn and each advance leaves a
+*part* of the path, a box or a sector, which is then tested against the obstacles.
 """
 
 from __future__ import annotations
@@ -12,26 +12,25 @@ import math
 import numpy as np
 
 from geomove.formations.engine.boxes import separation_from_piece, sides_of
-from geomove.formations.engine.compiling import kernel, part
-from geomove.formations.engine.maths import RADIAN, Array, Record, least, most, sin_cos
-from geomove.formations.manoeuvres.kernel import stepping
-from geomove.formations.manoeuvres.kernel.arriving import arrive
-from geomove.formations.manoeuvres.kernel.clearance import box_of, keep_clear, slack_against
-from geomove.formations.manoeuvres.kernel.records import (
+from geomove.formations.engine.codes import (
     ENGAGED,
-    LANES,
     LEGAL,
-    ON_LANDING,
-    ON_THE_WAY,
     TOO_FAR,
     TOO_MANY_TURNS,
     TOO_SHARP,
     blame,
 )
+from geomove.formations.engine.compiling import kernel, part
+from geomove.formations.engine.maths import RADIAN, Array, Record, most, sin_cos
+from geomove.formations.engine.records import LANES
+from geomove.formations.manoeuvres.kernel import stepping
+from geomove.formations.manoeuvres.kernel.arriving import arrive
+from geomove.formations.manoeuvres.kernel.clearance import box_of, keep_clear, slack_against
+from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_THE_WAY
 from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 # The excess of a fault that no small change can mend.
-_HOPELESS = 1e3
+HOPELESS = 1e3
 _SECTORS, _BOXES = True, False
 
 
@@ -52,7 +51,7 @@ def judge(
 ) -> None:
     """Judge `rows` from `start` to `stop`. A charge's target is the last of the `pieces`.
 
-    `results` takes x, y and facing, then length and excess if it has the rows. They are NaN for
+    `results` takes x, y and facing, then length and excess if it has room. They are NaN for
     a move whose excess passed `give_up`. Unless it `lands`, only a move's path is tested, and a
     charge goes as far as its last step says. `spreads` may be empty, or have for each step how
     far its heading and its length may be out.
@@ -76,7 +75,7 @@ def judge(
                 stepping.aim_ahead(lanes, scene, spread)
                 keep_clear(lanes, scene, pieces, ON_THE_WAY, _BOXES)
                 stepping.go_ahead(lanes, spread)
-                lanes.doubt += spread
+                lanes.way_spread += spread
         _count(lanes, scene)
         if arrives:
             _charge_home(lanes, scene, pieces, stretches)
@@ -88,7 +87,7 @@ def judge(
 
 @part
 def _begin(lanes: Record, scene: Record, block: Array) -> None:
-    lanes.count, lanes.sway, lanes.doubt = len(block), 0.0, 0.0
+    lanes.count, lanes.sway, lanes.way_spread = len(block), 0.0, 0.0
     x, y, facing, slowed = scene.x, scene.y, scene.facing, scene.slowed
     has_steps = block.shape[1] > 0
     sin, cos = sin_cos(facing)
@@ -103,7 +102,7 @@ def _begin(lanes: Record, scene: Record, block: Array) -> None:
         withdraws = has_steps and block[i, 0] == 0 and block[i, 1] < 0
         code = scene.barred if lanes.moves[i] else scene.standing
         if code and not (withdraws and code == ENGAGED):
-            blame(lanes, i, _HOPELESS, code)
+            blame(lanes, i, HOPELESS, code)
 
 
 @part
@@ -139,7 +138,10 @@ def _shift(lanes: Record, scene: Record, pieces: Array, spread: float) -> None:
 
 @part
 def _reform_or_refuse(lanes: Record, scene: Record, block: Array, sway: float) -> None:
-    """Deal with each turn over the limit. A reform's path is its landing, so it is made here."""
+    """Blame each turn that is over the limit, unless it is the whole move, and so a reform.
+
+    A reform has no path to test but its landing, so it is made here.
+    """
     back = scene.depth / 2
     for i in range(lanes.count):
         over = abs(lanes.turn[i]) - scene.max_turn
@@ -161,6 +163,7 @@ def _reform_or_refuse(lanes: Record, scene: Record, block: Array, sway: float) -
 
 @part
 def _turn(lanes: Record, scene: Record, pieces: Array, sway: float) -> None:
+    """Make and test each lane's turn. In a proof, the new heading may be `sway` radians out."""
     # What a wheel's sector may gain on the drift: its corner swings, and so does its rim.
     half = scene.half * scene.wheels
     either, slack = lanes.sway + sway, half * (lanes.sway + 2 * most(lanes.sway, sway))
@@ -177,21 +180,18 @@ def _turn(lanes: Record, scene: Record, pieces: Array, sway: float) -> None:
         keep_clear(lanes, scene, pieces, ON_THE_WAY, _SECTORS if scene.wheels else _BOXES)
     for i in range(lanes.count if lanes.proving else 0):
         lanes.drift[i] += half * either
-    lanes.doubt += 2 * half * either
+    lanes.way_spread += 2 * half * either
 
 
 @part
 def _count(lanes: Record, scene: Record) -> None:
     """The rules on how often it turns, and on what a simple move costs."""
-    limit, move, doubt = scene.turn_limit, scene.move, lanes.doubt
+    limit, spread, allowance = scene.turn_limit, lanes.way_spread, stepping.allowance_of(scene)
     for i in range(lanes.count if scene.charge or not scene.wheels else 0):
-        blame(lanes, i, _HOPELESS if lanes.turns[i] > limit else 0.0, TOO_MANY_TURNS)
-    halting = 1e30 if scene.wheels else limit
+        blame(lanes, i, HOPELESS if lanes.turns[i] > limit else 0.0, TOO_MANY_TURNS)
     for i in range(0 if scene.charge else lanes.count):
-        over = lanes.way[i] - doubt - move
-        # Slow ground is mended by going less far or by keeping off it, whichever is less.
-        hindered = over if lanes.turns[i] >= halting else least(over, lanes.slowed[i])
-        blame(lanes, i, most(over - move, hindered), TOO_FAR)
+        over = stepping.overspent(allowance, lanes.way[i] - spread, lanes.turns[i], lanes.slowed[i])
+        blame(lanes, i, over, TOO_FAR)
 
 
 @part
@@ -201,7 +201,7 @@ def _charge_home(lanes: Record, scene: Record, pieces: Array, stretches: Array) 
     arrive(lanes, scene, target, stretches)
     stepping.aim_ahead(lanes, scene, 0.0)
     for i in range(lanes.count):
-        if lanes.slack[i] < _HOPELESS and lanes.failing[i]:
+        if lanes.slack[i] < HOPELESS and lanes.failing[i]:
             depth = -separation_from_piece(box_of(lanes, i), sides_of(target))
             blame(lanes, i, depth - slack_against(lanes, i, scene, target), lanes.failing[i])
     keep_clear(lanes, scene, pieces[: len(pieces) - 1], ON_THE_WAY, _BOXES)

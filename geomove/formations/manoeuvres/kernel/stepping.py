@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 
 from geomove.formations.engine.compiling import inlined, part
-from geomove.formations.engine.maths import FAR, Record, hypot, sin_cos, turned
+from geomove.formations.engine.maths import FAR, Record, hypot, least, most, sin_cos, turned
 from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 
@@ -89,6 +89,25 @@ def land(lanes: Record, scene: Record) -> None:
     for i in range(lanes.count):
         lanes.slack[i] = _slack(lanes, i, lanes.moves[i] > 0, 0.0)
     _aim_at_body(lanes, scene)
+
+
+@inlined
+def allowance_of(scene: Record) -> tuple[float, float]:
+    """The formation's `move`, and the number of turns that stops it from marching."""
+    return scene.move, float(FAR) if scene.wheels else scene.turn_limit
+
+
+@inlined
+def overspent(allowance: tuple[float, float], way: float, turns: float, slowed: float) -> float:
+    """By how much a simple move goes too far, if it is `slowed` that deep in slow ground.
+
+    It may go its `move`, or twice that on the march.
+    """
+    move, halting_turns = allowance
+    over = way - move
+    # Slow ground is mended by going less far or by keeping off it, whichever is less.
+    hindered = over if turns >= halting_turns else least(over, slowed)
+    return most(over - move, hindered)
 
 
 @part
