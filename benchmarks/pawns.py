@@ -14,7 +14,7 @@ import networkx as nx
 
 import geomove as gm
 from benchmarks.measure import Figure, seconds
-from geomove.pawns.luck import ways_to_beat_worst
+from geomove.pawns.attributes import ways_to_beat_worst
 
 _SQUARES_A_PAWN = 100
 

@@ -32,8 +32,7 @@ from geomove.core.text import listed
 from geomove.core.verdict import Verdict
 from geomove.core.writing import write_text
 from geomove.files.games import GAMES, IMPORTERS, LOAD_OPTIONS
-from geomove.files.loading import example_files, suffix_of
-from geomove.files.records import reviewed
+from geomove.files.loading import example_files, reviewed, suffix_of
 from geomove.files.saving import content_of, save
 from geomove.files.toml import read_toml
 

@@ -10,14 +10,13 @@ from geomove.core.errors import BadArgument
 from geomove.core.fields import Square, argument, read_list, read_square
 from geomove.core.verdict import Violation
 from geomove.dungeon import fights, referee, rules
-from geomove.dungeon.fights import Bout, Fight, read_fight
+from geomove.dungeon.fights import Bout, Fight, Hits, Rolls, fight_out, read_fight
 from geomove.dungeon.pieces import SKELETON, Figure, facing_or_own
-from geomove.dungeon.referee import Stage
+from geomove.dungeon.referee import DungeonState
 from geomove.dungeon.results import ArrivalVerdict, DungeonVerdict
-from geomove.dungeon.rolling import Hits, Rolls, fight_out
 from geomove.dungeon.scene import Scene
 
-S = TypeVar("S", bound=Stage)
+S = TypeVar("S", bound=DungeonState)
 V = TypeVar("V", DungeonVerdict, ArrivalVerdict)
 Path = Iterable[Sequence[int]]
 
@@ -93,7 +92,7 @@ def appear(
     return _arrival(dungeon, scene, newcomer, violations, order, fight, from_bones=False)
 
 
-def bout(dungeon: Stage, scene: Scene, attacker: str, defender: str) -> Bout:
+def bout(dungeon: DungeonState, scene: Scene, attacker: str, defender: str) -> Bout:
     one, other = dungeon[attacker], dungeon[defender]
     if one.side == other.side:
         raise BadArgument(f"{other.name} is on the side of {one.name}. Name an enemy.")

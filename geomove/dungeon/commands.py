@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from geomove.core import shell
@@ -15,12 +15,20 @@ from geomove.core.commands import (
     destination_option,
     path_option,
 )
+from geomove.core.entries import Entries
 from geomove.core.errors import BadArgument
 from geomove.core.reading import FilePath
-from geomove.dungeon.schema import from_dict
+from geomove.dungeon.pieces import Figure
 from geomove.dungeon.state import Dungeon
 from geomove.dungeon.tiled.importing import from_tiled
 from geomove.dungeon.uvtt import from_uvtt
+
+
+def from_dict(data: Mapping[str, Any]) -> Dungeon:
+    entries = Entries(data, ["map", "walls", "doors", "rules", "figure"])
+    given: dict[str, Any] = {key: data.get(key) for key in ("map", "walls", "doors", "rules")}
+    figures = entries.pieces("figure", Figure)
+    return entries.finish(lambda: Dungeon(figures=figures, **given))
 
 
 def _tiles(text: str) -> list[str | int]:

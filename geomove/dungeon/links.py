@@ -1,4 +1,4 @@
-"""Which steps can be taken, worked out for a whole map at once."""
+"""Which neighbouring squares a step can join, worked out for a whole map at once."""
 
 from __future__ import annotations
 

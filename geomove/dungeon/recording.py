@@ -12,8 +12,7 @@ from geomove.core.recorder import Arguments, Recorder, Ruling, recorder_for
 from geomove.core.words import Message, template
 from geomove.dungeon import attempts
 from geomove.dungeon.attempts import Attempt
-from geomove.dungeon.fights import Bout
-from geomove.dungeon.rolling import CHANCE, fight_out
+from geomove.dungeon.fights import CHANCE, Bout, fight_out
 from geomove.dungeon.state import Dungeon, scene_of
 
 _REFEREED = ("move", "raise_bones", "appear")

@@ -14,13 +14,12 @@ from geomove.core.text import listed
 from geomove.dungeon import fights, rules
 from geomove.dungeon.fights import Bout, Fight
 from geomove.dungeon.pieces import AHEAD, Figure
-from geomove.dungeon.reach import spread
 from geomove.dungeon.results import DungeonPlan, DungeonReach, DungeonVerdict
-from geomove.dungeon.routes import NoRouteError, find_route
+from geomove.dungeon.routes import NoRouteError, find_route, reachable
 from geomove.dungeon.scene import Scene, is_behind
 
 
-class Stage(State, Protocol):
+class DungeonState(State, Protocol):
     """What the referee needs of a Dungeon, which stands on a higher layer."""
 
     @property
@@ -72,7 +71,7 @@ def check(
 
 
 def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None) -> DungeonReach:
-    costs, stops = spread(scene, mover)
+    costs, stops = reachable(scene, mover)
     return DungeonReach(
         before=state,
         name=mover.name,
@@ -85,7 +84,7 @@ def reach(state: State, scene: Scene, mover: Figure, fight: Fight | None = None)
     )
 
 
-def route(state: Stage, scene: Scene, mover: Figure, to: Square, facing: str) -> DungeonPlan:
+def route(state: DungeonState, scene: Scene, mover: Figure, to: Square, facing: str) -> DungeonPlan:
     known: dict[str, Any] = {"before": state, "name": mover.name, "to": to}
     known |= {"_scene": scene, "_figure": mover}
     try:

@@ -128,7 +128,7 @@ class DungeonVerdict(_Risk, Verdict):
             return None
         ground.scene(canvas, self._scene, self._figure, without=self._figure)
         overlays.route(canvas, self._scene, self._figure, [self.path], self.facing, self.legal)
-        return overlays.motion(canvas, self._scene, self._figure, self.path)
+        return overlays.moving_piece(canvas, self._scene, self._figure, self.path)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.dungeon.draw import ground, overlays

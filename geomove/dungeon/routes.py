@@ -1,8 +1,9 @@
-"""The best route over several activations.
+"""Where a figure can get to in one activation, and the best route over several.
 
-A clock counts the steps taken, and those thrown away by a forced stop, so it tells the
-activations. A search outwards, a step at a time, finds the fewest activations and then steps.
-A search back through its layers picks among the routes that tie. Squares are numbered row by row.
+For a route, a clock counts the steps taken and those lost to a forced stop. Divided by the
+figure's move, it gives the activations. A search outwards, a step at a time, finds the fewest
+activations and then the fewest steps. A search back through its layers picks among the routes that
+tie. Squares are numbered row by row.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from geomove.core.words import Message, listing
 from geomove.dungeon.links import Links
 from geomove.dungeon.pieces import Figure
 from geomove.dungeon.rules import holding_back, not_free
-from geomove.dungeon.scene import STEPS, Scene
+from geomove.dungeon.scene import STEPS, Scene, around
 
 # One number ranks the routes that tie: by free attacks, then diagonals, then turns.
 _TURN, _DIAGONAL, _ATTACK = 1, 1 << 24, 1 << 48
@@ -27,6 +28,26 @@ _NEARBY = 48
 # The best ways on from a square: their rank, and the rest of each by the offset of its first step.
 _Ways = dict[int, "_Way"]
 _Way = tuple[int, _Ways]
+
+
+def reachable(scene: Scene, mover: Figure) -> tuple[dict[Square, int], frozenset[Square]]:
+    """The fewest steps to each square in reach, and the squares on which the mover must stop."""
+    costs, stops, frontier = {mover.at: 0}, set(), [mover.at]
+    move = 0 if scene.has_moved(mover) else mover.move
+    for steps in range(1, move + 1):
+        starts, frontier = frontier, []
+        for start in starts:
+            for end in around(start):
+                if end in costs or not scene.can_step(start, end, mover):
+                    continue
+                if steps == 1 and holding_back(scene, mover.side, start, end):
+                    continue
+                costs[end] = steps
+                if scene.stoppers(end, mover):
+                    stops.add(end)
+                else:
+                    frontier.append(end)
+    return costs, frozenset(stops)
 
 
 class NoRouteError(Exception):

@@ -7,17 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from geomove.core.checked import Checked
 from geomove.core.dice import Seed
-from geomove.core.entries import file_content
-from geomove.core.errors import BadArgument, refuse
+from geomove.core.entries import Entries, file_content
+from geomove.core.errors import BadArgument, Fault, refuse
 from geomove.core.fields import (
     Point,
     Square,
     argument,
     read_choice,
+    read_list,
     read_point,
     read_square,
 )
@@ -25,13 +26,12 @@ from geomove.core.frozen import trusted_copy
 from geomove.core.grid import middle_of, square_under
 from geomove.core.plain import plain
 from geomove.core.state import BaseState
-from geomove.core.text import counted, listed
+from geomove.core.text import brief, counted, listed
 from geomove.core.verdict import required
 from geomove.dungeon import attempts, fights, referee
 from geomove.dungeon.attempts import Path
-from geomove.dungeon.fights import Fight, read_fight
-from geomove.dungeon.grid import SYMBOLS, Grid, extent_fix
-from geomove.dungeon.parts import read_parts
+from geomove.dungeon.fights import Fight, Hits, Rolls, read_fight
+from geomove.dungeon.grid import SYMBOLS, Grid, edge_faults, extent_fix, read_map
 from geomove.dungeon.pieces import Door, Edge, Figure, Rules, facing_or_own, read_edge
 from geomove.dungeon.results import (
     Arcs,
@@ -41,11 +41,12 @@ from geomove.dungeon.results import (
     DungeonReport,
     DungeonVerdict,
 )
-from geomove.dungeon.rolling import Hits, Rolls
 from geomove.dungeon.scene import Scene, placing_faults
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+
+C = TypeVar("C", bound=Checked)
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +71,7 @@ class Dungeon(BaseState[Figure]):
     _piece_types: ClassVar[Mapping[str, type[Checked]]] = {"figure": Figure}
 
     def __post_init__(self) -> None:
-        self.__dict__.update(read_parts(self.__getstate__()))
+        self.__dict__.update(_read_parts(self.__getstate__()))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -308,3 +309,40 @@ class Dungeon(BaseState[Figure]):
 def scene_of(dungeon: Dungeon) -> Scene:
     """The map with its figures, as the rules look at it."""
     return dungeon._scene
+
+
+def _read_parts(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A Dungeon's fields in their stored form, with its grid; or all their faults at once."""
+    entries = Entries({key: value for key, value in given.items() if value is not None}, given)
+    text = entries.value("map", read_map, "", required=True)
+    walls: tuple[Edge, ...] = entries.value("walls", _read_walls, ())
+    doors = tuple(sorted(_each(entries, "doors", Door), key=lambda door: door.between))
+    figures = _each(entries, "figures", Figure)
+    rules = given["rules"] if isinstance(given["rules"], Rules) else entries.rules(Rules)
+    grid = Grid(text, walls, doors)
+    misplaced = [*edge_faults(grid), *placing_faults(grid, figures)] if text else []
+    refuse(entries.faults + misplaced)
+    fields = {"map": text, "figures": figures, "walls": walls, "doors": doors, "rules": rules}
+    return fields | {"_grid": grid}
+
+
+def _each(entries: Entries, key: str, cls: type[C]) -> tuple[C, ...]:
+    """Those of a list that are sound: each may be a `cls`, or its keys and values."""
+    kind = cls.__name__.lower()
+    items: list[Any] = entries.value(key, lambda v: read_list(v, f"Give a list of {key}."), [])
+    built = (
+        item if isinstance(item, cls) else entries.build(cls, item, f"{kind} {number}")
+        for number, item in enumerate(items, 1)
+    )
+    return tuple(piece for piece in built if piece is not None)
+
+
+def _read_walls(value: object) -> tuple[Edge, ...]:
+    walls, faults = set(), []
+    for number, wall in enumerate(read_list(value, "Give a list of pairs of squares."), 1):
+        try:
+            walls.add(read_edge(wall))
+        except ValueError as error:
+            faults.append(Fault(f"holds {brief(wall)}", f"wall {number}", "walls", str(error)))
+    refuse(faults)
+    return tuple(sorted(walls))

@@ -15,12 +15,29 @@ from geomove.core.commands import (
     destination_option,
     path_option,
 )
+from geomove.core.entries import Entries
+from geomove.core.errors import ScenarioError
 from geomove.core.reading import FilePath
-from geomove.eidos.atlas import MOST_EIDOS
+from geomove.eidos.atlas import MOST_EIDOS, TOO_MANY
 from geomove.eidos.geojson import from_geojson
-from geomove.eidos.pieces import Rules
-from geomove.eidos.schema import from_dict
+from geomove.eidos.pieces import Being, Eido, Pair, Rules, read_pairs
 from geomove.eidos.world import World
+
+
+def from_dict(data: Mapping[str, Any]) -> World:
+    listed = data.get("eido")
+    if isinstance(listed, list | tuple) and len(listed) > MOST_EIDOS:
+        raise ScenarioError(TOO_MANY)
+    entries = Entries(data, ("links", "cuts", "rules", "eido", "being"))
+    rules = entries.rules(Rules)
+    none: tuple[Pair, ...] = ()
+    links, cuts = (entries.value(key, read_pairs, none) for key in ("links", "cuts"))
+    beings = entries.pieces("being", Being)
+    known = len(entries.faults)
+    eidos = entries.pieces("eido", Eido)
+    if len(entries.faults) > known:
+        entries.refuse()  # with an Eido missing, all that names it would look wrong too
+    return entries.finish(lambda: World(eidos, beings, links, cuts, rules))
 
 
 def _read_geojson(path: FilePath, rules: Mapping[str, Any] | None = None, **options: Any) -> World:

@@ -1,4 +1,4 @@
-"""Outlines as arrays of straight edges, and the stretches of them that face another Eido.
+"""Outlines: as valid shapes, as arrays of straight edges, and as stretches that face another Eido.
 
 A point is a complex number, x + yj: dividing by a direction then turns it into the distance
 along that direction (the real part) and the distance to its left (the imaginary part).
@@ -6,6 +6,7 @@ along that direction (the real part) and the distance to its left (the imaginary
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,8 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+
+from geomove.core.fields import Point
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -149,3 +152,25 @@ def _scrambled(points: Points) -> NDArray[np.uint64]:
             key ^= key >> np.uint64(31)
             key *= np.uint64(0x9E3779B97F4A7C15)
     return key
+
+
+def shape_of(parts: Sequence[Sequence[Point]], holes: Sequence[Sequence[Point]]) -> Any:
+    filled = mended(np.array([shapely.Polygon(ring) for ring in (*parts, *holes)]))
+    return assembled(filled[: len(parts)], filled[len(parts) :])
+
+
+def mended(polygons: Shapes) -> Shapes:
+    """The area inside rings that may cross or touch themselves."""
+    return shapely.make_valid(polygons, method="structure", keep_collapsed=False)
+
+
+def assembled(parts: Shapes, holes: Shapes) -> Any:
+    """The parts less the holes. A part that lies inside a hole, an isle in a lake, stays."""
+    parts = parts.copy()
+    part, hole = shapely.STRtree(holes).query(parts, predicate="intersects")
+    cuts = ~shapely.covers(holes[hole], parts[part])
+    for index in np.unique(part[cuts]):
+        parts[index] = parts[index].difference(
+            shapely.union_all(holes[hole[cuts & (part == index)]])
+        )
+    return shapely.union_all(parts)

@@ -22,9 +22,8 @@ from geomove.core.fields import Point
 from geomove.core.results import Plan
 from geomove.core.text import counted
 from geomove.eidos.draw.ground import seat_of
-from geomove.eidos.moves import WorldPlan
 from geomove.eidos.pieces import FACES, Being, Eido, points_for
-from geomove.eidos.results import WorldReach
+from geomove.eidos.results import WorldPlan, WorldReach
 from geomove.eidos.world import World, atlas_of
 
 

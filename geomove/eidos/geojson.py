@@ -1,24 +1,41 @@
-"""Maps from GeoJSON."""
+"""Maps from GeoJSON. Faulty names and rings are mended, with a warning for each kind of mend."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
+
+import numpy as np
+import shapely
 
 from geomove.core.entries import Entries
 from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword, refuse, warn
 from geomove.core.fields import argument, read_flag, read_name, read_point
 from geomove.core.names import folded, suggestion
 from geomove.core.reading import FilePath, blaming, read_json
-from geomove.core.text import brief
-from geomove.eidos import antimeridian, mending
+from geomove.core.text import brief, listed
+from geomove.eidos import antimeridian
 from geomove.eidos.atlas import MOST_EIDOS, TOO_MANY, Atlas
+from geomove.eidos.edges import Shapes
 from geomove.eidos.ground import NoGroundError
-from geomove.eidos.mending import Mends
 from geomove.eidos.pieces import Eido, Pair, Ring, Rules, read_pairs, read_ring
 from geomove.eidos.world import World, world_on
+
+# Each kind of mend, as a warning. The field is the list of the features that needed it.
+_NO_AREA = "features with no polygon, or no area, were left out: {}."
+_COVERED = "features wholly covered by others were left out: {}."
+_NAMELESS = "features with no name are called by their number: {}."
+_NAME_TAKEN = "names that were used already were given a number: {}."
+_BROKEN_LINE = "line breaks and control characters were taken out of the properties of {}."
+_FLAT_RING = "rings with no area were dropped from {}."
+_OUTER_RING = "rings that lie outside the first were read as parts, and not as holes, in {}."
+_LINKED = "Eidos that meet at longitude 180° were linked: {}."
+_WANDER_SET = "east and west were set in the wander tables of Eidos beside longitude 180°: {}."
 
 
 def from_geojson(
@@ -60,18 +77,18 @@ def from_geojson(
         features = _features(read_json(path))
         properties = [_properties(feature) for feature in features]
         keys = _spelt_as_in_the_file(wanted, properties)
-        entries, eidos, mends = Entries({}, ()), [], Mends()
+        entries, eidos, mends = Entries({}, ()), [], _Mends()
         for number, (feature, own) in enumerate(zip(features, properties, strict=True), 1):
             called = own.get(keys["name"])
             entry = f"feature {number}" + f" ({brief(called)})" * _given(called)
             with entries.gathering(entry):
                 if not (outlines := _outlines(feature, flip, entry, mends)):
-                    mends.add(mending.NO_AREA, entry)
+                    mends.add(_NO_AREA, entry)
                     continue
                 fields = _fields(own, keys, entry, mends)
                 if "name" not in fields:
                     fields["name"] = f"feature {number}"
-                    mends.add(mending.NAMELESS, entry)
+                    mends.add(_NAMELESS, entry)
                 if "terrain" in fields:
                     fields["terrain"] = renamed.get(folded(fields["terrain"]), fields["terrain"])
                 eidos.append(Eido(**fields, **outlines))
@@ -82,17 +99,17 @@ def from_geojson(
     return world
 
 
-def _named_apart(eidos: list[Eido], mends: Mends) -> list[Eido]:
+def _named_apart(eidos: list[Eido], mends: _Mends) -> list[Eido]:
     apart = []
-    for eido, name in zip(eidos, mending.distinct([eido.name for eido in eidos]), strict=True):
+    for eido, name in zip(eidos, _distinct([eido.name for eido in eidos]), strict=True):
         if name != eido.name:
-            mends.add(mending.NAME_TAKEN, repr(name))
+            mends.add(_NAME_TAKEN, repr(name))
         apart.append(eido if name == eido.name else replace(eido, name=name))
     return apart
 
 
 def _world(
-    eidos: list[Eido], links: tuple[Pair, ...], cuts: tuple[Pair, ...], rules: Rules, mends: Mends
+    eidos: list[Eido], links: tuple[Pair, ...], cuts: tuple[Pair, ...], rules: Rules, mends: _Mends
 ) -> World:
     """The world of those Eidos that have ground of their own, joined up at longitude 180°."""
     atlas = _with_ground(eidos, links, cuts, rules, mends)
@@ -104,18 +121,18 @@ def _world(
             if not atlas.graph.has_edge(*pair) and frozenset(pair) not in settled:
                 settled.add(frozenset(pair))
                 links += (pair,)
-                mends.add(mending.LINKED, "{!r} with {!r}".format(*pair))
+                mends.add(_LINKED, "{!r} with {!r}".format(*pair))
         atlas = atlas.changed(atlas.eidos, links, cuts, rules)
         tables = dict(antimeridian.wander_tables(atlas, on_cut))
         for name in tables:
-            mends.add(mending.WANDER_SET, repr(name))
+            mends.add(_WANDER_SET, repr(name))
         mended = (replace(e, wander=tables[e.name]) if e.name in tables else e for e in atlas.eidos)
         atlas = atlas.changed(tuple(mended), links, cuts, rules)
     return world_on(atlas)
 
 
 def _with_ground(
-    eidos: list[Eido], links: tuple[Pair, ...], cuts: tuple[Pair, ...], rules: Rules, mends: Mends
+    eidos: list[Eido], links: tuple[Pair, ...], cuts: tuple[Pair, ...], rules: Rules, mends: _Mends
 ) -> Atlas:
     while eidos:
         atlas = Atlas(tuple(eidos), links, cuts, rules)
@@ -123,7 +140,7 @@ def _with_ground(
             atlas.ground  # noqa: B018 - laying it out finds the Eidos that have none
         except NoGroundError as error:
             for index in error.eidos:
-                kind = mending.COVERED if error.covered else mending.NO_AREA
+                kind = _COVERED if error.covered else _NO_AREA
                 mends.add(kind, repr(eidos[index].name))
             gone = set(error.eidos)
             eidos = [eido for index, eido in enumerate(eidos) if index not in gone]
@@ -182,14 +199,14 @@ def _spelt_as_in_the_file(
 
 
 def _fields(
-    properties: dict[str, Any], keys: dict[str, str], entry: str, mends: Mends
+    properties: dict[str, Any], keys: dict[str, str], entry: str, mends: _Mends
 ) -> dict[str, Any]:
     fields = {}
     for field, key in keys.items():
         value = properties.get(key)
-        if isinstance(value, str) and (line := mending.on_one_line(value.strip())) != value.strip():
+        if isinstance(value, str) and (line := _on_one_line(value.strip())) != value.strip():
             value = line
-            mends.add(mending.BROKEN_LINE, entry)
+            mends.add(_BROKEN_LINE, entry)
         if _given(value) and not (field == "place" and value is False):
             try:
                 fields[field] = _word(value)
@@ -207,7 +224,7 @@ def _word(value: object) -> str:
     return str(value).lower() if isinstance(value, int) else read_name(value)
 
 
-def _outlines(feature: object, flip: bool, entry: str, mends: Mends) -> dict[str, Any]:
+def _outlines(feature: object, flip: bool, entry: str, mends: _Mends) -> dict[str, Any]:
     """The fields of an Eido that give its shape. There are none if it has no polygon."""
     geometry = feature.get("geometry") if isinstance(feature, dict) else None
     try:
@@ -218,15 +235,15 @@ def _outlines(feature: object, flip: bool, entry: str, mends: Mends) -> dict[str
     parts, holes = list[Ring](), list[Ring]()
     for rings in polygons:
         sound = list(filter(None, rings))
-        own_parts, own_holes = mending.parts_and_holes(sound)
+        own_parts, own_holes = _parts_and_holes(sound)
         if own_parts != sound[:1]:
-            mends.add(mending.OUTER_RING, entry)
+            mends.add(_OUTER_RING, entry)
         parts += own_parts
         holes += own_holes
     if not parts:
         return {}
     if not all(map(all, polygons)):
-        mends.add(mending.FLAT_RING, entry)
+        mends.add(_FLAT_RING, entry)
     outer: dict[str, Any] = {"outline": parts[0]} if len(parts) == 1 else {"parts": parts}
     return outer | {"holes": holes}
 
@@ -251,3 +268,66 @@ def _ring(points: Any, flip: bool) -> Ring:
     if len(ring) > 3 and ring[0] == ring[-1] != ring[-2]:
         ring = ring[:-1]
     return tuple((x, 0.0 - y) for x, y in ring) if flip else ring
+
+
+class _Mends:
+    def __init__(self) -> None:
+        self._features: dict[str, dict[str, None]] = defaultdict(dict)
+
+    def add(self, kind: str, feature: str) -> None:
+        self._features[kind][feature] = None
+
+    def notices(self) -> Iterator[str]:
+        return (kind.format(listed(names, most=30)) for kind, names in self._features.items())
+
+
+def _on_one_line(text: str) -> str:
+    """
+    >>> _on_one_line("Long\\r\\n Mere")
+    'Long Mere'
+    """
+    if text.isprintable():
+        return text
+    spaced = "".join(
+        " " if c != "\t" and unicodedata.category(c) in ("Cc", "Cs") else c for c in text
+    )
+    return text if spaced == text else " ".join(spaced.split())
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that is used already.
+
+    >>> _distinct(["Sound", "Sound", "Sound 2"])
+    ['Sound', 'Sound 3', 'Sound 2']
+    """
+    in_file, numbers, unique = set(names), dict[str, Iterator[int]](), []
+    for name in names:
+        if name in numbers:
+            numbered = (f"{name} {number}" for number in numbers[name])
+            unique.append(next(free for free in numbered if free not in in_file))
+        else:
+            numbers[name] = count(2)
+            unique.append(name)
+    return unique
+
+
+def _parts_and_holes(rings: Sequence[Ring]) -> tuple[list[Ring], list[Ring]]:
+    """One polygon's rings, told apart by how they lie and not by their order.
+
+    A hole lies mostly inside a part, and an isle inside a hole is a part again.
+    """
+    rings = list(dict.fromkeys(rings))
+    if len(rings) < 2:
+        return list(rings), []
+    filled: Shapes = shapely.make_valid([shapely.Polygon(ring) for ring in rings])
+    areas = np.asarray(shapely.area(filled))
+    outer, inner = shapely.STRtree(filled).query(filled, predicate="intersects")
+    larger = areas[outer] > areas[inner]
+    outer, inner = outer[larger], inner[larger]
+    shapely.prepare(filled)
+    inside = shapely.covers(filled[outer], filled[inner])
+    common = shapely.intersection(filled[outer[~inside]], filled[inner[~inside]])
+    inside[~inside] = shapely.area(common) > areas[inner[~inside]] / 2
+    depths = np.bincount(inner[inside], minlength=len(rings))
+    parts = [ring for ring, depth in zip(rings, depths, strict=True) if depth % 2 == 0]
+    return parts, [ring for ring, depth in zip(rings, depths, strict=True) if depth % 2]

@@ -14,8 +14,7 @@ import shapely
 from geomove.core.errors import BadSetup, Fault
 from geomove.core.fields import Point
 from geomove.core.text import listed
-from geomove.eidos.edges import Edges, Flags, Floats, Indices, Shapes
-from geomove.eidos.outlines import assembled, mended
+from geomove.eidos.edges import Edges, Flags, Floats, Indices, Shapes, assembled, mended
 from geomove.eidos.pieces import Eido, Ring
 
 REPEATS_A_POINT, CROSSES_ITSELF = "repeats a point", "crosses or touches itself"

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from geomove.core.checked import field_names
 from geomove.core.drawable import Drawable, paint
 from geomove.core.errors import BadArgument
 from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.verdict import required
 from geomove.core.words import Message, lines, template
-from geomove.eidos.changes import Setting, plays_between
-from geomove.eidos.moves import WorldVerdict, events_told
-from geomove.eidos.pieces import is_threat
-from geomove.eidos.referee import Referee
+from geomove.eidos.pieces import Being, Eido, is_threat
+from geomove.eidos.referee import Referee, WorldState
+from geomove.eidos.results import WorldVerdict, events_told
 from geomove.eidos.routes import tidy
 from geomove.eidos.rules import Event, Path
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class _Stage:
+class _Part:
     """The part of a journey that is walked in one world, with the points that it began with."""
 
     referee: Referee
@@ -51,7 +51,7 @@ class Journey(Drawable):
     has been walked, and `ahead` what is left of the path last given.
     """
 
-    _stages: tuple[_Stage, ...]
+    _parts: tuple[_Part, ...]
     points: float
     ahead: Path = ()
     _waiting: tuple[Event, ...] = ()
@@ -64,7 +64,7 @@ class Journey(Drawable):
 
     @property
     def path(self) -> Path:
-        return tuple(eido for stage in self._stages for eido in stage.path)
+        return tuple(eido for part in self._parts for eido in part.path)
 
     @property
     def at(self) -> str:
@@ -72,7 +72,7 @@ class Journey(Drawable):
 
     @property
     def points_left(self) -> float:
-        return tidy(self._stages[-1].points - self.verdict.cost)
+        return tidy(self._parts[-1].points - self.verdict.cost)
 
     @property
     def encounter(self) -> Event | None:
@@ -86,7 +86,7 @@ class Journey(Drawable):
     @cached_property
     def verdict(self) -> WorldVerdict:
         """The verdict on the move, were it to end here; since the world last changed, if it has."""
-        return self._stages[-1].check()
+        return self._parts[-1].check()
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -115,15 +115,15 @@ class Journey(Drawable):
         if not self.finished:
             raise BadArgument(f"The journey is not finished. {self._next_step()}")
         plays: list[Play] = []
-        for number, stage in enumerate(self._stages, 1):
-            later = self._stages[number:]
-            if stage.path or number == 1:
-                plays.append(stage.play(halts=any(other.path for other in later)))
+        for number, part in enumerate(self._parts, 1):
+            later = self._parts[number:]
+            if part.path or number == 1:
+                plays.append(part.play(halts=any(other.path for other in later)))
             if later:
-                plays += plays_between(stage.check().after, later[0].referee.state)
+                plays += _plays_between(part.check().after, later[0].referee.state)
         return tuple(plays)
 
-    def resolve(self, world: Setting | None = None) -> Journey:
+    def resolve(self, world: WorldState | None = None) -> Journey:
         """Play out the encounter that waits.
 
         If it changed anything, give the `world` that it left, and the journey goes on in that.
@@ -135,37 +135,37 @@ class Journey(Drawable):
     def ignore(self) -> Journey:
         """Ignore that being wherever the move passes it, or raise IllegalMove if it is hostile."""
         name = str(self._met("ignore").being)
-        stage = replace(self._stages[-1], ignored=(*self._stages[-1].ignored, name))
+        part = replace(self._parts[-1], ignored=(*self._parts[-1].ignored, name))
         if self.path:
-            required(stage.check(halts=True))
+            required(part.check(halts=True))
         # A move that ignored it would deny an earlier encounter with it, or be illegal.
         if is_threat(self._referee.state[name]) or any(e.being == name for e in self._resolved):
             return replace(self, _waiting=self._waiting[1:])
-        # The step that brought it here may lie in an earlier stage.
-        first = max((n for n, other in enumerate(self._stages) if other.path), default=0)
-        ignoring = (replace(s, ignored=(*s.ignored, name)) for s in self._stages[first:])
-        return replace(self, _stages=(*self._stages[:first], *ignoring), _waiting=self._waiting[1:])
+        # The step that brought it here may lie in an earlier part.
+        first = max((n for n, other in enumerate(self._parts) if other.path), default=0)
+        ignoring = (replace(s, ignored=(*s.ignored, name)) for s in self._parts[first:])
+        return replace(self, _parts=(*self._parts[:first], *ignoring), _waiting=self._waiting[1:])
 
     def go(self, path: Iterable[str] | None = None) -> Journey:
         """Go on with the points left, by `path` or else by the same one, to the next halt."""
         if self._waiting:
             self.ignore()  # walking past a hostile being is illegal, and not merely early
             raise BadArgument(f"The journey cannot go on yet. {self._next_step()}")
-        atlas, stage = self._referee.atlas, self._stages[-1]
+        atlas, part = self._referee.atlas, self._parts[-1]
         ahead = atlas.names("path", self.ahead if path is None else path)
         if not ahead:
             return self.stop()
         if self._over:
             raise BadArgument(f"The journey has ended in {self.at}. Start another with travel().")
-        events, walked = required(stage.check(ahead)).events, len(stage.path)
+        events, walked = required(part.check(ahead)).events, len(part.path)
         met = [e for e in events if e.kind == "encounter" and e.step > walked]
         steps = met[0].step - walked if met else len(ahead)
         step = len(self.path) + steps
         waiting = tuple(replace(e, step=step) for e in met if e.step == met[0].step)
         # A place is told ahead of its encounters, and only to one who ends the move there.
         over = steps == len(ahead) and bool(not met or atlas.by_name[ahead[-1]].place)
-        stages = (*self._stages[:-1], replace(stage, path=stage.path + ahead[:steps]))
-        return replace(self, _stages=stages, ahead=ahead[steps:], _waiting=waiting, _over=over)
+        parts = (*self._parts[:-1], replace(part, path=part.path + ahead[:steps]))
+        return replace(self, _parts=parts, ahead=ahead[steps:], _waiting=waiting, _over=over)
 
     def stop(self) -> Journey:
         """End the move here. Encounters that still wait happen before the event roll."""
@@ -173,18 +173,18 @@ class Journey(Drawable):
 
     @property
     def _referee(self) -> Referee:
-        return self._stages[-1].referee
+        return self._parts[-1].referee
 
-    def _moved_to(self, world: Setting) -> Journey:
+    def _moved_to(self, world: WorldState) -> Journey:
         """This journey, halted where it is in a changed world."""
         standing = self._referee.of(world, self.name).mover.at
-        starts = (stage.referee.mover.at for stage in self._stages)
+        starts = (part.referee.mover.at for part in self._parts)
         if standing not in (self.at, *starts):
             fix = f"Leave it in {self.at}, or stop() and set it down afterwards."
             raise BadArgument(f"{self.name} is in {standing} in that world. {fix}")
         referee = self._referee.of(world.replace(self.name, at=self.at), self.name)
         threats = {being.name for being in referee.beings if is_threat(being)}
-        ignored = tuple(name for name in self._stages[-1].ignored if name not in threats)
+        ignored = tuple(name for name in self._parts[-1].ignored if name not in threats)
         step = len(self.path)
         done = {event.being for event in self._resolved if event.step == step}
         due = {event.being for event in self._waiting}
@@ -193,8 +193,8 @@ class Journey(Drawable):
             for name in referee.met_in(self.at)
             if name in due or name not in (*done, *ignored)
         )
-        stages = (*self._stages, _Stage(referee, self.points_left, ignored=ignored))
-        return replace(self, _stages=stages, _waiting=waiting)
+        parts = (*self._parts, _Part(referee, self.points_left, ignored=ignored))
+        return replace(self, _parts=parts, _waiting=waiting)
 
     def _met(self, verb: str) -> Event:
         if self.encounter is None:
@@ -236,7 +236,7 @@ class Journey(Drawable):
     def _paint(self, canvas: Canvas) -> None:
         from geomove.eidos.draw import overlays
 
-        atlas, start = self._referee.atlas, self._stages[0].referee.mover.at
+        atlas, start = self._referee.atlas, self._parts[0].referee.mover.at
         paint(self._referee.state, canvas)
         # An encounter may have taken Eidos off the map.
         [start, *path], ahead = (
@@ -257,8 +257,52 @@ _ADVICE = {
 
 def set_out(referee: Referee, points: float, path: Path) -> Journey:
     """A journey up to its first halt. One of no steps meets those that are where it stands."""
-    journey = Journey((_Stage(referee, points),), points)
+    journey = Journey((_Part(referee, points),), points)
     if path:
         return journey.go(path)
     met = tuple(event for event in journey.verdict.events if event.kind == "encounter")
     return replace(journey, _waiting=met, _over=True)
+
+
+def _plays_between(old: WorldState, new: WorldState) -> Iterator[Play]:
+    """The plays that turn one world into another.
+
+    Their order leaves no being in an Eido that is gone, or not there yet.
+    """
+    if changes := _changed_fields(old.rules, new.rules):
+        yield Play("with_rules", changes)
+    yield from _added(old.eidos, new.eidos, "eido")
+    yield from _joins(old, new)
+    yield from _removed(old.beings, new.beings)
+    for before, after in ((old.beings, new.beings), (old.eidos, new.eidos)):
+        by_name = {piece.name: piece for piece in before}
+        for piece in after:
+            if changes := _changed_fields(by_name.get(piece.name, piece), piece):
+                yield Play("replace", {"name": piece.name, **changes})
+    yield from _added(old.beings, new.beings, "being")
+    yield from _removed(old.eidos, new.eidos)
+
+
+def _changed_fields(old: Any, new: Any) -> dict[str, Any]:
+    names = field_names(type(new))
+    return {name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)}
+
+
+def _added(old: Sequence[Being | Eido], new: Sequence[Being | Eido], kind: str) -> Iterator[Play]:
+    known = {piece.name for piece in old}
+    return (Play("add", {"piece": {kind: piece}}) for piece in new if piece.name not in known)
+
+
+def _removed(old: Sequence[Being | Eido], new: Sequence[Being | Eido]) -> Iterator[Play]:
+    left = {piece.name for piece in new}
+    return (Play("remove", {"name": piece.name}) for piece in old if piece.name not in left)
+
+
+def _joins(old: WorldState, new: WorldState) -> Iterator[Play]:
+    settled = set(map(frozenset, new.links + new.cuts))
+    for a, b in old.links + old.cuts:
+        if frozenset((a, b)) not in settled:
+            fix = "Change the world by its own methods, such as link() and cut()."
+            raise BadArgument(f"No play takes {a!r} and {b!r} out of 'links' and 'cuts'. {fix}")
+    for action, before, after in (("link", old.links, new.links), ("cut", old.cuts, new.cuts)):
+        yield from (Play(action, {"a": a, "b": b}) for a, b in after if (a, b) not in before)

@@ -1,4 +1,4 @@
-"""The Eidos, the beings that stand in them, and the rulings."""
+"""The Eidos, the beings that stand in them, the rulings, and the words for them."""
 
 from __future__ import annotations
 
@@ -29,13 +29,28 @@ from geomove.core.frozen import FrozenMap
 from geomove.core.names import folded
 from geomove.core.plain import GeoJSON, feature
 from geomove.core.text import brief
-from geomove.eidos import outlines
+from geomove.core.words import Message
+from geomove.eidos.edges import shape_of
 
 Ring = tuple[Point, ...]
 Pair = tuple[str, str]
 
 COMPASS = ("north", "east", "south", "west")
 FACES = range(1, 7)
+DIRECTIONS = {
+    "north": Message("north"),
+    "east": Message("east"),
+    "south": Message("south"),
+    "west": Message("west"),
+}
+STAYS = Message("stays")
+_TERRAINS = {
+    "land": Message.within("terrain", "land"),
+    "sea": Message.within("terrain", "sea"),
+    "forest": Message.within("terrain", "forest"),
+    "hills": Message.within("terrain", "hills"),
+    "mountain": Message.within("terrain", "mountain"),
+}
 
 
 def read_ring(value: object) -> Ring:
@@ -133,7 +148,7 @@ class Eido(Checked):
     @property
     def __geo_interface__(self) -> GeoJSON:
         """A GeoJSON Feature of the Eido as drawn. A world's has it as played, without overlaps."""
-        shape = outlines.shape_of(self.parts or [self.outline or ()], self.holes)
+        shape = shape_of(self.parts or [self.outline or ()], self.holes)
         return feature(shape, name=self.name, terrain=self.terrain, place=self.place)
 
     def __repr__(self) -> str:
@@ -206,3 +221,13 @@ class Rules(Checked):
     wander_rest: Annotated[str, one_of("stay", "reroll")] = "stay"
     tie: Annotated[float | None, optional(read_distance)] = None
     overlap_corners: Flag = True
+
+
+def terrain_words(terrain: str) -> str:
+    """A terrain that geomove knows is translated. Any other is the map's own word."""
+    return _TERRAINS.get(terrain, terrain)
+
+
+def on_five_or_six(rules: Rules) -> str:
+    """What a wanderer does on those rolls."""
+    return STAYS if rules.wander_rest == "stay" else Message("rolls again")

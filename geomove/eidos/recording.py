@@ -10,7 +10,7 @@ from geomove.core.play import Play
 from geomove.core.recorder import Arguments, Recorder, Ruling, recorder_for
 from geomove.core.words import Message, listing, template
 from geomove.eidos import arguments, wandering
-from geomove.eidos.moves import WorldVerdict
+from geomove.eidos.results import WorldVerdict
 from geomove.eidos.world import World, atlas_of
 
 

@@ -5,24 +5,47 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
 from geomove.core.play import Play
+from geomove.core.state import State
 from geomove.core.words import Message
 from geomove.eidos import routes, rules
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.changes import Setting
-from geomove.eidos.moves import WorldPlan, WorldVerdict
-from geomove.eidos.pieces import FACES, Being, is_threat, points_for
+from geomove.eidos.pieces import (
+    FACES,
+    Being,
+    Eido,
+    Pair,
+    Rules,
+    is_threat,
+    points_for,
+    terrain_words,
+)
+from geomove.eidos.results import WorldPlan, WorldVerdict
 from geomove.eidos.rules import Path
-from geomove.eidos.vocabulary import terrain_words
+
+
+class WorldState(State, Protocol):
+    """What is needed here of a World, which stands on a higher layer."""
+
+    @property
+    def eidos(self) -> tuple[Eido, ...]: ...
+    @property
+    def beings(self) -> tuple[Being, ...]: ...
+    @property
+    def links(self) -> tuple[Pair, ...]: ...
+    @property
+    def cuts(self) -> tuple[Pair, ...]: ...
+    @property
+    def rules(self) -> Rules: ...
 
 
 @dataclass(frozen=True)
 class Referee:
     """Judges and plans the moves of one being in one state. `of` gives another's referee."""
 
-    state: Setting
+    state: WorldState
     mover: Being
     beings: tuple[Being, ...]
     atlas: Atlas = field(compare=False)

@@ -11,8 +11,7 @@ from geomove.core.text import apart
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, figures
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import Being, is_met, is_threat
-from geomove.eidos.vocabulary import terrain_words
+from geomove.eidos.pieces import Being, is_met, is_threat, terrain_words
 
 Path = tuple[str, ...]
 

@@ -20,8 +20,7 @@ from geomove.core.sheet import Sheet
 from geomove.core.text import brief, counted, listed
 from geomove.core.words import Message, joined, listing
 from geomove.eidos.atlas import Atlas, Bounds
-from geomove.eidos.pieces import COMPASS, FACES, Being, wanders
-from geomove.eidos.vocabulary import DIRECTIONS, STAYS, on_five_or_six
+from geomove.eidos.pieces import COMPASS, DIRECTIONS, FACES, STAYS, Being, on_five_or_six, wanders
 
 Table = Mapping[str, tuple[str, ...]]
 Chooser = Callable[[tuple[str, ...]], object]

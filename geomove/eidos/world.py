@@ -24,11 +24,17 @@ from geomove.core.verdict import required
 from geomove.eidos import arguments, routes, rules, untidy, wandering
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.journey import Journey, set_out
-from geomove.eidos.moves import WorldPlan, WorldVerdict
 from geomove.eidos.pieces import Being, Eido, Pair, Rules, read_pairs
 from geomove.eidos.referee import Referee
-from geomove.eidos.report import WorldReport
-from geomove.eidos.results import Borders, WanderOdds, WanderTable, WorldReach
+from geomove.eidos.results import (
+    Borders,
+    WanderOdds,
+    WanderTable,
+    WorldPlan,
+    WorldReach,
+    WorldReport,
+    WorldVerdict,
+)
 
 if TYPE_CHECKING:
     import networkx as nx

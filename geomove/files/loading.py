@@ -7,14 +7,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from geomove.core.entries import Entries
 from geomove.core.errors import BadArgument, Fault, ScenarioError
 from geomove.core.names import find
+from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.reading import FilePath, blaming, read_json, shallow
-from geomove.core.record import Game, Record, record_of
+from geomove.core.record import Game, Record, history, record_of, record_text
 from geomove.core.text import brief
-from geomove.files.games import GAMES, IMPORTERS, match_format, refuse_other_keywords
+from geomove.files.games import (
+    GAMES,
+    IMPORTERS,
+    MATCH_FORMATS,
+    match_format,
+    read_state,
+    refuse_other_keywords,
+)
 from geomove.files.maps import refuse_map_suffix
-from geomove.files.records import read_game
 from geomove.files.toml import read_toml
 from geomove.formations.model.house import HouseRule, supplied, supplying
 
@@ -194,3 +202,46 @@ def example(name: str) -> Any:
 def example_files() -> dict[str, Path]:
     """Each file starts with a comment line that says what it shows."""
     return {path.stem: path for path in sorted(_EXAMPLES.glob("*.toml"))}
+
+
+def read_game(data: Any, snap: float | str | None = None) -> Game:
+    """The match that `data` holds, or else its record, which may have no plays."""
+    played = {"play", *(one.key for one in MATCH_FORMATS.values())}
+    if not isinstance(data, Mapping) or not data.keys() & played:
+        return Record(read_state(data, snap))
+    start = read_state({key: data[key] for key in data if key not in played}, snap)
+    entries = Entries({"play": data.get("play", [])}, ["play"])
+    plays = [table for _, table in entries.tables("play")]
+    entries.refuse()
+    for game, form in MATCH_FORMATS.items():
+        if form.key in data:
+            if game != start.game:
+                raise ScenarioError(Fault(f"is only for {game}", field=form.key, fix="Delete it."))
+            match: Game = form.read(start, data[form.key], plays)
+            return match
+    record, number = Record(start), 0
+    with blaming_play(lambda: (number, plays[number - 1].get("action"))):
+        for number in range(1, len(plays) + 1):
+            record = _replayed(record, read_play(plays[number - 1]))
+    return record
+
+
+def reviewed(game: Game) -> str:
+    """A game in words, with a mark on each play that the planners can refute."""
+    if form := match_format(game):
+        return form.reviewed(game)
+    return record_text(record_of(game), reviewed=True)
+
+
+def _replayed(record: Record, play: Play) -> Record:
+    longer = record.play(play)
+    used, given = history(longer).last.play.arguments.get("rolls"), play.arguments.get("rolls", [])
+    # A die that the file leaves out would fall differently each time that it is opened.
+    if used and "seed" not in play.arguments and _count(used) > _count(given):
+        problem = "lacks a die" if given else "is missing"
+        raise ScenarioError(Fault(problem, field="rolls", fix="Give the dice as they fell."))
+    return longer
+
+
+def _count(rolls: object) -> int:
+    return len(rolls) if isinstance(rolls, list | tuple) else int(rolls is not None)

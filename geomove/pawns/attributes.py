@@ -1,7 +1,9 @@
-"""Attributes and cards, and the steps that they give."""
+"""Attributes and cards, the steps that they give, and the exact odds of their dice."""
 
 from __future__ import annotations
 
+import functools
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geomove.core.dice import Dice, dice_of, roll
 from geomove.core.errors import BadArgument
@@ -16,7 +19,6 @@ from geomove.core.fields import argument, read_each, read_whole
 from geomove.core.names import folded
 from geomove.core.text import brief, listed
 from geomove.core.words import Message, listing
-from geomove.pawns.luck import ways_to_beat_worst
 
 Attribute = int | str
 
@@ -24,6 +26,7 @@ CARDS, BLOCK, NONE = "cards", "block", "none"
 MOST_ATTRIBUTES = 100
 
 _DIGITS = re.compile(r"[0-9]{1,15}")
+Ways = NDArray[np.object_]  # of Python's integers, which never overflow
 
 
 def once_a_turn(attribute: Attribute) -> bool:
@@ -186,7 +189,7 @@ class Spend:
         least, most = self.steps(modifier)
         dice = tuple(sorted(dice for _, dice in self.dice)) if self.unrolled else ()
         needed = min(farthest, most) - least
-        ways = ways_to_beat_worst(dice, modifier, needed) if needed > 0 else ()
+        ways = _ways_to_beat_worst(dice, modifier, needed) if needed > 0 else ()
 
         def odds(steps: int) -> Fraction:
             if least < steps <= most:
@@ -236,3 +239,43 @@ def _modified(steps: int, modifier: int) -> int:
 def _read_count(value: object) -> int:
     typed = isinstance(value, str) and _DIGITS.fullmatch(value.strip())
     return read_whole(int(typed[0]) if typed else value, 0)
+
+
+@functools.lru_cache(maxsize=64)
+def _ways_to_beat_worst(rolls: tuple[Dice, ...], modifier: int, needed: int) -> tuple[int, ...]:
+    """The ways to beat the worst of `rolls` by 0, 1, ... `needed` steps or more.
+
+    Each roll takes the modifier, and gives no fewer than 0 steps. The working is in arrays of the
+    ways to get 0, 1, 2, ... steps more than the worst roll. Adding a die to one is a running sum,
+    so the time grows with the dice and not with their square.
+
+    >>> _ways_to_beat_worst((Dice(2, 6),), 0, 3)
+    (36, 35, 33, 30)
+    """
+    ways = np.ones(1, object)
+    for dice in rolls:
+        ways = _with_roll(ways, dice, modifier, needed)
+    every_way = math.prod(dice.sides**dice.number for dice in rolls)
+    return every_way, *(every_way - np.cumsum(ways)).tolist()
+
+
+def _with_roll(ways: Ways, dice: Dice, modifier: int, length: int) -> Ways:
+    """The first `length` entries of `ways` with one more roll added."""
+    swallowed = max(-modifier - dice.number, 0)  # the lowest totals, which would be below 0 steps
+    if swallowed >= dice.number * (dice.sides - 1):
+        return np.asarray(ways * dice.sides**dice.number)
+    summed = _with_dice(ways, dice, length + swallowed)
+    if swallowed:
+        lowest = _with_dice(np.ones(1, object), dice, swallowed)
+        wrongly_placed = np.convolve(ways, lowest)[: len(summed)]
+        summed[: len(wrongly_placed)] -= wrongly_placed
+        summed = summed[swallowed:]
+        summed[: len(ways)] += ways * lowest.sum()
+    return summed
+
+
+def _with_dice(ways: Ways, dice: Dice, length: int) -> Ways:
+    for _ in range(dice.number):
+        ways = np.cumsum(np.concatenate([ways, np.zeros(dice.sides - 1, object)])[:length])
+        ways[dice.sides :] = ways[dice.sides :] - ways[: -dice.sides]
+    return ways

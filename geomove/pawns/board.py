@@ -24,12 +24,21 @@ from geomove.core.state import BaseState
 from geomove.core.text import brief, counted
 from geomove.core.verdict import required
 from geomove.core.words import Message, joined, lines, template
-from geomove.pawns import graphs, planning, seating
+from geomove.pawns import graphs, planning
 from geomove.pawns.attributes import Attribute, Spend, dice_to_roll, read_cards
 from geomove.pawns.layout import Grid, Layout
 from geomove.pawns.pieces import Pawn, Place, Rules
 from geomove.pawns.results import BoardPlan, BoardReach, BoardReport, BoardVerdict, RollVerdict
-from geomove.pawns.rules import Mover, unaffordable, violations
+from geomove.pawns.rules import (
+    Mover,
+    occupants,
+    pawn_faults,
+    player_faults,
+    read_hands,
+    read_players,
+    unaffordable,
+    violations,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -70,12 +79,12 @@ class Board(BaseState[Pawn]):
         layout = squares if isinstance(squares, Layout) else argument("squares", squares, Grid.read)
         pawns = tuple(argument("pawns", pawns, read_pieces, Pawn))
         rules = argument("rules", rules, read_rules, Rules)
-        held = {} if hands is None else argument("hands", hands, seating.read_hands)
-        players = argument("players", players, seating.read_players)
+        held = {} if hands is None else argument("hands", hands, read_hands)
+        players = argument("players", players, read_players)
         players = players or tuple(dict.fromkeys(pawn.player for pawn in pawns))
         turn = next(iter(players), None) if turn is None else argument("turn", turn, read_name)
-        faults = seating.player_faults(players, turn, held, pawns)
-        refuse([*faults, *seating.pawn_faults(pawns, layout, rules)])
+        faults = player_faults(players, turn, held, pawns)
+        refuse([*faults, *pawn_faults(pawns, layout, rules)])
         hands = FrozenMap({player: held.get(player, ()) for player in players})
         self.__dict__.update(
             squares=layout, pawns=pawns, players=players, turn=turn, hands=hands, rules=rules
@@ -241,7 +250,7 @@ class Board(BaseState[Pawn]):
 
     @cached_property
     def _occupants(self) -> Mapping[Place, Sequence[str]]:
-        return seating.occupants(self.pawns)
+        return occupants(self.pawns)
 
     @cached_property
     def _due(self) -> str | None:
@@ -299,7 +308,7 @@ class Board(BaseState[Pawn]):
         pawn = self[moved.name]
         pawns = tuple(moved if other is pawn else _without_roll(other) for other in self.pawns)
         if not self._mover(pawn.name).may_end_on(moved.at):
-            refuse(seating.pawn_faults(pawns, self.squares, self.rules))
+            refuse(pawn_faults(pawns, self.squares, self.rules))
         hand = list(self.hands[pawn.player])
         for card in (Counter(cards) & Counter(hand)).elements():
             hand.remove(card)

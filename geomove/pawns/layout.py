@@ -1,4 +1,4 @@
-"""The squares of a board and what joins them: a grid, or any graph."""
+"""The squares of a board, what joins them and where they are drawn: a grid, or any graph."""
 
 from __future__ import annotations
 
@@ -10,6 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
 from geomove.core.errors import Fault, UnknownName, refuse
 from geomove.core.fields import Point, argument
 from geomove.core.frozen import FrozenMap
@@ -18,12 +22,12 @@ from geomove.core.names import suggestion
 from geomove.core.plain import plain
 from geomove.core.text import brief, counted
 from geomove.pawns.pieces import KINDS, Place, Square, read_place
-from geomove.pawns.placing import Placing, place
 
 HOLE = "#"
 _EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _CORNERS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 _SUGGESTIONS = 20  # each one compares thousands of names
+_MOST_SPRUNG = 400  # springs take quadratic time, and from 500 nodes NetworkX wants SciPy
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -210,7 +214,7 @@ class Graph(Layout):
 
     @cached_property
     def placing(self) -> Placing:
-        return place(self.squares, self.links)
+        return _placed(self.squares, self.links)
 
     def __getitem__(self, square: Place) -> str:
         return self.squares[self.index[square]].kind
@@ -253,3 +257,66 @@ class Graph(Layout):
             near[a].append(self.squares[b].name)
             near[b].append(self.squares[a].name)
         return near
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """The middle of each square, and the one radius that they are all drawn with."""
+
+    points: NDArray[np.float64]
+    radius: float
+
+    def under(self, point: Point) -> int | None:
+        distances = np.hypot(*(self.points - point).T)
+        nearest = int(distances.argmin())
+        return nearest if distances[nearest] <= self.radius else None
+
+
+def _placed(squares: Sequence[Square], links: Sequence[tuple[int, int]]) -> Placing:
+    known = {number: at for number, square in enumerate(squares) if (at := _given(square))}
+    if len(known) < len(squares):
+        known = _arranged(len(squares), links, known)
+    points = np.array([known[number] for number in range(len(squares))], dtype=float)
+    return Placing(points, 0.33 * _spacing(points))
+
+
+def _given(square: Square) -> Point | None:
+    if square.at is None and not isinstance(square.name, str):
+        column, row = square.name
+        return column, -row
+    return square.at
+
+
+def _spacing(points: NDArray[np.float64]) -> float:
+    """How close the closer squares stand. One crowded pair does not shrink all the rest."""
+    dots = np.asarray(shapely.points(np.unique(points, axis=0)))
+    _, gaps = shapely.STRtree(dots).query_nearest(dots, exclusive=True, return_distance=True)
+    return (float(np.quantile(gaps, 0.1)) if len(gaps) else 0.0) or 1.0
+
+
+def _arranged(
+    count: int, links: Sequence[tuple[int, int]], known: dict[int, Point]
+) -> dict[int, Point]:
+    """Positions for all the squares, the same every time. Those `known` stay where they are."""
+    import networkx as nx
+
+    graph: Any = nx.empty_graph(count)
+    graph.add_edges_from(links)
+    fixed = np.array(list(known.values()) or [(0.0, 0.0)], dtype=float)
+    unit = _spacing(fixed)
+    corner = fixed.max(axis=0) + unit
+    spots: dict[int, Any] = {}
+    column = 0
+    # Start from columns by distance, a component after another, clear of what is known.
+    for part in nx.connected_components(graph):
+        *_, rim = nx.bfs_layers(graph, min(part))
+        for layer in nx.bfs_layers(graph, rim[0]):
+            for row, number in enumerate(layer):
+                spots[number] = corner / unit + (column, row - (len(layer) - 1) / 2)
+            column += 1
+    spots |= {number: np.divide(at, unit) for number, at in known.items()}
+    if 2 < count <= _MOST_SPRUNG and (known or nx.is_connected(graph)):
+        spots = nx.spring_layout(
+            graph, k=1, pos=spots, fixed=list(known) or None, iterations=200, scale=None, seed=0
+        )
+    return {number: (x * unit, y * unit) for number, (x, y) in spots.items()} | known

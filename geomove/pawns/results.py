@@ -95,7 +95,7 @@ class BoardVerdict(Verdict):
         mover = self._mover
         paint(cast(Any, self.before).remove(self.name), canvas)
         overlays.path(canvas, mover, self.path, self._spend, self.violations)
-        return pawns.motion(canvas, mover.layout, mover.pawn, mover.players, self.path)
+        return pawns.moving_piece(canvas, mover.layout, mover.pawn, mover.players, self.path)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.pawns.draw import overlays

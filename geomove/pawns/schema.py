@@ -18,7 +18,7 @@ from geomove.core.text import brief
 from geomove.pawns.board import Board
 from geomove.pawns.layout import Graph, Grid, Layout
 from geomove.pawns.pieces import Pawn, Place, Rules, Square, read_place
-from geomove.pawns.seating import read_hands, read_players
+from geomove.pawns.rules import read_hands, read_players
 
 _KEYS = (
     *("grid", "square", "links", "blocks", "modifiers", "diagonal"),

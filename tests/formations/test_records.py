@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import geomove as gm
-from geomove.files.records import reviewed
+from geomove.files.loading import reviewed
 
 
 @pytest.fixture

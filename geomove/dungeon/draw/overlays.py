@@ -85,7 +85,9 @@ def route(
             )
 
 
-def motion(canvas: Canvas, scene: Scene, mover: Figure, path: Sequence[Square]) -> MovingPiece:
+def moving_piece(
+    canvas: Canvas, scene: Scene, mover: Figure, path: Sequence[Square]
+) -> MovingPiece:
     return MovingPiece.along(
         bodies(canvas, [mover], side_looks(scene)[mover.side]), [mover.at, *path]
     )

@@ -19,9 +19,8 @@ from geomove.core.fields import Point
 from geomove.core.names import folded
 from geomove.core.words import Message
 from geomove.eidos.atlas import Atlas
-from geomove.eidos.pieces import Being
+from geomove.eidos.pieces import Being, terrain_words
 from geomove.eidos.untidy import KINDS, Spot
-from geomove.eidos.vocabulary import terrain_words
 
 FEW = 120  # Eidos or beings: up to this many, each has room for its name
 

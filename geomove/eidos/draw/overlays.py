@@ -20,8 +20,8 @@ from geomove.core.words import Message, joined, rule_name
 from geomove.eidos.atlas import Atlas
 from geomove.eidos.draw import ground
 from geomove.eidos.draw.ground import FEW
+from geomove.eidos.pieces import DIRECTIONS
 from geomove.eidos.rules import Event, Path
-from geomove.eidos.vocabulary import DIRECTIONS
 
 _SHADES = 24
 _FAULTS = {

@@ -201,10 +201,13 @@ def _names(canvas: Canvas, formations: list[Formation], leading: Collection[obje
 def _terrain_words(canvas: Canvas, position: Position) -> None:
     view = shapely.box(*canvas.view)
     pieces = [piece for piece in position.terrain if piece.shape.intersects(view)]
-    for impassable in sorted({piece.impassable for piece in pieces}, reverse=True):
+    own = {piece.name: canvas.look.part(piece.name, "") for piece in pieces}
+    for impassable in sorted({p.impassable for p in pieces if not own[p.name]}, reverse=True):
         words = Message.within("terrain", "impassable") if impassable else Message("open terrain")
         canvas.key(words, **_terrain_style(canvas.look, impassable))
     for piece in pieces if len(pieces) <= _NAMED else ():
+        if colour := own[piece.name]:
+            canvas.key(piece.name, **_terrain_style(canvas.look, piece.impassable, colour))
         part = piece.shape.intersection(view)
         if part.area > min(piece.shape.area / 4, view.area / 50):
             centre = part.centroid if part.contains(part.centroid) else part.point_on_surface()

@@ -13,21 +13,23 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.checked import checked
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.fields import (
+    NO_TAGS,
     Bearing,
     Count,
     Flag,
     Name,
     OneOf,
+    Tags,
     optional,
     read_list,
     read_name,
     read_number,
+    read_tags,
     read_whole,
     whole,
 )
 from geomove.core.frozen import trusted_copy
 from geomove.core.plain import GeoJSON, feature
-from geomove.core.tags import NO_TAGS, Tags, read_tags
 from geomove.core.text import trimmed
 from geomove.formations.model import layouts, limits
 from geomove.formations.model.footprint import Footprint

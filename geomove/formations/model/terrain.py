@@ -12,10 +12,9 @@ from pydantic import PlainValidator
 
 from geomove.core.checked import checked
 from geomove.core.errors import Fault, ScenarioError
-from geomove.core.fields import Flag, Name, OneOf, optional, whole
+from geomove.core.fields import NO_TAGS, Flag, Name, OneOf, Tags, optional, read_tags, whole
 from geomove.core.names import folded, suggestion
 from geomove.core.plain import GeoJSON, feature, plain
-from geomove.core.tags import NO_TAGS, Tags, read_tags
 from geomove.formations.model.outlines import (
     BoxField,
     CircleField,

@@ -56,7 +56,7 @@ def draw(canvas: Canvas, layout: Layout, pawns: Sequence[Pawn], players: Sequenc
         canvas.key(Message("counter"), line=True, linestyle="", marker="o", markersize=5, color=ink)
 
 
-def motion(
+def moving_piece(
     canvas: Canvas, layout: Layout, pawn: Pawn, players: Sequence[str], path: Sequence[Place]
 ) -> MovingPiece:
     tiles = Tiles(canvas, layout)
