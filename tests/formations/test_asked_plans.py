@@ -3,6 +3,7 @@
 import math
 import pickle
 from itertools import islice
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -207,16 +208,16 @@ def test_threats_reach_as_far_as_a_very_large_base_does():
     assert rim == pytest.approx(furthest, abs=0.15)
 
 
-def test_a_longer_move_never_makes_a_charge_longer():
-    blocks = [
-        friend((8.5, 4.5), files=2),
-        friend((13, 5), name="Pikes", files=1, ranks=3),
-        friend((3, 5.5), name="Guard", files=4),
-        enemy((2, 10.5), files=2),
-    ]
-    starts = (table(*blocks, mover=spears((3, 3), files=4, ranks=3, move=m)) for m in (9, 10, 12))
-    lengths = [start.plan_charge("Spears", "Wolves").length for start in starts]
-    assert max(np.diff(lengths)) < 0.02
+@pytest.mark.parametrize(
+    ("at", "shortest"), [((2, 10.5), 9.56), ((2.5, 10.5), 9.12), ((2, 10), 9.04)]
+)
+def test_a_longer_move_never_makes_a_charge_longer(at, shortest):
+    #  The way leads between two zones that leave just a link's width. A neighbour of the target
+    #  then halts the body just the engage gap short, so the chain must also lean by a hair.
+    start = gm.load(Path(__file__).with_name("tight_gap.toml"))
+    for move in (9, 10, 11, 12):
+        plan = start.replace("red10_1", at=at, move=move).plan_charge("red10_1", "blue3_5")
+        assert plan.length < shortest + 0.03, f"with a move of {move}"
 
 
 @pytest.mark.filterwarnings("ignore:.*stands in")

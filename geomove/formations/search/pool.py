@@ -17,6 +17,8 @@ SAFE = TOLERANCE / 10
 # Penalty weights: what a UD of excess adds to a move's cost. A low one keeps moves that would be
 # cheap if they were mended, and a high one keeps those that are nearly legal.
 PENALTY_LOW, PENALTY_MEDIUM, PENALTY_HIGH = 3.0, 12.0, 30.0
+# With this one, only a move that is legal but for a hair can compete with a legal one.
+PENALTY_STRICT = 1e4
 # Moves that land in one cell of this size, in UD and degrees, count as alike.
 _CELL = 0.4, 30.0
 
@@ -80,6 +82,8 @@ def varied(pool: Pool, count: int) -> Pool:
     kept = np.zeros(len(pool.cost), bool)
     for score in scores:
         kept[best_apart(pool, score, *_CELL, count // 2)] = True
+    # The best that is legal, or legal but for a hair, must not give way to one that cuts a corner.
+    kept[[pool.best(), (pool.cost + PENALTY_STRICT * pool.excess).argmin()]] = True
     return pool.take(kept.nonzero()[0])
 
 

@@ -12,24 +12,20 @@ import numpy as np
 from geomove.formations.model.geometry import Floats, Pose
 from geomove.formations.model.path import Turns
 from geomove.formations.search.graph.guides import Guide
-from geomove.formations.search.polishing import Stage, descended, polished
-from geomove.formations.search.pool import SAFE, Pool, joined
+from geomove.formations.search.polishing import BEATEN, Stage, descended, mended, polished
+from geomove.formations.search.pool import PENALTY_LOW, SAFE, Pool, joined
 from geomove.formations.search.proofs import prove
 from geomove.formations.search.space import Goal, tried
 
 _ROUGH = (Stage(24, 24, 3),)
 _THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
 _WIDE = (Stage(128, 24, 3), Stage(48, 32, 4), Stage(16, 64, 4))
-_DESCENT = Stage(10, 48, 16, step=5)
 _FINE = (Stage(4, 128, 6, more=20),)
 _MENDING = (Stage(48, 32, 5),)
-_LAST_RESORT = Stage(16, 48, 25, step=5)
 _NEAR_ENOUGH = 0.04
 _MISSES = 3
 # Search more widely if the best move costs this much more than the floor.
 _AWKWARD = 1.0
-# A goal whose best is dearer than another's by this much will not catch up.
-_BEATEN = 0.1
 
 
 class Found(NamedTuple):
@@ -76,8 +72,12 @@ class Finding:
             self.pool = joined([self.pool, tried(self.goal, more, step)])
         self.pool = polished(self.goal, self.pool, stages)
 
-    def descend(self, stage: Stage) -> None:
-        self.pool = descended(self.goal, self.pool, stage)
+    def descend(self, stage: Stage, to_beat: float = math.inf) -> None:
+        self.pool = descended(self.goal, self.pool, stage, to_beat)
+
+    def mend(self, to_beat: float) -> None:
+        stage = _descent(self.goal, clouds=4)._replace(rounds=5 * self.goal.space.width, step=10)
+        self.pool = mended(self.goal, self.pool, stage, to_beat)
 
 
 def solve(
@@ -94,7 +94,7 @@ def solve(
     """
     findings: list[Finding] = []
     for goal in goals:
-        finding = Finding(goal, goal.space.guesses(goal, breadth // 3, _least(findings) + _BEATEN))
+        finding = Finding(goal, goal.space.guesses(goal, breadth // 3, _least(findings) + BEATEN))
         findings.append(finding)
         if not (any_will_do and finding.pool.legal):
             finding.polish(_ROUGH)
@@ -115,6 +115,7 @@ def solve(
                 wider = space.guesses(finding.goal, breadth * (3 if awkward else 1), least)
                 exact = space.exact_guesses(finding.goal, breadth // 3, min(least, wider.least))
                 finding.pool = joined([finding.pool, wider, *exact])
+                finding.mend(_least(findings))  # before polishing loses them to cheaper failures
                 following = space.following(lines) if lines else None
                 finding.polish(_WIDE if awkward else _THOROUGH, following)
                 if any_will_do and finding.pool.legal:
@@ -124,10 +125,13 @@ def solve(
     if any_will_do:
         return findings
     for finding in findings:
-        if floor + _NEAR_ENOUGH < finding.pool.least < _least(findings) + 2 * _BEATEN:
-            finding.descend(_DESCENT)
+        # The best move may still be illegal by a hair, while a far dearer one is legal.
+        least, hoped = _least(findings), finding.pool.cost + PENALTY_LOW * finding.pool.excess
+        if floor + _NEAR_ENOUGH < least < math.inf and hoped.min() < least + 2 * BEATEN:
+            finding.descend(_descent(finding.goal, clouds=10), least)
+            finding.mend(_least(findings))
     for finding in findings:
-        if finding.pool.least < _least(findings) + _BEATEN / 4:
+        if finding.pool.least < _least(findings) + BEATEN / 4:
             kept, finding.pool = finding.pool, polished(finding.goal, finding.pool, _FINE)
             finding.pool = joined([finding.pool, kept])
     return findings
@@ -157,6 +161,12 @@ def _least(findings: Iterable[Finding]) -> float:
     return min((finding.pool.least for finding in findings), default=math.inf)
 
 
+def _descent(goal: Goal, clouds: int) -> Stage:
+    """A cloud needs more members, and more rounds, to learn its shape in more columns."""
+    columns = goal.space.width
+    return Stage(clouds, brood=max(48, 12 * columns), rounds=3 * columns, more=6 * columns, step=7)
+
+
 def _all_proved(findings: Sequence[Finding], budget: int) -> bool:
     for finding in findings:
         finding.proved = prove(finding.goal, budget).proved
@@ -172,5 +182,6 @@ def _prove_or_mend(findings: Sequence[Finding], budget: int) -> None:
             finding.proved, leads = prove(finding.goal, budget)
             if not finding.proved:
                 finding.polish(_MENDING, leads, step=3)
-                finding.descend(_LAST_RESORT)
+                finding.descend(_descent(finding.goal, clouds=16))
+                finding.mend(math.inf)
                 budget //= 4  # the whole can no longer be proved, so the rest is only for leads
