@@ -7,7 +7,7 @@ from dataclasses import fields
 
 import shapely
 
-from geomove.core.errors import warn
+from geomove.core.errors import keyword, warn
 from geomove.core.text import listed, trimmed
 from geomove.formations.model.geometry import with_area
 from geomove.formations.model.landscape import CROSSINGS, WATER
@@ -40,12 +40,13 @@ def warn_of_assumed_ud(position: Position) -> None:
     units = position.units
     # Nobody takes a move of 5 for millimetres, or for feet.
     if position.motion.move_is_length and units.unit in ("in", "cm"):
+        one_unit = round(units.to_ud(units.ud_mm), 6)
         warn(
             f"the unit is {units.unit!r}, but 'move' and the rules' gaps and dice are in UD of"
             f" {trimmed(units.ud_mm)} mm, so a move of 5 is {trimmed(units.from_ud(5), 1)}"
-            f" {units.unit}. To make a UD 1 {units.unit}, add ud_mm ="
-            f" {trimmed(units.to_ud(units.ud_mm))} beside 'unit'; to keep it as it is,"
-            f" add ud_mm = {trimmed(units.ud_mm)}"
+            f" {units.unit}. To make a UD 1 {units.unit}, add ud_mm = {trimmed(one_unit)} beside"
+            f" 'unit' (for a roster, {keyword('ud_mm', one_unit)}); to keep it as it is,"
+            f" give {trimmed(units.ud_mm)}"
         )
 
 

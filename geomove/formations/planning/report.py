@@ -11,9 +11,8 @@ from geomove.formations.planning.charge import plan_charge
 from geomove.formations.planning.parallel import all_done
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
-from geomove.formations.results.remarks import TIGHT_MM
 from geomove.formations.results.report import TableReport
-from geomove.formations.results.verdict import MoveVerdict, move_of
+from geomove.formations.results.verdict import TIGHT_MM, MoveVerdict, move_of
 
 
 def report(

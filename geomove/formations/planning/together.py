@@ -11,7 +11,7 @@ from geomove.core.words import Message
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.planning.charge import can_charge, plan_charge
-from geomove.formations.results.joint_plan import JointPlan, joint_plan_of
+from geomove.formations.results.plan import JointPlan, joint_plan_of
 from geomove.formations.results.verdict import MoveVerdict, move_of
 
 Pair = tuple[Formation, Formation]

@@ -1,10 +1,10 @@
-"""The plan of a charge, a route or an approach."""
+"""The plan of a charge, a route or an approach, and that of several charges together."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +12,8 @@ from geomove.core.plain import plain, plain_fields
 from geomove.core.play import Play
 from geomove.core.results import Plan
 from geomove.core.text import trimmed
-from geomove.core.verdict import Violation
-from geomove.core.words import Message, lines, numbered
+from geomove.core.verdict import Violation, told
+from geomove.core.words import Message, lines, listing, numbered
 from geomove.formations.model.geometry import Point
 from geomove.formations.model.path import Turns
 from geomove.formations.model.position import position_of
@@ -144,3 +144,36 @@ def _play(verdict: MoveVerdict) -> Play:
     arguments: dict[str, Any] = {key: getattr(verdict, key) for key in ("name", "turns", "scout")}
     charge = {"target": verdict.target, **move_of(verdict).choices} if verdict.target else {}
     return Play("move", arguments | charge)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class JointPlan(MovePlan):
+    """`verdicts` and `actions` are in the order of play. `name` and `target` are the first's."""
+
+    _pairs: tuple[tuple[str, str], ...]
+
+    def __str__(self) -> str:
+        names = listing(name for name, _ in self._pairs)
+        if self.found:
+            charges = numbered(map(told, self.verdicts))
+            return str(lines(Message("In this order:"), charges, "  "))
+        values = {"names": names, "reason": self.reason}
+        if self.status == "impossible":
+            return str(Message("{names} cannot all charge: {reason}", **values))
+        return str(Message("No way was found for {names} all to charge: {reason}", **values))
+
+    def _paint(self, canvas: Canvas) -> None:
+        from geomove.formations.draw.tactics import draw_together
+
+        position = position_of(self.before)
+        names = [name for pair in self._pairs for name in pair]
+        draw_together(canvas, position, names, [move_of(verdict) for verdict in self.verdicts])
+        canvas.headline(str(self))
+
+
+def joint_plan_of(verdicts: Sequence[MoveVerdict]) -> JointPlan:
+    plan = plan_of(verdicts)
+    given: dict[str, Any] = {field.name: getattr(plan, field.name) for field in fields(plan)}
+    pairs = tuple((verdict.name, str(verdict.target)) for verdict in verdicts)
+    given["target"] = verdicts[0].target
+    return JointPlan(**given, _pairs=pairs)

@@ -11,8 +11,7 @@ from geomove.core.words import Message, joined, lines, number, valued
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight, flight_move, losses_of
 from geomove.formations.results.plan import MovePlan, refusal
-from geomove.formations.results.remarks import contacts_met, in_mm, is_tight
-from geomove.formations.results.verdict import MoveVerdict, move_of
+from geomove.formations.results.verdict import MoveVerdict, contacts_met, in_mm, is_tight, move_of
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
