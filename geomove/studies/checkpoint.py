@@ -21,6 +21,8 @@ from geomove.core.errors import BadArgument
 from geomove.core.reading import FilePath
 from geomove.core.writing import WriteError
 
+OUTDATED = object()
+
 _SIGNATURE = b"geomove checkpoint 1\n"
 _FRAME = struct.Struct("<QI")
 _CASE = struct.Struct("<Q16s")
@@ -62,9 +64,14 @@ class Checkpoint:
         return index in self._kept
 
     def result(self, index: int) -> Any:
+        """OUTDATED if it holds classes of geomove's that have changed since it was kept."""
+        pickled = self._kept[index][1]
         try:
-            return pickle.loads(self._kept[index][1])
+            return pickle.loads(pickled)
         except Exception as error:
+            users_own = isinstance(error, ImportError | AttributeError)
+            if b"geomove." in pickled and ("geomove." in str(error) or not users_own):
+                return OUTDATED
             raise BadArgument(
                 f"{self._name}: the result of case {index} cannot be rebuilt ({error}). Define "
                 "or import the classes that it uses, or delete the checkpoint to start again."

@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from geomove.core.dice import Seed, generator
-from geomove.core.errors import BadArgument, GeomoveError
+from geomove.core.errors import BadArgument, GeomoveError, warn
 from geomove.core.fields import argument, read_flag, read_whole
 from geomove.core.reading import FilePath
 from geomove.core.text import brief, counted
-from geomove.studies.checkpoint import Checkpoint
+from geomove.studies.checkpoint import OUTDATED, Checkpoint
 from geomove.studies.dask import DaskExecutor
 from geomove.studies.fingerprint import fingerprint
 
@@ -134,13 +134,18 @@ class _Run:
         jobs = self._jobs(function, cases, seed)
         if self.checkpoint is None:
             return jobs
-        gaps = []
+        gaps, outdated = [], []
         for job in islice(jobs, self.checkpoint.extent):
-            if self.checkpoint.holds(job.index, job.fingerprint):
-                self.results[job.index] = self.checkpoint.result(job.index)
-            else:
+            if not self.checkpoint.holds(job.index, job.fingerprint):
                 gaps.append(job)
-        return chain(gaps, jobs)
+            elif (result := self.checkpoint.result(job.index)) is OUTDATED:
+                outdated.append(job)
+            else:
+                self.results[job.index] = result
+        if outdated:
+            cases = counted(len(outdated), "case")
+            warn(f"The checkpoint has another release's objects for {cases}, which will run again.")
+        return chain(outdated, gaps, jobs)
 
     def finish(self, jobs: Iterator[_Job]) -> list[Any]:
         try:

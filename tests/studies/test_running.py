@@ -16,6 +16,7 @@ import numpy as np
 import pytest
 
 import geomove as gm
+from geomove.studies.checkpoint import Checkpoint
 from geomove.studies.fingerprint import fingerprint
 
 study = partial(gm.study, progress=False)
@@ -337,6 +338,19 @@ def test_a_failed_study_logs_nothing_beside_its_own_error(executor, caplog):
         study(fail_on_5_and_7, range(300), executor)
     assert study(draw, "ab", executor) == study(draw, "ab")
     assert not [entry.getMessage() for entry in caplog.records if entry.levelname == "ERROR"]
+
+
+def test_a_result_of_a_class_that_has_moved_is_worked_out_again(tmp_path):
+    checkpoint = Checkpoint(tmp_path / "run", 0)
+    checkpoint.add(0, fingerprint("a"), pickle.dumps("kept"))
+    checkpoint.add(1, fingerprint("b"), b"cgeomove.core.gone\nPlayed\n.")
+    checkpoint.close()
+
+    with pytest.warns(gm.GeomoveWarning, match="1 case, which will run again"):
+        results = study(draw, "ab", checkpoint=tmp_path / "run")
+
+    assert results == ["kept", study(draw, "ab")[1]]
+    assert study(fail_awkwardly, "ab", checkpoint=tmp_path / "run") == results
 
 
 def test_cases_keep_the_fingerprints_that_checkpoints_of_the_first_release_hold():
