@@ -27,10 +27,10 @@ class Hand:
         self._pointer = {"at": self._to_board(point)} if over_ground else self._at(point)
         self.send("drag" if self._start else "hover", pointer=self._pointer, start=self._start)
 
-    def click(self, *points, touch=False):
+    def click(self, *points, **how):
         for point in points:
             self._pointer = self._at(point)
-            self.send("click", pointer=self._pointer | {"touch": touch})
+            self.send("click", pointer=self._pointer | how)
 
     def hold(self, point):
         self._start = self._pointer = self._at(point)
@@ -44,25 +44,30 @@ class Hand:
         self.hold(start)
         self.drop(end)
 
+    def turn_to(self, point):
+        """Drag the turn handle there."""
+        [handle] = [grip for grip in self.view["grips"] if grip["kind"] == "turn"]
+        self._start = {"at": handle["at"], "on": handle["key"]}
+        self.drop(point)
+
     def type(self, *keys):
         for key in keys:
             self.send("key", key=key, pointer=self._pointer, start=self._start)
 
-    def press(self, label, group=None):
+    def press(self, label, group=""):
+        """Press the one button of that label, in the group whose name holds `group`."""
         [button] = [
             command
             for command in self.view["commands"]
-            if command["label"] == label and group in (None, command["group"])
+            if command["label"] == label and group in command["group"]
         ]
-        self.send("command", group=button["group"], label=label)
+        self.send("command", id=button["id"])
 
     def fill(self, form, name, text):
-        assert name in self.fields(form)
-        self.send("set", group=form, label=name, value=text)
+        self.send("set", id=self._fields(form)[name]["id"], value=text)
 
     def fields(self, title):
-        [form] = [form for form in self.view["forms"] if form["title"] == title]
-        return {field["name"]: field["value"] for field in form["fields"]}
+        return {name: field["value"] for name, field in self._fields(title).items()}
 
     def buttons(self, group):
         return [c["label"] for c in self.view["commands"] if c["group"] == group and c["enabled"]]
@@ -72,6 +77,10 @@ class Hand:
         """Whether what is shown is legal, and its words."""
         shown = self.preview or self.view["prompt"]
         return shown["legal"], shown["words"]
+
+    @property
+    def questions(self):
+        return [*{c["group"]: None for c in self.view["commands"] if c["place"] == "question"}]
 
     @property
     def notice(self):
@@ -85,9 +94,14 @@ class Hand:
         reply = json.loads(json.dumps(reply, allow_nan=False))
         self.view, self.preview = reply.get("view", self.view), reply.get("preview")
 
+    def _fields(self, title):
+        [form] = [form for form in self.view["forms"] if form["title"] == title]
+        return {field["name"]: field for field in form["fields"]}
+
     def _at(self, point):
         at = self._to_board(point)
-        hit = (grip["key"] for grip in reversed(self.view["grips"]) if _holds(grip, at))
+        grips = [grip for grip in self.view["grips"] if grip["kind"] != "turn"]
+        hit = (grip["key"] for grip in reversed(grips) if _holds(grip, at))
         return {"at": at, "on": next(hit, None)}
 
 

@@ -22,7 +22,7 @@ ROLES = ["data", "rules", "searches", "drawing", "results", "planners", "motions
 LAYERS = {
     "formations": {
         "data": "model",
-        "rules": "rules arguments baseline io.writing io.snapping io.__init__",
+        "rules": "rules aiming arguments baseline io.writing io.snapping io.__init__",
         "searches": "engine",
         "drawing": "draw",
         "results": "results",

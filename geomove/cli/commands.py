@@ -13,6 +13,7 @@ import geomove
 from geomove.cli import terminal
 from geomove.cli.options import (
     FILE,
+    LANGUAGE,
     OUTPUT_OPTIONS,
     PICTURE_OPTIONS,
     Output,
@@ -140,9 +141,12 @@ def _replay(typed: Typed) -> None:
 def _edit(typed: Typed) -> None:
     """Move the pieces with the mouse, in your browser."""
     game = open_game(typed)
-    # A game is carried on in its own file. A scenario is left as it was typed, comments and all.
+    # A game is carried on in its own file. A scenario takes no plays.
     path = typed.get("output", typed["file"] if _is_played(game) else None)
-    geomove.edit(game, path=path, resume=typed.get("resume")).show()
+    # Given the name, the editor can save a set-up back. An option would be saved into it too.
+    is_plain = suffix_of(typed["file"]) in (".toml", ".json") and not values_of(LOAD_OPTIONS, typed)
+    opened = typed["file"] if path is None and is_plain else game
+    geomove.edit(opened, path=path, resume=typed.get("resume")).show()
 
 
 def _convert(typed: Typed) -> None:
@@ -207,6 +211,7 @@ _EDIT = (
     FILE,
     Option("--output -o", "PATH", "Where to save; if left out, a record's own file or a new one."),
     Option("--resume", "", "Take up the last game from the same start, unasked."),
+    LANGUAGE,
 )
 _CONVERT = (
     FILE,

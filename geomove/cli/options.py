@@ -23,10 +23,11 @@ Typed = Mapping[str, Any]
 FILE = Option(
     "file", "FILE", "A TOML or JSON file, a CSV roster, or an example's name.", needed=True
 )
+LANGUAGE = Option("--language", "CODE", "Word it in en, fr or es.")
 OUTPUT_OPTIONS = (
     Option("--json", "", "Print the result as JSON."),
     Option("--output -o", "PATH", "Draw it: .png, .pdf or .svg."),
-    Option("--language", "CODE", "Word it in en, fr or es."),
+    LANGUAGE,
 )
 PICTURE_OPTIONS = (
     Option("--style", "STYLE", "colour, or print for black and white."),

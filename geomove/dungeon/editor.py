@@ -15,18 +15,33 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.checked import changed
 from geomove.core.editing.controls import Command, Field, Form, Pointer, Scene
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
-from geomove.core.editing.setting_up import next_side, unused_name
-from geomove.core.editing.tool import ClickAction, Tools
+from geomove.core.editing.places import TOKEN_RADIUS, OnPlaces, PlaceSetUp, PlaceTool, disc
+from geomove.core.editing.setting_up import NEXT_SIDE, next_side, unused_name
+from geomove.core.editing.tool import SHOW, ClickAction, Tools
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point, Square
 from geomove.core.grid import square_under
 from geomove.core.play import Play
 from geomove.core.results import Plan
-from geomove.core.text import percent
+from geomove.core.words import Message, percentage
 from geomove.dungeon.pieces import AHEAD, Door, Edge, Figure, read_edge
 from geomove.dungeon.results import DungeonPlan, DungeonReach
 from geomove.dungeon.state import Dungeon
+
+_ARROWS = {
+    "N": (Message.within("a compass point", "N"), "up"),
+    "E": (Message.within("a compass point", "E"), "right"),
+    "S": (Message.within("a compass point", "S"), "down"),
+    "W": (Message.within("a compass point", "W"), "left"),
+}
+_SQUARES = {
+    "floor": Message("Floor"),
+    "rock": Message("Rock"),
+    "furniture": Message("Furniture"),
+    "bones": Message("Bones"),
+}
+_SIDES = {"wall": Message("Wall"), "door": Message("Door")}
+_DUNGEON = Message("Dungeon")
 
 
 class OnSquares(OnPlaces[Dungeon]):
@@ -34,7 +49,7 @@ class OnSquares(OnPlaces[Dungeon]):
         return self.state.locate(point)
 
     def token(self, place: Square) -> BaseGeometry:
-        return disc(self.state.position(place), 0.46)
+        return disc(self.state.position(place), TOKEN_RADIUS)
 
 
 def edge_at(point: Point) -> Edge:
@@ -45,12 +60,14 @@ def edge_at(point: Point) -> Edge:
 
 
 class FightDice:
+    """The dice of the next fights: those that the player has typed, or else the editor's."""
+
     def __init__(self, history: EditHistory) -> None:
         self._history, self._typed = history, ""
 
     def form(self) -> Form:
-        field = Field("the next fights", self._typed, self._type, example="6 3 4 v 5 2; …")
-        return Form("Your own dice", [field], folded=True)
+        field = Field(Message("the next fights"), self._typed, self._type, example="6 3 4 v 5 2; …")
+        return Form(Message("Your own dice"), [field], folded=True)
 
     @contextmanager
     def spent(self, fights: bool = True) -> Iterator[dict[str, object]]:
@@ -74,11 +91,10 @@ def read_dice(text: str) -> list[list[list[int]]]:
     """
     fights = [re.split("[a-z/]+", fight) for fight in text.lower().split(";") if fight.strip()]
     if any(len(sides) != 2 or not re.fullmatch(r"[1-6,\s]*", "".join(sides)) for sides in fights):
-        raise BadArgument("Type the attack, v and the defence, with ; between fights: 6 3 4 v 5 2")
+        raise BadArgument(
+            Message("Type the attack, v and the defence, with ; between fights: 6 3 4 v 5 2")
+        )
     return [[list(map(int, re.findall(r"\d", side))) for side in sides] for sides in fights]
-
-
-_ARROWS = {"N": "up", "E": "right", "S": "down", "W": "left"}
 
 
 class DungeonTool(OnSquares, PlaceTool[Dungeon]):
@@ -104,7 +120,9 @@ class DungeonTool(OnSquares, PlaceTool[Dungeon]):
         return Scene((scene.of, "arcs"), scene.paint, ("grid", "arcs", *steps))
 
     def commands(self) -> list[Command]:
-        arcs = Command("Show", "Arcs", self._switch_arcs, ("k",), on=self._shows_arcs, place="bar")
+        arcs = Command(
+            SHOW, Message("Arcs"), self._switch_arcs, ("k",), on=self._shows_arcs, place="bar"
+        )
         own = () if self.name is None else self._figure_commands(self.name)
         return [*super().commands(), arcs, *own, *self._dungeon_commands()]
 
@@ -126,36 +144,45 @@ class DungeonTool(OnSquares, PlaceTool[Dungeon]):
 
     def _figure_commands(self, name: str) -> Iterator[Command]:
         dungeon = self.state
-        yield self.click_command(
-            name, ClickAction("Attack…", "Click the enemy to attack.", self._attack_at), "f"
+        attack = ClickAction(
+            Message("Attack…"), Message("Click the enemy to attack."), self._attack_at
         )
+        yield self.click_command(name, attack, "f")
         front = dungeon.arcs(name).front
         for enemy in dungeon.figures:
             if enemy.at in front and enemy.side != dungeon[name].side:
                 hits = 1 - dungeon.fight_odds(name, enemy.name).get(0, Fraction(0))
-                label = f"Attack {enemy.name}: {percent(hits)} to hit"
+                label = Message(
+                    "Attack {name}: {odds} to hit", name=enemy.name, odds=percentage(hits)
+                )
                 yield Command(name, label, partial(self._attack, enemy.name))
-        another = ClickAction("Another appears…", "Click its square.", partial(self._appear, name))
+        another = ClickAction(
+            Message("Another appears…"), Message("Click its square."), partial(self._appear, name)
+        )
         yield self.click_command(name, another, "a")
-        for way, key in _ARROWS.items():
+        for way, (point, key) in _ARROWS.items():
             face = partial(self._face, name, way)
-            yield Command("Facing at the end", way, face, (key,), on=way == self.facing)
+            yield Command(Message("Facing at the end"), point, face, (key,), on=way == self.facing)
 
     def _dungeon_commands(self) -> Iterator[Command]:
         if self.state.doors:
-            door = ClickAction("Open or shut a door", "Click the door.", self._door)
-            yield self.click_command("Dungeon", door, "o")
-        if "b" in self.state.map:
-            yield self.click_command(
-                "Dungeon", ClickAction("Raise bones", "Click the pile.", self._raise), "b"
+            door = ClickAction(
+                Message("Open or shut a door"), Message("Click the door."), self._door
             )
+            yield self.click_command(_DUNGEON, door, "o")
+        if "b" in self.state.map:
+            bones = ClickAction(Message("Raise bones"), Message("Click the pile."), self._raise)
+            yield self.click_command(_DUNGEON, bones, "b")
         if self.state.rules.activations:
-            yield Command("Dungeon", "End the turn", partial(self.history.play, "end_turn"), ("t",))
+            end = partial(self.history.play, "end_turn")
+            yield Command(_DUNGEON, Message("End the turn"), end, ("t",))
 
     def _attack_at(self, pointer: Pointer) -> str:
         there = self.pieces_on(self.locate(pointer.at))
         if not there or there == [self.name]:
-            raise BadArgument(f"Point at the enemy that {self.name} should attack.")
+            raise BadArgument(
+                Message("Point at the enemy that {name} should attack.", name=self.name)
+            )
         return self._attack(there[0])
 
     def _attack(self, enemy: str) -> str:
@@ -182,7 +209,11 @@ class DungeonTool(OnSquares, PlaceTool[Dungeon]):
         self.facing = way
         if self.goal is None and self.pointer is None:
             self.goal = self.state[name].at
-        return f"{name} is to end facing {way}. On its own square, Play only turns it."
+        return Message(
+            "{name} is to end facing {way}. On its own square, Play only turns it.",
+            name=name,
+            way=_ARROWS[way][0],
+        )
 
     def _door(self, pointer: Pointer) -> str:
         def distance(door: Door) -> float:
@@ -191,7 +222,7 @@ class DungeonTool(OnSquares, PlaceTool[Dungeon]):
 
         door = min(self.state.doors, key=distance)
         if distance(door) > 1:
-            raise BadArgument("Point at a door.")
+            raise BadArgument(Message("Point at a door."))
         return self.history.play("shut_door" if door.open else "open_door", *door.between)
 
     def _switch_arcs(self) -> None:
@@ -205,32 +236,30 @@ def _with_dice(play: Play, dice: Mapping[str, object]) -> Play:
 class DungeonSetUp(OnSquares, PlaceSetUp[Dungeon]):
     def palette(self) -> list[Command]:
         return [
-            self.adding("Hero", partial(self._figure, "hero"), "a"),
-            self.adding("Minion", partial(self._figure, "minion")),
-            self.adding("Boss", partial(self._figure, "boss")),
-            *(self.click_command("The map", brush) for brush in self._brushes()),
+            self.adding(Message("Hero"), partial(self._figure, "hero"), "a"),
+            self.adding(Message("Minion"), partial(self._figure, "minion")),
+            self.adding(Message("Boss"), partial(self._figure, "boss")),
+            *(self.click_command(Message("The map"), brush) for brush in self._brushes()),
         ]
 
     def piece_commands(self, piece: Figure) -> list[Command]:
         ways, side = list(AHEAD), next_side([f.side for f in self.state.figures], piece.side)
         left, right = (ways[(ways.index(piece.facing) + by) % 4] for by in (-1, 1))
         return [
-            Command(piece.name, "Next side", partial(self.change, side=side), ("n",)),
-            Command(piece.name, "Turn left", partial(self.change, facing=left), ("left",)),
-            Command(piece.name, "Turn right", partial(self.change, facing=right), ("right",)),
+            Command(piece.name, NEXT_SIDE, partial(self.change, side=side), ("n",)),
+            Command(piece.name, Message("Turn left"), partial(self.change, facing=left), ("left",)),
+            Command(
+                piece.name, Message("Turn right"), partial(self.change, facing=right), ("right",)
+            ),
         ]
 
     def _brushes(self) -> Iterator[ClickAction]:
-        for kind in ("floor", "rock", "furniture", "bones"):
-            prompt = f"Click each square to make {kind}."
-            yield ClickAction(
-                kind.capitalize(), prompt, partial(self._set_square, kind), lasting=True
-            )
-        for kind in ("wall", "door"):
-            prompt = f"Click a square's side to put a {kind} there, or to take one away."
-            yield ClickAction(
-                kind.capitalize(), prompt, partial(self._set_edge, kind), lasting=True
-            )
+        for kind, label in _SQUARES.items():
+            prompt: str = Message("Click each square to change it.")
+            yield ClickAction(label, prompt, partial(self._set_square, kind), lasting=True)
+        for kind, label in _SIDES.items():
+            prompt = Message("Click a square's side to put one there, or to take it away.")
+            yield ClickAction(label, prompt, partial(self._set_edge, kind), lasting=True)
 
     def _figure(self, kind: str, at: Point) -> Figure:
         is_hero = kind == "hero"

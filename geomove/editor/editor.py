@@ -19,7 +19,7 @@ from geomove.core.reading import FilePath
 from geomove.core.record import Game, Match, Record, record_of
 from geomove.core.state import BaseState, State
 from geomove.core.text import brief, counted
-from geomove.editor.saving import Keeper
+from geomove.editor.saving import SaveFile
 from geomove.editor.session import Session
 from geomove.files.loading import load_game
 
@@ -34,16 +34,19 @@ class Editor:
         self, state: State | Game | FilePath, path: FilePath | None, resume: bool | None
     ) -> None:
         game: object = Record(state) if isinstance(state, BaseState) else state
+        scenario = None
         if isinstance(state, str | os.PathLike):
             game = opened = load_game(state)
-            # A game is carried on in its own file. A scenario is left as it was typed.
+            # A game is carried on in its own file. A scenario takes no plays.
             if path is None and (isinstance(opened, Match) or opened.plays):
                 path = state
+            elif path is None:
+                scenario = state
         if not isinstance(game, Record | Match):
             fix = "Give a state, a Record, a Battle or the name of a file."
             raise BadArgument(f"{brief(state)} cannot be edited. {fix}")
         resume = None if resume is None else argument("resume", resume, read_flag)
-        self._session = Session(game, Keeper(game, path), resume)
+        self._session = Session(SaveFile(game, path, scenario), resume)
         self._widget: EditorWidget | None = None
         self._picture: tuple[State, Axes] | None = None
         if _in_notebook():
@@ -85,17 +88,31 @@ class Editor:
         assert figure is not None
         return figure
 
-    def show(self) -> None:
-        """Open it in the browser, and return when its page is closed. A notebook shows it again."""
-        if _in_notebook():
-            from geomove.editor.widget import EditorWidget
+    def show(self, *, browser: bool = False) -> None:
+        """Open it in the browser, and return when its page is closed. A notebook shows it again.
 
-            self._widget = self._widget or EditorWidget(self._session)
-            self._widget.appear()
-        else:
+        With `browser=True` it opens in the browser even from a notebook's kernel, as in Spyder.
+        """
+        if argument("browser", browser, read_flag) or not _in_notebook():
             from geomove.editor.server import serve
 
             serve(self._session)
+        elif _in_marimo():
+            sys.modules["marimo"].output.append(self._as_widget())
+        else:
+            from IPython.display import display
+
+            display(self._as_widget())  # type: ignore[no-untyped-call]
+
+    def _as_widget(self) -> EditorWidget:
+        from geomove.editor.widget import EditorWidget
+
+        self._widget = self._widget or EditorWidget(self._session)
+        return self._widget
+
+    def _display_(self) -> EditorWidget:
+        """What marimo shows for a cell that ends in the editor."""
+        return self._as_widget()
 
     def __repr__(self) -> str:
         return f"<Editor of {self.now.game}: {counted(len(self.record.plays), 'play')}>"
@@ -108,4 +125,8 @@ def session_of(editor: Editor) -> Session:
 
 def _in_notebook() -> bool:
     ipython = sys.modules.get("IPython")
-    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    return _in_marimo() or (ipython is not None and hasattr(ipython.get_ipython(), "kernel"))
+
+
+def _in_marimo() -> bool:
+    return "marimo" in sys.modules and bool(sys.modules["marimo"].running_in_notebook())

@@ -1,7 +1,8 @@
-"""What a page may ask."""
+"""What a page may ask, and the plain data that it is sent."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -9,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, Pointer, Scene
 from geomove.core.editing.history import EditHistory
+from geomove.core.language import current_language
+from geomove.core.words import Message, Phrase
 from geomove.editor.rendering import Renderer, SceneDrawing
 
 Text = Annotated[str, Field(max_length=20_000)]
@@ -26,13 +29,15 @@ class PagePointer(_Strict):
     at: tuple[Coordinate, Coordinate]
     on: Text | None = None
     touch: bool = False
+    shift: bool = False
+    double: bool = False
 
 
 class Request(_Strict):
     """The reply repeats `page` and `number`, since one editor may be shown in several places.
 
-    A drag began at `start`. A button or a field is named by its `group` and `label`, and a play
-    by its `index` in the log.
+    A drag began at `start`. A button or a field is named by its `id`, and a play by its `index` in
+    the log.
     """
 
     do: Literal[
@@ -45,8 +50,7 @@ class Request(_Strict):
     pointer: PagePointer | None = None
     start: PagePointer | None = None
     key: Text = ""
-    group: Text = ""
-    label: Text = ""
+    id: Text = ""
     value: Text = ""
     index: int = 0
 
@@ -55,31 +59,60 @@ Data = dict[str, object]
 
 _LOG_AROUND = 100  # entries that are sent before the one shown, and after it
 
+# The page's own words, which it looks up by their English.
+_PAGE_WORDS = (
+    Message("The board"),
+    Message("Zoom in (+)"),
+    Message("Zoom out (−)"),
+    Message("Fit"),
+    Message("Show the whole board (0)"),
+    Message("Legend"),
+    Message("Full screen"),
+    Message("Log"),
+    Message("A note on this play"),
+    Message("Working…"),
+    Message("Python is busy, or has stopped. If it has, open the editor again: the game is kept."),
+    Message("The editor has stopped. Open it again to take the game up."),
+    Message("Trace"),
+    Message("Photograph…"),
+    Message("Corners"),
+    Message("Take away"),
+    Message("How strongly the photograph shows"),
+    Message("Done"),
+    Message("Drag each pin to that corner of the table."),
+    Message("Those four points are no table's corners. Drag each pin to its own."),
+    Message("That is no picture that this browser can show. Choose a JPEG or a PNG."),
+    Message("top left"),
+    Message("top right"),
+    Message("bottom right"),
+    Message("bottom left"),
+)
+
 
 class Viewer:
     """Remembers the scene and the grips that the pages have."""
 
     def __init__(self) -> None:
         self.renderer = Renderer()
-        self._scene: Scene | None = None
+        self._shown: object = None
         self._grips: dict[str, tuple[Grip, Data]] = {}
 
     def open(self, room: tuple[float, float] | None) -> None:
         """A page has opened or changed its size, so the next scene must be sent whatever it is."""
-        self.renderer.room, self._scene = room or self.renderer.room, None
+        self.renderer.room, self._shown = room or self.renderer.room, None
 
     def scene(self, scene: Scene, label_room: float) -> SceneDrawing | None:
         """None if the pages have it already."""
-        if self._scene is not None and self._scene.of == scene.of:
+        if self._shown == (shown := (scene.of, current_language().code)):
             return None
         before = self._placing()
-        drawing, self._scene = self.renderer.scene(scene, label_room), scene
+        drawing, self._shown = self.renderer.scene(scene, label_room), shown
         if self._placing() != before:  # the ground has moved, or changed its size
             self._grips = {}
         return drawing
 
     def feedback(self, feedback: Feedback, alone: bool = False) -> Data:
-        """A feedback that is shown `alone` hides the move that waits to be played."""
+        """Feedback that is shown `alone` hides the move that waits to be played."""
         words = {"words": str(feedback.words), "legal": feedback.legal, "hint": str(feedback.hint)}
         return {
             **words,
@@ -100,7 +133,7 @@ class Viewer:
         if sent is None:
             return None
         grip = self._grips[sent.on][0] if sent.on in self._grips else None
-        return Pointer(self.renderer.to_plot(sent.at), grip, sent.touch)
+        return Pointer(self.renderer.to_plot(sent.at), grip, sent.touch, sent.shift, sent.double)
 
     def drag(self, request: Request) -> Drag | None:
         """None if nothing is dragged, or if what was has gone since."""
@@ -123,16 +156,42 @@ class Viewer:
         }
 
 
+def key_of(*texts: str) -> str:
+    """An id that is the same in every language, and never the same for our words and a name.
+
+    >>> key_of(Message("Flee")) == key_of("Flee")
+    False
+    """
+    return json.dumps([[isinstance(text, Phrase), text] for text in texts])
+
+
+def page_words() -> dict[str, str]:
+    return {words.id: str(words) for words in _PAGE_WORDS if str(words) != words.id}
+
+
 def command_data(command: Command) -> Data:
-    return {name: value for name, value in vars(command).items() if name != "act"}
+    return {name: value for name, value in vars(command).items() if name != "act"} | {
+        "id": key_of(command.group, command.label),
+        "group_id": key_of(command.group),
+        "group": str(command.group),
+        "label": str(command.label),
+    }
 
 
 def form_data(form: Form) -> Data:
+    """Each of a field's choices is its value, which is English, and then its label."""
     fields = [
-        {"name": f.name, "value": f.value, "choices": list(f.choices), "example": f.example}
-        for f in form.fields
+        {
+            "id": key_of(form.title, field.name),
+            "name": str(field.name),
+            "value": field.value,
+            "choices": [[choice, str(choice)] for choice in field.choices],
+            "example": str(field.example),
+        }
+        for field in form.fields
     ]
-    return {"title": form.title, "folded": form.folded, "fields": fields}
+    title = {"id": key_of(form.title), "title": str(form.title)}
+    return title | {"folded": form.folded, "fields": fields}
 
 
 def log_data(history: EditHistory) -> list[Data]:
@@ -143,7 +202,7 @@ def log_data(history: EditHistory) -> list[Data]:
     return [
         {
             "index": index,
-            "words": snapshots[index].words,
+            "words": str(snapshots[index].words),
             "note": entry.play.note if (entry := snapshots[index].entry) else None,
             "when": "earlier" if index < now else "now" if index == now else "later",
         }

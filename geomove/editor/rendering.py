@@ -31,11 +31,11 @@ from geomove.core.options import Options
 
 _BOARD = 1000
 _DPI = 72  # so that a figure's pixel is a point, which is SVG's unit
-_PIXELS_A_POINT = 1.35
-_LABEL_PIXELS = 24  # pixels
-_VASTEST = 40  # times the room
-_IMAGE = 2400  # pixels along a map so large that it is drawn as an image
-_FINEST = 0.2  # units of the board, within which a grip follows its shape
+_PIXELS_A_POINT = 1.35  # so that a picture's words come out about as large as the page's
+_LABEL_PIXELS = 24  # the least room in which a short label can be read
+_LARGEST_DRAWING = 40  # times the room, past which the browser is slow to pan it
+_IMAGE_PIXELS = 2400  # pixels along a map so large that it is drawn as an image
+_GRIP_TOLERANCE = 0.2  # units of the board, within which a grip follows its shape
 _OPTIONS = Options(crop=False, legend=False, title="")
 
 
@@ -60,13 +60,13 @@ class SceneDrawing(Drawing):
 
 
 class Renderer:
-    """Draws scenes to fill `room`, in pixels, and sketches that lie over the last scene."""
+    """Draws scenes to fill `room`, in pixels, and the marks that lie over the last scene."""
 
     def __init__(self) -> None:
         self.room = 900.0, 520.0
         self._scale = 1.0
         self._to_board = Affine2D()
-        self._sketching = Figure(dpi=_DPI).add_axes((0, 0, 1, 1), autoscale_on=False)
+        self._marks = Figure(dpi=_DPI).add_axes((0, 0, 1, 1), autoscale_on=False)
         self._legends: dict[tuple[str, ...], Legend] = {}
 
     def scene(self, scene: Scene, label_room: float = math.inf) -> SceneDrawing:
@@ -87,13 +87,13 @@ class Renderer:
             scale=self._scale,
             size=size,
             pixels=_PIXELS_A_POINT / self._scale,
-            legend=self._key(canvas.keys),
+            legend=self._legend_for(canvas.keys),
         )
 
     def feedback(self, feedback: Feedback) -> Drawing | None:
         if feedback.mark is None:
             return None
-        ax = self._sketching
+        ax = self._marks
         before = set(ax.get_children())
 
         def added() -> list[Artist]:
@@ -126,7 +126,7 @@ class Renderer:
         """The outlines and lines of a shape on the board, as an SVG path."""
         if shape is None:
             return ""
-        placed = shapely.transform(shape, self._to_board.transform).simplify(_FINEST)
+        placed = shapely.transform(shape, self._to_board.transform).simplify(_GRIP_TOLERANCE)
         parts = shapely.get_parts(shapely.get_parts(placed))
         lines = [*shapely.get_rings(parts), *parts[shapely.get_dimensions(parts) == 1]]
         return "".join(
@@ -140,25 +140,25 @@ class Renderer:
         extent = np.abs([right - left, top - bottom])
         # A vast map is drawn for the zoom at which it is played, and the page shrinks it to fit.
         fitting = min(self.room / extent)
-        pixels = min(max(fitting, _LABEL_PIXELS / label_room), _VASTEST * fitting)
+        pixels = min(max(fitting, _LABEL_PIXELS / label_room), _LARGEST_DRAWING * fitting)
         points = extent * pixels / _PIXELS_A_POINT
         width, height = (extent * _BOARD / extent.max()).tolist()
         stretch = width / (right - left), height / (bottom - top)
         self._to_board = Affine2D().translate(-left, -top).scale(*stretch)
         self._scale = float(_BOARD / points.max())
-        self._sketching.set(xlim=(left, right), ylim=(bottom, top))
-        for axes in (ax, self._sketching):
+        self._marks.set(xlim=(left, right), ylim=(bottom, top))
+        for axes in (ax, self._marks):
             _figure_of(axes).set_size_inches(*points / _DPI)
         return width, height
 
-    def _key(self, keys: Mapping[str, Artist]) -> Legend:
-        if (names := tuple(keys)) not in self._legends:
+    def _legend_for(self, keys: Mapping[str, Artist]) -> Legend:
+        if (names := tuple(map(str, keys))) not in self._legends:
             self._legends[names] = _legend(keys)
         return self._legends[names]
 
 
 def _legend(keys: Mapping[str, Artist]) -> Legend:
-    width = 44 + 0.55 * FONT_SIZE * max(map(len, keys), default=0)
+    width = 44 + 0.55 * FONT_SIZE * max((len(str(key)) for key in keys), default=0)
     size = width, 10 + 1.5 * FONT_SIZE * len(keys)
     figure = Figure((size[0] / _DPI, size[1] / _DPI), _DPI, frameon=False)
     if keys:
@@ -185,7 +185,11 @@ def _svg(figure: Figure, draw: Callable[[RendererSVG], object]) -> str:
     no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
     with mpl.rc_context({"svg.fonttype": "none"}):
         renderer = RendererSVG(
-            width, height, text, image_dpi=_DPI * _IMAGE / max(width, height), metadata=no_metadata
+            width,
+            height,
+            text,
+            image_dpi=_DPI * _IMAGE_PIXELS / max(width, height),
+            metadata=no_metadata,
         )  # type: ignore[no-untyped-call]
         draw(renderer)
         renderer.finalize()  # type: ignore[no-untyped-call]

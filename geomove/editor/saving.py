@@ -1,161 +1,122 @@
-"""The two files of an editor: the one that Save writes, and the recovery file."""
+"""The file that Save writes, and what must be asked before it is replaced."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
-import secrets
-from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
-
-import platformdirs
+from typing import Any, NamedTuple, Self
 
 from geomove.core.editing.tool import tools_for
 from geomove.core.errors import BadArgument, GeomoveError
 from geomove.core.reading import FilePath
-from geomove.core.record import Game, Match, Record, record_of
+from geomove.core.record import Game, Match, record_of
+from geomove.core.words import Message
 from geomove.files.loading import load_game, suffix_of
-from geomove.files.saving import save
-
-_KEPT = 10  # recovery files of one start; older ones are deleted
-Stamp = tuple[int, int]
+from geomove.files.saving import content_of, save
 
 
-class Earlier(NamedTuple):
-    """A game that could be taken up, and when it was last played, as a POSIX time."""
+@dataclass(frozen=True)
+class Content:
+    """A game as its file holds it, which can be compared with another without playing it again.
 
-    game: Game
-    time: float
-
-
-class Keeper:
-    """Keeps one editor's game on the disk.
-
-    The recovery file is named after the start and where it is played (`path`, or else the working
-    folder), both as it was opened and as it was last saved: set-up may have changed the start.
-    Each editor has a file of its own, so that two never write over each other.
+    The `head` is all but the `plays`: the start, and a battle's terms.
     """
 
-    def __init__(self, opened: Game, path: FilePath | None) -> None:
+    head: dict[str, Any]
+    plays: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls.split(content_of(game))
+
+    @classmethod
+    def split(cls, data: dict[str, Any]) -> Self:
+        head = dict(data)
+        return cls(head, [dict(play) for play in head.pop("play", [])])
+
+    def leads_to(self, other: Content, notes: bool = True) -> bool:
+        """Whether `other` is this game or goes on from it, with all its `notes` if they count."""
+
+        def is_kept(mine: dict[str, Any], theirs: dict[str, Any]) -> bool:
+            no_note = {"note": ""}
+            counts = notes and "note" in mine
+            return mine == theirs if counts else mine | no_note == theirs | no_note
+
+        if len(self.plays) > len(other.plays) or self.head != other.head:
+            return False
+        return all(map(is_kept, self.plays, other.plays))
+
+
+class Question(NamedTuple):
+    """Why `path` is not replaced unasked."""
+
+    words: str
+    path: Path
+
+
+class SaveFile:
+    """Where one editor saves. With no `path`, a set-up goes back to the `scenario` it came from."""
+
+    def __init__(self, opened: Game, path: FilePath | None, scenario: FilePath | None) -> None:
         if path is not None and suffix_of(path) not in (".toml", ".json"):
             raise BadArgument(f"{path}: the editor saves a record. End it in .toml or .json.")
         self.path = None if path is None else Path(path).absolute()
-        self.recovery: Path | None = None
-        self._opened = self._saved = opened
-        self._folder = recovery_folder()
-        self._opened_key = self._saved_key = self._key(opened)
-        self._own = secrets.token_hex(4)
-        # `path` may be replaced without a word while it is as it was at one of these times.
-        self._written: Stamp | None = None
-        self._warned: Stamp | None = None
+        self._scenario = None if scenario is None else Path(scenario).absolute()
+        self.opened = self.saved = opened
+        self._written: dict[Path, Game] = {}
 
-    @property
-    def has_warned(self) -> bool:
-        return self._warned is not None
+    def target(self, game: Game) -> Path:
+        scenario = None if record_of(game).plays else self._scenario
+        return self.path or scenario or self.new_path()
 
-    def is_saved(self, game: Game) -> bool:
-        return game is self._saved
+    def new_path(self) -> Path:
+        names = (f"record-{number}.toml" if number > 1 else "record.toml" for number in count(1))
+        return next(Path(name).absolute() for name in names if not os.path.lexists(name))
 
-    def earlier(self) -> Earlier | None:
-        """The game last played from the same start, unless it is the one that was opened."""
-        for file in _newest_first([*self._recoveries(), *filter(None, [self.path])]):
-            game = self._read(file)
-            if game is None:
-                continue
-            if file == self.path:
-                if record_of(game).start != record_of(self._opened).start:
-                    continue
-                if game == self._opened and not record_of(game).plays:
-                    continue  # only the scenario
-            return None if game == self._opened else Earlier(game, _changed(file) / 1e9)
-        return None
+    def question(self, game: Game, path: Path) -> Question | None:
+        """None if nothing would be lost."""
+        if not os.path.lexists(path):
+            return None
+        held = self.held_in(path)
+        if held is not None and Content.of(held).leads_to(Content.of(game)):
+            return None
+        if held is None or held != self._written.get(path, self.opened):
+            return Question(Message("{file} holds something else.", file=path.name), path)
+        if self.count_plays(Content.of(held)):
+            words = Message("{file} holds plays that this game does not.", file=path.name)
+            only_notes_differ = Content.of(held).leads_to(Content.of(game), notes=False)
+            return None if only_notes_differ else Question(words, path)
+        words = Message("Save this set-up over {file}? Any comments in it will go.", file=path.name)
+        return None if path in self._written else Question(words, path)
 
-    def resumed(self, game: Game) -> None:
-        """`game` was taken up, so Save may replace an earlier snapshot of it without asking."""
-        saved = self._read(self.path) if self.path else None
-        if saved is not None and _leads_to(record_of(saved), record_of(game)):
-            self._saved, self._saved_key = game if saved == game else saved, self._key(saved)
+    def write(self, game: Game, path: Path) -> None:
+        if path != self._scenario:
+            save(game, path)
+            self.path, self._written[path] = path, game
+        elif self.held_in(path) != game:  # or else it may as well keep its comments
+            save(record_of(game).start, path)
+            self._written[path] = game
+        self.saved = game
 
-    def keep(self, game: Game) -> None:
-        """Write the recovery file."""
-        file = self._folder / f"{self._opened_key}-{self._saved_key}-{self._own}.json"
-        with suppress(OSError):  # `save` then says what is wrong
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        save(game, file)
-        if file != self.recovery:
-            for old in filter(None, [self.recovery, *_newest_first(self._recoveries())[_KEPT:]]):
-                with suppress(OSError):
-                    old.unlink()
-            self.recovery = file
-
-    def save(self, game: Game) -> str:
-        """Write `path`. A file that holds something else is replaced only on a second try."""
-        path = self.path = self.path or _unused_path()
-        stamp = _stamp(path)
-        if stamp not in (None, self._written, self._warned) and self._read(path) != self._saved:
-            self._warned = stamp
-            raise BadArgument(f"{path} holds something else. Save again to replace it.")
-        save(game, path)
-        self._saved, self._saved_key = game, self._key(game)
-        self._written, self._warned = _stamp(path), None
-        return f"Saved to {path}"
-
-    def forget_warning(self) -> None:
-        self._warned = None
-
-    def _key(self, game: Game) -> str:
-        place = str(self.path or Path.cwd())
-        text = json.dumps([place, type(game).__name__, record_of(game).start.to_dict()])
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-    def _recoveries(self) -> list[Path]:
-        return list(self._folder.glob(f"*{self._opened_key}-*.json"))
-
-    def _read(self, file: Path) -> Game | None:
-        """The game in a file, if it is of the kind that was opened, and with the same functions."""
-        opened = self._opened
-        rules = (getattr(state.rules, "house", ()) for state in record_of(opened).states)
-        house = {rule.id: rule for some in rules for rule in some}
+    def held_in(self, file: Path) -> Game | None:
+        """The game in a file, if it can be read and is of the kind that was opened."""
         try:
-            game = load_game(file, house=list(house.values()) or None)
+            game = self.read(file)
         except GeomoveError:
             return None
-        if type(game) is not type(opened):
-            return None
-        revived = tools_for(opened).revived
-        return revived(game, opened) if revived and isinstance(game, Match) else game
+        return game if type(game) is type(self.opened) else None
 
+    def read(self, file: Path) -> Game:
+        """The game in a file, with the user's own functions that the opened one has."""
+        rules = (getattr(state.rules, "house", ()) for state in record_of(self.opened).states)
+        house = {rule.id: rule for some in rules for rule in some}
+        game = load_game(file, house=list(house.values()) or None)
+        match = tools_for(self.opened).match
+        are_matches = isinstance(game, Match) and isinstance(self.opened, Match)
+        return match.revived(game, self.opened) if match and are_matches else game
 
-def recovery_folder() -> Path:
-    chosen = os.environ.get("GEOMOVE_RECOVERY")
-    return (
-        Path(chosen).absolute() if chosen else platformdirs.user_state_path("geomove") / "recovery"
-    )
-
-
-def _leads_to(shorter: Record, longer: Record) -> bool:
-    return shorter.start == longer.start and longer.plays[: len(shorter.plays)] == shorter.plays
-
-
-def _unused_path() -> Path:
-    names = (f"record-{number}.toml" if number > 1 else "record.toml" for number in count(1))
-    return next(path for name in names if _stamp(path := Path(name).absolute()) is None)
-
-
-def _newest_first(files: list[Path]) -> list[Path]:
-    return sorted(filter(_stamp, files), key=_changed, reverse=True)
-
-
-def _changed(file: Path) -> int:
-    return (_stamp(file) or (0, 0))[0]
-
-
-def _stamp(path: Path) -> Stamp | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+    def count_plays(self, content: Content) -> int:
+        match = tools_for(self.opened).match if isinstance(self.opened, Match) else None
+        return match.count_goes(content.plays) if match else len(content.plays)

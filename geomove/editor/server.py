@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import json
 import secrets
 import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any, Self
 
@@ -59,7 +61,9 @@ class Server:
         self._stop = asyncio.Event()
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._loop = self._runner.get_loop()
-        self._thread = threading.Thread(target=self._run, name="geomove editor", daemon=True)
+        # In its caller's context, which holds the language of a command line.
+        run = partial(self._run, contextvars.copy_context())
+        self._thread = threading.Thread(target=run, name="geomove editor", daemon=True)
 
     def __enter__(self) -> Self:
         self.session.listeners.append(self._broadcast)
@@ -90,9 +94,9 @@ class Server:
             with suppress(WebSocketClosedError):
                 page.write_message(reply)
 
-    def _run(self) -> None:
+    def _run(self, context: contextvars.Context) -> None:
         with self._runner:
-            self._runner.run(self._serve())
+            self._runner.run(self._serve(), context=context)
 
     async def _serve(self) -> None:
         routes: list[Any] = [

@@ -7,46 +7,54 @@ import threading
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from geomove.core.editing.controls import Act, Command, Feedback
+from geomove.core.editing.controls import Act, Command, Feedback, Pointer
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.setting_up import problem
-from geomove.core.editing.tool import Tool, tools_for
+from geomove.core.editing.tool import ClickAction, Tool, tools_for
 from geomove.core.errors import GeomoveError, GeomoveWarning, IllegalMove, ScenarioError
-from geomove.core.record import Game, Record
-from geomove.editor.protocol import Data, Request, Viewer, command_data, form_data, log_data
-from geomove.editor.recovery import Offers
-from geomove.editor.saving import Keeper
+from geomove.core.options import Options
+from geomove.core.record import Game
+from geomove.core.words import Message
+from geomove.editor import protocol
+from geomove.editor.protocol import Data, Request, Viewer, key_of
+from geomove.editor.recovery import Recovery
+from geomove.editor.saving import Content, Question, SaveFile
 
 Reply = Data
 
-_SAVE_KEYS = ("s", "ctrl+s")
+# As in a picture: lengths are in the table's own unit alone, and the rules' ids are left out.
+_WORDING = Options()
 
 
 class Session:
     """Each of the `listeners` is given every reply, and passes it on to its pages."""
 
-    def __init__(self, game: Game, keeper: Keeper, resume: bool | None = None) -> None:
+    def __init__(self, file: SaveFile, resume: bool | None = None) -> None:
         self.listeners: list[Callable[[Reply], object]] = []
-        tools = tools_for(game)
-        self.history = EditHistory(game, lambda words: self._send({"wait": words}), tools.last_go)
-        self._keeper, self.viewer = keeper, Viewer()
+        tools = tools_for(file.opened)
+        self.history = EditHistory(file.opened, self._announce_wait, tools.match)
+        self.viewer = Viewer()
+        self._file = file
         self._playing, self._setting_up = tools.play(self.history), tools.set_up(self.history)
         self._tool: Tool[Any] = self._playing
         self._notice = Feedback("")
+        self._question: Question | None = None
         self._lock = threading.RLock()  # a script may play while the server's thread answers
-        self._offers = Offers(self.history, keeper, resume)
-        self._kept = self.history.snapshots[-1].game
+        self._recovery = Recovery(self.history, file, self._playing.settings)
+        if resume is not False:
+            self._act(partial(self._recovery.look_back, bool(resume)))
 
     def receive(self, message: object) -> None:
         try:
             request = Request.model_validate(message)
         except ValidationError:
             return  # no page of ours sends that
-        with self._lock:
+        with self._lock, _WORDING.spoken():
             reply: Reply = {"page": request.page, "number": request.number}
             if request.do in ("hover", "drag"):
                 self._send(reply | {"preview": self._preview(request)})
@@ -57,15 +65,19 @@ class Session:
 
     def take_up(self, game: Game) -> None:
         """Go on from a game that a program has played."""
-        with self._lock:
+        with self._lock, _WORDING.spoken():
             self._act(partial(self.history.take_up, game))
-            self.history.dropped = []
             if self.listeners:
                 self._send({"view": self._view()})
 
     def _send(self, reply: Reply) -> None:
         for listener in self.listeners:
             listener(reply)
+
+    def _announce_wait(self, words: str) -> None:
+        self._send({"wait": str(words)})
+
+    # Answering a request.
 
     def _preview(self, request: Request) -> Data | None:
         pointer, drag = self.viewer.pointer(request.pointer), self.viewer.drag(request)
@@ -83,14 +95,14 @@ class Session:
         tool.pointer = pointer = self.viewer.pointer(request.pointer)
         tool.dragged = drag = self.viewer.drag(request)
         command = self._command_for(request)
-        if request.do != "open" and not (command and command.keys == _SAVE_KEYS):
-            self._keeper.forget_warning()
+        if request.do not in ("open", "go-on"):  # which are no answer, since the page sends them
+            self._question = None
         match request.do:
             case "open":
                 self.viewer.open(request.room)
+                return None if self._notice.legal is False else self._notice.words
             case "click" if pointer and tool.armed:
-                aim, tool.armed = tool.armed, tool.armed if tool.armed.lasting else None
-                return aim.act(pointer)
+                return self._click_for(tool.armed, pointer)
             case "click" if pointer:
                 return tool.click(pointer)
             case "drop" if drag:
@@ -100,8 +112,8 @@ class Session:
             case "key" | "command" if command:
                 return command.act()
             case "set":
-                fields = {(f.title, field.name): field for f in tool.forms() for field in f.fields}
-                if field := fields.get((request.group, request.label)):
+                fields = {key_of(f.title, one.name): one for f in tool.forms() for one in f.fields}
+                if field := fields.get(request.id):
                     return field.change(request.value)
             case "step":
                 return history.step_to(request.index)
@@ -114,11 +126,18 @@ class Session:
     def _command_for(self, request: Request) -> Command | None:
         if request.do not in ("key", "command"):
             return None
-        named = request.group, request.label
         asked = (
-            c for c in self._commands() if request.key in c.keys or (c.group, c.label) == named
+            command
+            for command in self._commands()
+            if request.key in command.keys or key_of(command.group, command.label) == request.id
         )
         return next((command for command in asked if command.enabled), None)
+
+    def _click_for(self, action: ClickAction, pointer: Pointer) -> str | None:
+        """A click that is refused leaves the action armed, to try another place."""
+        told = action.act(pointer)
+        self._tool.armed = action if action.lasting else None
+        return told
 
     def _act(self, act: Act) -> None:
         """Do it, tell the player what came of it, and keep the game safe."""
@@ -131,19 +150,20 @@ class Session:
                 self._notice = Feedback(" ".join(dict.fromkeys([str(told), *remarks])))
             except Exception as error:
                 self._notice = _refusal(error)
+        if not self.history.can_set_up and self._tool is self._setting_up:
+            self._use(self._playing)
         if self.history.game is not shown:
             self._tool.position_changed()
-        self._keep()
-
-    def _keep(self) -> None:
-        """Stepping back through the log loses nothing, so it is the last snapshot that is kept."""
-        if (last := self.history.snapshots[-1].game) is self._kept:
-            return
         try:
-            self._keeper.keep(last)
+            remark = self._recovery.keep()
         except GeomoveError as error:
-            self._notice = Feedback(f"There is no recovery file, so save often. {error}", False)
-        self._kept = last
+            remark = Message("There is no recovery file, so save often. {why}", why=str(error))
+        self._notice = Feedback(f"{self._notice.words} {remark}".strip(), self._notice.legal)
+
+    def _next_act(self) -> Act | None:
+        return self._tool.next_act() if self.history.at_end else None
+
+    # What the pages show.
 
     def _view(self) -> Data:
         try:
@@ -156,66 +176,94 @@ class Session:
 
     def _tools_view(self) -> Data:
         tool, viewer = self._tool, self.viewer
-        standing = (
-            Feedback(tool.armed.prompt, hint="Esc gives up.") if tool.armed else tool.prompt()
-        )
+        armed = tool.armed and Feedback(tool.armed.prompt, hint=Message("Esc gives up."))
+        prompt = armed or tool.prompt()
         controls = {
-            "commands": [command_data(command) for command in self._commands()],
-            "forms": [form_data(form) for form in tool.forms()],
+            "commands": list(map(protocol.command_data, self._commands())),
+            "forms": list(map(protocol.form_data, tool.forms())),
             "status": str(tool.status()),
         }
         return {
             "scene": viewer.scene(tool.scene(), tool.label_room),
-            "prompt": viewer.feedback(standing),
+            "prompt": viewer.feedback(prompt),
             "grips": viewer.grips(tool.grips()),
             **controls,
-            "log": log_data(self.history),
-            "notice": {"words": self._notice.words, "legal": self._notice.legal},
-            "offer": self._offers.words,
+            "log": protocol.log_data(self.history),
+            "notice": {"words": str(self._notice.words), "legal": self._notice.legal},
+            "words": protocol.page_words(),
             "setting_up": tool is self._setting_up,
             "wants_hover": tool.wants_hover,
             "goes_on": self._next_act() is not None,
         }
 
-    def _next_act(self) -> Act | None:
-        return self._tool.next_act() if self.history.at_end else None
-
     def _commands(self) -> list[Command]:
-        history, keeper = self.history, self._keeper
-        game = partial(Command, "Game", place="bar")
-        save = "Replace" if keeper.has_warned else "Save"
+        history = self.history
+        game = partial(Command, Message("Game"), place="bar")
+        is_saved = history.game is self._file.saved
         return [
-            self._mode("Playing", self._playing, True),
-            self._mode("Setting up", self._setting_up, isinstance(history.game, Record)),
+            self._mode(Message("Playing"), self._playing, True),
+            self._mode(Message("Setting up"), self._setting_up, history.can_set_up),
             *self._tool.commands(),
-            game("Let go", self._tool.deselect, ("escape",)),
-            game("Undo", history.undo, ("u", "ctrl+z"), history.index > 0),
-            game("Redo", history.redo, ("r", "ctrl+y", "ctrl+shift+z"), not history.at_end),
-            game(save, self._save, _SAVE_KEYS, leading=not keeper.is_saved(history.game)),
-            *self._offers.commands(),
+            *self._answers(),
+            *self._recovery.commands(),
+            game(Message("Let go"), self._tool.deselect, ("escape",)),
+            game(Message("Undo"), history.undo, ("u", "ctrl+z"), history.index > 0),
+            game(
+                Message("Redo"), history.redo, ("r", "ctrl+y", "ctrl+shift+z"), not history.at_end
+            ),
+            game(Message("Save"), self._save, ("s", "ctrl+s"), leading=not is_saved),
         ]
 
     def _mode(self, label: str, tool: Tool[Any], enabled: bool) -> Command:
         on = tool is self._tool
-        keys = () if on else ("e",)
-        return Command("Mode", label, partial(self._use, tool), keys, enabled, on, place="bar")
+        use, keys = partial(self._use, tool), () if on else ("e",)
+        return Command(Message("Mode"), label, use, keys, enabled, on, place="bar")
 
     def _use(self, tool: Tool[Any]) -> None:
         self._tool.deselect()
         self._tool = tool
 
-    def _save(self) -> str:
-        told = self._keeper.save(self.history.game)
-        if self._keeper.recovery:
-            self._keeper.keep(self._kept)  # under the name that the saved file will look for
-        return told if self.history.at_end else f"{told}, without the plays that were undone."
+    # Saving.
+
+    def _save(self) -> str | None:
+        path = self._file.target(self.history.game)
+        self._question = self._file.question(self.history.game, path)
+        return Message("Not saved yet.") if self._question else self._write(path)
+
+    def _answers(self) -> list[Command]:
+        if self._question is None:
+            return []
+        answer, new = (
+            partial(Command, self._question.words, place="question"),
+            self._file.new_path(),
+        )
+        return [
+            answer(Message("Replace"), partial(self._replace, self._question.path), guarded=True),
+            answer(Message("Save as {file}", file=new.name), partial(self._write, new)),
+            answer(Message("Cancel"), lambda: None),
+        ]
+
+    def _replace(self, path: Path) -> str:
+        held = self._file.held_in(path)
+        if held is not None and self._file.count_plays(Content.of(held)):
+            self._recovery.set_aside(held)
+        return self._write(path)
+
+    def _write(self, path: Path) -> str:
+        self._file.write(self.history.game, path)
+        self._recovery.files.follow(self.history.game, self._file.path)
+        if self.history.at_end:
+            return Message("Saved to {file}.", file=str(path))
+        return Message("Saved to {file}, without the plays that were undone.", file=str(path))
 
 
 def _refusal(error: Exception) -> Feedback:
     if isinstance(error, IllegalMove):
-        return Feedback(f"Not played. {error.verdict}", False)
+        return Feedback(Message("Not played. {why}", why=str(error.verdict)), False)
     if isinstance(error, GeomoveError):
         return Feedback(problem(error) if isinstance(error, ScenarioError) else str(error), False)
     # A page waits for its reply, so even a fault of ours must come back as one.
     logging.getLogger("geomove.editor").error("The editor failed", exc_info=error)
-    return Feedback(f"The editor failed, but the game is kept: {error!r}", False)
+    return Feedback(
+        Message("The editor failed, but the game is kept: {why}", why=repr(error)), False
+    )

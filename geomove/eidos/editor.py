@@ -20,7 +20,7 @@ from geomove.core.editing.setting_up import Changes, next_of
 from geomove.core.editing.tool import ClickAction, Tools
 from geomove.core.fields import Point
 from geomove.core.results import Plan
-from geomove.core.text import counted
+from geomove.core.words import Message
 from geomove.eidos.draw.ground import seat_of
 from geomove.eidos.pieces import FACES, Being, Eido, points_for
 from geomove.eidos.results import WorldPlan, WorldReach
@@ -79,22 +79,30 @@ class WorldTool(_OnEidos, PlaceTool[World]):
         if self.name is None or (die := self._die(self.name)) is None:
             return ""
         points = points_for(self.state[self.name], die)
-        return f"{self.name} rolled {die}, and has {counted(points, 'point')}."
+        return Message.plural(
+            "{name} rolled {die}, and has {count} point.",
+            "{name} rolled {die}, and has {count} points.",
+            count=points,
+            name=self.name,
+            die=die,
+        )
 
     def commands(self) -> list[Command]:
         commands, name = super().commands(), self.name
         wander_all = partial(self.history.play, "wander_all", seed=self.history.seed)
-        everyone = Command("World", "All animals wander", wander_all)
+        everyone = Command(Message("World"), Message("All animals wander"), wander_all)
         if name is None:
             return [*commands, everyone]
         die = self._die(name)
         return [
             *commands,
-            Command(name, "Wander", partial(self._wander, name), ("w",)),
-            Command("The die", "Roll", partial(self._roll, name), ("d",), die is None),
+            Command(name, Message("Wander"), partial(self._wander, name), ("w",)),
+            Command(
+                Message("The die"), Message("Roll"), partial(self._roll, name), ("d",), die is None
+            ),
             *(
                 Command(
-                    "The die",
+                    Message("The die"),
                     str(face),
                     partial(self._dice.fall, name, [face]),
                     (str(face),),
@@ -104,6 +112,11 @@ class WorldTool(_OnEidos, PlaceTool[World]):
                 for face in FACES
             ),
         ]
+
+    def hint_for_many_moves(self, name: str) -> str:
+        if self._die(name) is None:
+            return super().hint_for_many_moves(name)
+        return Message("Enter, or Play, makes the first: the die pays for one.")
 
     def carry_out(self, plan: Plan) -> str:
         """A die pays for one move. Any more that the plan needs wait for their own."""
@@ -125,10 +138,10 @@ class WorldTool(_OnEidos, PlaceTool[World]):
 class WorldSetUp(_OnEidos, PlaceSetUp[World]):
     def palette(self) -> list[Command]:
         return [
-            self.adding("Character", lambda at: Being("Being", self.place_at(at)), "a"),
-            self.adding("NPC", lambda at: Being("NPC", self.place_at(at), "npc")),
-            self.adding("Animal", lambda at: Being("Animal", self.place_at(at), "animal")),
-            self.drawing("Eido", lambda ring: Eido("Eido", tuple(ring))),
+            self.adding(Message("Character"), lambda at: Being("Being", self.place_at(at)), "a"),
+            self.adding(Message("NPC"), lambda at: Being("NPC", self.place_at(at), "npc")),
+            self.adding(Message("Animal"), lambda at: Being("Animal", self.place_at(at), "animal")),
+            self.drawing(Message("Eido"), lambda ring: Eido("Eido", tuple(ring))),
         ]
 
     def piece_commands(self, piece: Being | Eido) -> list[Command]:
@@ -138,10 +151,10 @@ class WorldSetUp(_OnEidos, PlaceSetUp[World]):
             self.click_command(
                 piece.name,
                 ClickAction(
-                    label, "Click the other Eido.", partial(self._join, action, piece.name)
+                    label, Message("Click the other Eido."), partial(self._join, action, piece.name)
                 ),
             )
-            for label, action in (("Link to…", "link"), ("Cut from…", "cut"))
+            for label, action in ((Message("Link to…"), "link"), (Message("Cut from…"), "cut"))
         ]
 
     def chosen_by(self, pointer: Pointer) -> str | None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from geomove.core.dice import Dice
+from geomove.formations.aiming import Aiming
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import Floats, Shapes, Span
 from geomove.formations.model.losses import Losses
@@ -36,6 +37,8 @@ class Motion(ABC):
     rules: Rules
 
     book: ClassVar[Book]
+    # How the editor turns a pointer into a move.
+    aiming: ClassVar[type[Aiming]]
     # The fields of Rules that it reads, and that some other motion does not.
     switches: ClassVar[frozenset[str]]
     # A formation's `move` is a length in UD, and not a count.

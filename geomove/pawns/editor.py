@@ -10,14 +10,14 @@ from geomove.core.dice import dice_of
 from geomove.core.editing.controls import Command, Field, Form
 from geomove.core.editing.forms import read_typed, typed_field
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
+from geomove.core.editing.places import TOKEN_RADIUS, OnPlaces, PlaceSetUp, PlaceTool, disc
 from geomove.core.editing.setting_up import next_of
 from geomove.core.editing.tool import Tools
 from geomove.core.errors import IllegalMove
 from geomove.core.fields import Point, argument, read_names
 from geomove.core.play import Play
 from geomove.core.results import Plan
-from geomove.core.text import listed
+from geomove.core.words import Message, listing
 from geomove.pawns.attributes import CARDS, Attribute
 from geomove.pawns.board import Board
 from geomove.pawns.layout import Graph
@@ -35,14 +35,14 @@ class _OnSquares(OnPlaces[Board]):
         return self.state.locate(point)
 
     def token(self, place: Place) -> BaseGeometry:
-        return disc(self.state.position(place), 0.46 * self.label_room)
+        return disc(self.state.position(place), TOKEN_RADIUS * self.label_room)
 
     def _dealing(self) -> list[Form]:
         fields = [
             Field(player, "", partial(self._deal, player), example="2, 3")
             for player in self.state.players
         ]
-        return [Form("Deal cards", fields, folded=True)] if fields else []
+        return [Form(Message("Deal cards"), fields, folded=True)] if fields else []
 
     def _deal(self, player: str, text: str) -> str | None:
         return self._change("deal", player, read_typed(text, [tuple])) if text.strip() else None
@@ -72,29 +72,41 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
         return set(self._attributes), set(self._cards)
 
     def status(self) -> str:
-        turn = self.state.turn
-        cards = listed(self.state.hands[turn]) if turn else ""
-        return "" if turn is None else f"{turn} to play{f', holding {cards}' * bool(cards)}."
+        if (turn := self.state.turn) is None:
+            return ""
+        if cards := listing(self.state.hands[turn]):
+            return Message("{player} to play, holding {cards}.", player=turn, cards=cards)
+        return Message("{player} to play.", player=turn)
 
     def commands(self) -> list[Command]:
-        end = Command("Turn", "End the turn", partial(self.history.play, "end_turn"), ("t",))
+        end = Command(
+            Message.within("a group of buttons", "Turn"),
+            Message("End the turn"),
+            partial(self.history.play, "end_turn"),
+            ("t",),
+        )
         if self.name is None:
             return [*super().commands(), end]
         pawn = self.state[self.name]
         hand = self.state.hands[pawn.player] if CARDS in pawn.attributes else ()
         return [
             *super().commands(),
-            *_picks("Spend attributes", pawn.ready, self._attributes),
-            *_picks("Spend cards", hand, self._cards),
-            *[Command(self.name, "Roll", self._roll, ("d",))] * bool(self._dice()),
+            *_picks(Message("Spend attributes"), pawn.ready, self._attributes),
+            *_picks(Message("Spend cards"), hand, self._cards),
+            *[Command(self.name, Message("Roll"), self._roll, ("d",))] * bool(self._dice()),
             end,
         ]
 
     def forms(self) -> list[Form]:
         typed = Field(
-            ", ".join(map(str, self._dice())), "", self._type_roll, example="the total of each"
+            ", ".join(map(str, self._dice())),
+            "",
+            self._type_roll,
+            example=Message("the total of each"),
         )
-        return [Form("Your own dice", [typed], folded=True)] * bool(self._dice()) + self._dealing()
+        return [Form(Message("Your own dice"), [typed], folded=True)] * bool(
+            self._dice()
+        ) + self._dealing()
 
     def carry_out(self, plan: Plan) -> str:
         """Dice are rolled first, as a play of their own, so that a poor roll stands."""
@@ -107,7 +119,7 @@ class BoardTool(_OnSquares, PlaceTool[Board]):
         try:
             return f"{rolled} {self.history.play(Play('move', {**move.arguments, **rest}))}"
         except IllegalMove:
-            return f"{rolled} That falls short: click a nearer square."
+            return f"{rolled} {Message('That falls short: click a nearer square.')}"
 
     def position_changed(self) -> None:
         """A pawn that has rolled must move next, so it is chosen."""
@@ -146,17 +158,23 @@ class BoardSetUp(_OnSquares, PlaceSetUp[Board]):
     def palette(self) -> list[Command]:
         first = self.state.turn or "red"
         return [
-            self.adding(f"Pawn, {player}", partial(self._pawn, player), *["a"] * (player == first))
+            self.adding(
+                Message("Pawn, {player}", player=player),
+                partial(self._pawn, player),
+                *["a"] * (player == first),
+            )
             for player in self.state.players or [first]
         ]
 
     def piece_commands(self, piece: Pawn) -> list[Command]:
         player = next_of(self.state.players, piece.player)
-        return [Command(piece.name, "Next player", partial(self.change, player=player), ("n",))]
+        return [
+            Command(piece.name, Message("Next player"), partial(self.change, player=player), ("n",))
+        ]
 
     def ground_forms(self) -> list[Form]:
         players = typed_field("players", self.state.players, tuple, self._seat)
-        return [Form("Board", [players]), *self._dealing()]
+        return [Form(Message("Board"), [players]), *self._dealing()]
 
     def _pawn(self, player: str, at: Point) -> Pawn:
         return Pawn("Pawn", player, self.place_at(at), (3,))

@@ -176,6 +176,9 @@ def test_edit_carries_a_record_on_in_its_file_but_leaves_a_scenario_alone(run, r
 
     assert opened[:2] == [(record, "game.toml", None), (record.undo(), None, True)]
     assert opened[2] == (battle, "battle.toml", None)
+    gm.save(record.start, "mine.toml")
+    run("edit mine.toml --language fr")
+    assert opened[3] == ("mine.toml", None, None)
 
 
 @pytest.mark.parametrize("line", ["--help", "check --help"])

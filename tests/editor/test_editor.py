@@ -1,6 +1,7 @@
 """The editor as a program sees it, its log, and the files that keep its game."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -61,15 +62,35 @@ def test_the_log_steps_back_and_forth_and_takes_notes(edit, small):
     assert [play.note for play in hand.editor.record.plays] == ["A bold start", ""]
 
 
-def test_plays_that_a_new_one_replaces_can_be_brought_back(edit, small):
-    hand = edit(small)
-    record = walk(hand, 3)
+def test_plays_that_set_up_replaces_are_offered_kept_and_not_saved_over(edit, small):
+    gm.save(record := walk(edit(small), 3), "game.toml")
+    hand = edit("game.toml")
     hand.send("step", index=0)
     hand.type("e")
     hand.drag((0, 0), (5, 0))
-    hand.press("Bring them back")
+    hand.drag((5, 0), (4, 0))
+    hand.type("s", "s")
+    assert hand.questions[0] == "game.toml holds plays that this game does not."
+    assert gm.load_record("game.toml") == record
+    hand.press("Replace")
+    assert "3 plays" in hand.questions[0]
 
-    assert hand.editor.record == record
+    again = edit("game.toml", "game.toml")
+    again.press("Other games (1)")
+    again.press("Take it up")
+    assert again.editor.record == record
+
+
+def test_one_play_in_the_place_of_another_is_kept_without_a_banner(edit, small):
+    hand = edit(small.replace("Elf", move=2))
+    first = walk(hand, 1)
+    hand.type("u")
+    hand.click((0, 0), (2, 0))
+    assert (hand.questions, "Other games" in hand.notice) == ([], True)
+    hand.press("Other games (1)")
+    hand.press("Take it up")
+
+    assert hand.editor.record == first
 
 
 def test_each_play_is_kept_at_once_and_offered_to_the_same_start(edit, small):
@@ -79,22 +100,36 @@ def test_each_play_is_kept_at_once_and_offered_to_the_same_start(edit, small):
     assert list(Path().iterdir()) == []
 
     again = edit(small, "game.toml")
-    assert ("2 plays" in again.view["offer"], again.plays) == (True, [])
+    assert ("2 plays" in again.questions[0], again.plays) == (True, [])
     again.press("Take it up")
-    assert (again.editor.record, again.view["offer"]) == (record, "")
+    assert (again.editor.record, again.questions) == (record, [])
     assert gm.edit(small, "game.toml", resume=True).record == record
-    assert edit(small, "game.toml", resume=False).view["offer"] == ""
+    assert edit(small, "game.toml", resume=False).questions == []
     assert gm.edit(small, "other.toml", resume=True).record.plays == ()
     assert gm.edit(small.replace("Elf", move=2), "game.toml", resume=True).record.plays == ()
 
 
-def test_playing_on_does_not_destroy_the_game_that_was_offered(edit, small):
+def test_a_play_made_before_the_offer_is_answered_loses_neither_game(edit, small):
+    small = small.replace("Elf", move=2)
     record = walk(edit(small), 3)
-    again = edit(small)
-    walk(again, 1)
-    again.press("Take it up")
+    second = edit(small)
+    second.click((0, 0), (2, 0))
+    hasty = second.editor.record
+    second.press("Take it up")
+    assert second.editor.record == record
 
-    assert again.editor.record == record
+    third = edit(small)
+    assert ["3 plays" in words for words in third.questions] == [True, False]
+    third.press("Take it up", "1 play ")
+    assert third.editor.record == hasty
+
+
+def test_a_game_that_is_discarded_is_offered_no_more(edit, small):
+    walk(edit(small), 1)
+    edit(small).press("Not now")
+    edit(small).press("Discard")
+
+    assert edit(small).questions == []
 
 
 def test_a_changed_start_is_recovered_from_the_old_start_and_from_the_saved_file(edit, small):
@@ -122,9 +157,9 @@ def test_the_game_in_path_is_offered_and_is_not_overwritten_unasked(edit, small)
     record = gm.Record(small).play("move", "Elf", [(1, 0)])
     gm.save(record, "game.toml")
     hand = edit(small, "game.toml")
-    assert "1 play" in hand.view["offer"]
+    assert "1 play" in hand.questions[0]
     hand.type("s", "escape", "s")
-    assert (gm.load_record("game.toml"), "holds something else" in hand.notice) == (record, True)
+    assert (gm.load_record("game.toml"), "something else" in hand.questions[0]) == (record, True)
     hand.press("Replace")
 
     assert gm.load_record("game.toml").plays == ()
@@ -162,12 +197,42 @@ def test_a_damaged_recovery_file_is_passed_over(edit, small):
     assert gm.edit(small, resume=True).record == record
 
 
-def test_only_the_last_ten_games_of_a_start_are_kept(small):
-    for _ in range(12):
+def test_a_recovery_file_goes_once_another_holds_all_its_plays(small):
+    for _ in range(3):
         editor = gm.edit(small, resume=False)
         editor.record = editor.record.play("move", "Elf", [(1, 0)])
 
-    assert len(list(Path(os.environ["GEOMOVE_RECOVERY"]).iterdir())) == 10
+    assert gm.edit(small, resume=True).record == editor.record
+    assert len(list(Path(os.environ["GEOMOVE_RECOVERY"]).iterdir())) == 1
+
+
+def test_a_set_up_is_saved_back_to_its_scenario_after_one_question(edit, small):
+    gm.save(small, "mine.toml")
+    typed = f"# My own words\n{Path('mine.toml').read_text()}"
+    Path("mine.toml").write_text(typed)
+    hand = edit("mine.toml")
+    hand.type("s", "e")
+    hand.drag((0, 0), (1, 0))
+    hand.type("s")
+    assert ("mine.toml" in hand.questions[0], Path("mine.toml").read_text()) == (True, typed)
+    hand.press("Replace")
+    hand.drag((1, 0), (2, 0))
+    hand.type("s", "e")
+    record = walk(hand, 1)
+    hand.type("s")
+
+    assert (gm.load("mine.toml")["Elf"].at, gm.load_record("record.toml")) == ((2, 0), record)
+
+
+def test_a_save_is_good_though_no_recovery_file_can_be_written(edit, small):
+    hand = edit(small, "game.toml")
+    record = walk(hand, 1)
+    shutil.rmtree(os.environ["GEOMOVE_RECOVERY"])
+    Path(os.environ["GEOMOVE_RECOVERY"]).write_text("")
+    hand.type("s")
+
+    assert (hand.notice.startswith("Saved to"), hand.view["notice"]["legal"]) == (True, None)
+    assert gm.load_record("game.toml") == record
 
 
 def test_play_goes_on_with_a_warning_where_nothing_can_be_written(edit, small, monkeypatch):
@@ -189,8 +254,8 @@ def test_play_goes_on_with_a_warning_where_nothing_can_be_written(edit, small, m
         {"do": "click", "pointer": {"at": [float("nan"), 0]}},
         {"do": "click"},
         {"do": "drop", "start": {"at": [0, 0], "on": "piece 0 Nobody"}, "pointer": {"at": [9, 9]}},
-        {"do": "command", "group": "Game", "label": "Undo"},
-        {"do": "set", "group": "Table", "label": "size", "value": "1"},
+        {"do": "command", "id": "Undo"},
+        {"do": "set", "id": "size", "value": "1"},
         {"do": "step", "index": -1},
         {"do": "note", "index": 0, "value": "On the start"},
         {"do": "go-on"},

@@ -233,7 +233,7 @@ def test_a_game_is_played_in_jupyterlab_and_outlives_the_kernel(lab, visit, tabl
     assert out_of_sight(player) == []
     player.click((10, 7), (4, 6.25))
     # To the notebook, these would cut the cell, add others, and make it Markdown.
-    player.type("x", "x", "d", "d", "b", "a", "m", "m", "Shift+Enter", "Enter")
+    player.type("x", "x", "d", "d", "b", "m", "m", "Shift+Enter", "Enter")
     player.drag(BOWS, (17, 7.5))
     player.photograph("lab")
     page.evaluate(
@@ -245,6 +245,8 @@ def test_a_game_is_played_in_jupyterlab_and_outlives_the_kernel(lab, visit, tabl
     assert page.locator(".jp-CodeCell").count() == page.locator(".jp-Cell").count() == 2
 
     page.evaluate(f"{session}.restartKernel()")
+    page.locator(".editor.cut-off").wait_for()
+    player.photograph("lab-stopped")
     run(0)
     player.press("Take it up")
     player.press("Save")

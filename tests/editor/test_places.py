@@ -200,3 +200,15 @@ def test_t_ends_a_dungeons_turn_where_figures_move_once_a_turn(edit, dungeon):
     hand.click((1, 0), (2, 0))
 
     assert [action for action, _ in hand.plays] == ["move", "end_turn", "move"]
+
+
+def test_with_a_die_the_hint_promises_one_move_and_enter_plays_one(edit):
+    world = gm.example("archipelago")
+    hand = edit(world)
+    hand.click(world.position("Harbour"))
+    hand.type("2")
+    hand.point(world.position("Tor"))
+    assert "makes the first" in hand.preview["hint"]
+    hand.type("enter")
+
+    assert len(hand.plays) == 1

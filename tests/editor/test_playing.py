@@ -1,11 +1,13 @@
 """Playing formations."""
 
+import dataclasses
+
 import pytest
 
 import geomove as gm
+from geomove.core.language import speaking
 
 SPEARS, BOWS, WOLVES = (10, 4.5), (16, 4.75), (12, 8.7)
-HANDLE = (16, 6.2)  # of the Bows
 
 
 def test_a_chain_is_laid_by_clicks_and_played_by_enter(edit, table):
@@ -109,7 +111,7 @@ def test_a_move_that_is_cancelled_leaves_no_verdict(edit, table, cancel):
 def test_the_handle_turns_the_ghost_and_dragging_keeps_that_facing(edit, table):
     hand = edit(table)
     hand.click(BOWS)
-    hand.drag(HANDLE, (17.45, 6.2))
+    hand.turn_to((17.25, 6))
     hand.drag(BOWS, (17.3, 7.3))
     hand.type("enter")
 
@@ -237,3 +239,106 @@ def test_suggested_moves_do_what_is_asked_and_one_is_played(edit, table):
     hand.type("g", "2", "enter")
 
     assert hand.editor.now.plan_charge("Bows", "Wolves", edge="flank").found
+
+
+def test_a_suggestion_to_stand_still_is_shown_and_a_ghost_is_chosen_by_a_click(edit, table):
+    table = table.replace("Wolves", at=(6, 12), move=1)
+    moves = table.find_moves("Bows", safe=True).moves
+    hand = edit(table)
+    hand.click(BOWS)
+    hand.type("g")
+    assert (moves[0].turns, hand.verdict[0], "stands still" in hand.verdict[1]) == ((), True, True)
+    middle = moves[-1].verdict.end.body.centroid.coords[0]
+    hand.click(middle, middle)
+
+    assert hand.editor.now == moves[-1].after
+
+
+def test_no_ghost_stays_up_when_no_move_is_found(edit, table):
+    hand = edit(table.replace("Bows", move=1))
+    hand.drag(BOWS, (16, 6.25))
+    for name, value in {"threatens": "Wolves", "edge": "rear"}.items():
+        hand.fill("A suggested move…", name, value)
+    hand.type("g")
+
+    assert (hand.view["notice"]["legal"], hand.verdict[0]) == (False, None)
+
+
+def test_a_click_on_a_flights_ghost_plays_it(edit, table):
+    table = table.charge("Spears", "Wolves")
+    hand = edit(table)
+    hand.click(WOLVES)
+    hand.type("f")
+    hand.click(table.plan_flight("Wolves").end.body.centroid.coords[0])
+
+    assert hand.editor.now == table.flee("Wolves")
+
+
+def test_a_refusal_names_no_rule_and_offers_the_nearest_landing(edit, table):
+    hand = edit(dataclasses.replace(table.remove("Wolves"), unit="cm"))
+    hand.drag(BOWS, (16, 9.5))
+    legal, words = hand.verdict
+    assert (legal, "cm away" in words, "too-far" in words, "UD" in words) == (
+        False,
+        True,
+        False,
+        False,
+    )
+    hand.type("n", "enter")
+
+    assert hand.editor.now["Bows"].at == pytest.approx((16, 8.5), abs=0.5)
+    assert "UD" not in hand.view["log"][1]["words"]
+
+
+@pytest.mark.parametrize("name", ["Flee", "Play", "Charge", "Roll the range", "Game"])
+def test_a_piece_may_be_named_like_any_button(edit, table, name):
+    table = table.replace("Wolves", name=name).replace("Spears", name="Show")
+    hand = edit(gm.Battle(table, seed=1, order_die=[["move"]]))
+    hand.click(SPEARS)
+    ids = [command["id"] for command in hand.view["commands"]]
+    hand.press(name, "Charge")
+
+    assert (len(set(ids)), f"charges {name}" in hand.verdict[1]) == (len(ids), True)
+
+
+def column(*ys):
+    blocks = [gm.Formation(f"F{y}", "blue", (5, y), 0, 2, 1, move=4) for y in ys]
+    return gm.Table((10, 14), blocks)
+
+
+@pytest.mark.parametrize("ys", [(2, 4, 6), (6, 2, 4)])
+def test_a_line_advances_in_an_order_that_works(edit, ys):
+    hand = edit(table := column(*ys))
+    hand.click((5, ys[0] - 0.2))
+    hand.click(*[(5, y - 0.2) for y in ys[1:]], shift=True)
+    hand.drag((5, 3.8), (5.4, 6.3))
+    hand.click((5, 8.3))
+
+    assert [given["name"] for _, given in hand.plays] == ["F6", "F4", "F2"]
+    assert [hand.editor.now[name].at[1] - table[name].at[1] for name in table] == [2.5] * 3
+
+
+def test_a_line_that_cannot_all_advance_says_who_and_plays_nothing(edit):
+    hand = edit(column(2, 4, 8))
+    hand.press("Choose several")
+    hand.click((5, 1.8), (5, 3.8))
+    hand.fill("The advance", "distance", "14 cm")
+    hand.type("enter")
+    assert (hand.plays, hand.verdict[0], "Illegal for F4" in hand.verdict[1]) == ([], False, True)
+    hand.type("down", "enter")
+
+    assert len(hand.plays) == 2
+
+
+def test_the_buttons_and_hints_follow_the_language(edit, table):
+    hand = edit(table)
+    with speaking("fr"):
+        hand.click(BOWS, (15.5, 9))
+        assert (hand.view["prompt"]["hint"], hand.view["words"]["Log"]) == (
+            "Jouez-le, ou prolongez-le.",
+            "Journal",
+        )
+        hand.press("Jouer")
+        assert hand.view["log"][0]["words"] == "Le début"
+
+    assert len(hand.plays) == 1

@@ -1,5 +1,7 @@
 """Playing wheels and pivots, and battles."""
 
+from pathlib import Path
+
 import pytest
 
 import geomove as gm
@@ -42,7 +44,7 @@ def test_a_drag_goes_straight_or_shifts_where_that_will_do(edit, to, steps):
 def test_the_handle_and_the_arrows_add_a_turn_on_the_spot(edit):
     hand = edit(field("wheel"))
     hand.drag(PIKES, (20, 11))
-    hand.drag((20, 14.2), (23.2, 14.2))
+    hand.turn_to((23.2, 14.2))
     hand.type("left", "enter")
 
     assert hand.plays[0][1]["turns"] == [[0, 3], [30, 0]]
@@ -138,3 +140,78 @@ def test_a_battle_that_is_taken_up_keeps_its_own_fight(edit, table):
     again = gm.edit(battle, resume=True).game
 
     assert again.play("charge", "Wolves", "Spears").record.plays[-1].arguments["name"] == "Spears"
+
+
+def test_nobody_plays_for_a_bot_and_the_prompts_say_how_things_stand(edit, battle):
+    hand = edit(battle)
+    hand.fill("Played by", "red", "random")
+    hand.click((16, 4.75))
+    hand.type("h", "p")
+    hand.click((12, 8.7))
+    assert (hand.verdict[1], hand.view["prompt"]["hint"]) == ("A bot plays red.", "")
+    hand.drag((12, 8.7), (12, 12))
+    hand.type("enter", "!", "h")
+    hand.click((16, 4.75))
+    assert hand.editor.game == battle.play("move", "Bows", [])
+    hand.send("go-on")
+    after = hand.editor.game
+    hand.type("u")
+    assert "waits" in hand.verdict[1]
+    hand.press("Let the bot play")
+    assert hand.editor.game == after
+    hand.type("u")
+    hand.click((16, 4.75))
+
+    assert (hand.verdict[1], hand.view["prompt"]["hint"]) == ("Bows has acted.", "")
+
+
+@pytest.mark.parametrize("other", [{"turns": 3}, {"seed": 2}, {"order_die": [["move"]] * 2}])
+def test_a_battle_on_other_terms_is_offered_but_not_resumed(edit, table, other):
+    terms = {"turns": 2, "seed": 1, "order_die": [["move"]]}
+    edit(gm.Battle(table, **terms)).type("p")
+    hand = edit(opened := gm.Battle(table, **terms | other), resume=True)
+
+    assert hand.editor.game == opened
+    assert "1 play " in hand.questions[0]
+    assert hand.questions[0].endswith(f"It differs in {next(iter(other))}.")
+
+
+def test_a_battle_that_is_resumed_keeps_its_bots_and_its_file(edit, battle):
+    hand = edit(battle)
+    hand.fill("Played by", "red", "random")
+    hand.type("p", "s")
+    hand.send("go-on")
+    again = edit(battle, resume=True)
+    again.type("s")
+
+    assert (again.fields("Played by")["red"], again.questions) == ("random", [])
+    assert [path.name for path in Path().iterdir()] == ["record.toml"]
+    assert gm.load_battle("record.toml") == hand.editor.game
+    assert edit("record.toml").fields("Played by")["red"] == "random"
+
+
+def test_a_battle_is_set_up_before_its_first_go_and_not_after(edit, battle, table):
+    hand = edit(battle)
+    hand.type("e")
+    hand.drag((10, 4.5), (6, 3.5))
+    hand.type("e", "p", "e")
+    moved = gm.Battle(table.replace("Spears", at=(6, 4)), turns=2, seed=1, order_die=[["move"]])
+
+    assert (hand.editor.game, hand.view["setting_up"]) == (moved.play("pass"), False)
+
+
+def test_the_board_marks_the_last_go(edit, table):
+    battle = gm.Battle(table, seed=1, order_die=[["move"]], fight=lambda table, a, d, rng: d)
+    legend = edit(battle.play("charge", "Spears", "Wolves"), drawn=True).view["scene"]["legend"]
+
+    assert all(f">{mark}<" in legend["svg"] for mark in ("charge", "fight", "flight"))
+
+
+def test_in_a_battle_a_line_goes_until_it_is_the_other_sides_go(edit, table):
+    battle = gm.Battle(table.replace("Wolves", at=(12, 12)), seed=1, order_die=[["move"]])
+    hand = edit(battle)
+    hand.type("a")
+    hand.click((10, 4.5), (16, 4.75))
+    hand.type("up", "enter")
+
+    assert hand.notice == "Advanced: Spears. Left for a later go: Bows."

@@ -15,6 +15,7 @@ import geomove as gm
 from geomove.editor import server as serving
 from geomove.editor.editor import session_of
 from geomove.editor.server import LARGEST_MESSAGE, Server
+from geomove.editor.widget import EditorWidget
 
 OPEN = json.dumps({"do": "open"})
 
@@ -91,8 +92,9 @@ def test_a_message_that_is_too_large_or_is_no_json_closes_its_socket_alone(serve
     assert "view" in exchange(server.url, OPEN, Origin=own)
 
 
-def test_show_opens_the_browser_and_returns_when_the_page_is_closed(monkeypatch, capsys):
-    visited = []
+@pytest.mark.parametrize("in_kernel", [False, True])
+def test_show_opens_the_browser_and_returns_when_the_page_is_closed(monkeypatch, capsys, in_kernel):
+    visited, editor = [], gm.edit(gm.Dungeon("..."))
 
     def visit(url):
         origin = f"http://{urlsplit(url).netloc}"
@@ -100,8 +102,16 @@ def test_show_opens_the_browser_and_returns_when_the_page_is_closed(monkeypatch,
 
     monkeypatch.setattr(webbrowser, "open", visit)
     monkeypatch.setattr(serving, "_RELOADING", 0)
-    gm.edit(gm.Dungeon("...")).show()
+    monkeypatch.setattr("geomove.editor.editor._in_notebook", lambda: in_kernel)
+    editor.show(browser=in_kernel)
 
     assert "view" in visited[0]
     assert "http://127.0.0.1:" in capsys.readouterr().err
     assert "geomove editor" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_where_no_widget_runs_the_position_and_a_way_out_stand_in_for_it():
+    shown, _ = EditorWidget(session_of(gm.edit(gm.Dungeon("..."))))._repr_mimebundle_()
+
+    assert "show(browser=True)" in shown["text/plain"]
+    assert '<img src="data:image/svg+xml' in shown["text/html"]

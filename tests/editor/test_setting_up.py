@@ -1,6 +1,7 @@
 """Setting up a position."""
 
 import dataclasses
+import re
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_a_position_is_built_from_an_empty_table(edit):
 def test_the_keys_copy_turn_give_away_and_remove(hand, table):
     hand.click(SPEARS)
     hand.point((5, 2.5))
-    hand.type("a", "n", *["right"] * 6)
+    hand.type("a", "n", *["w"] * 6)
     copy = hand.editor.now["Spears 2"]
     assert (copy.side, copy.facing, copy.files) == ("red", 90, 3)
     assert copy.body.centroid.coords[0] == pytest.approx((5, 2.5), abs=0.03)
@@ -163,3 +164,76 @@ def test_an_eido_is_chosen_after_its_beings_and_can_be_linked(edit):
     hand.click(world.position("Holm"))
 
     assert hand.editor.now == world.link("Harbour", "Holm")
+
+
+def traced(hand):
+    """An inch table with a formation and a wood, as a new user makes it. Gives its file."""
+    hand.type("e")
+    hand.fill("Table", "unit", "in")
+    hand.fill("Table", "size", "72 x 48")
+    hand.press("Formation, blue")
+    hand.click((15.24, 7.62))  # which is (24, 12) in inches
+    hand.type("escape")
+    hand.press("Open terrain")
+    hand.click((20, 20), (24, 20), (24, 25))
+    hand.click((24, 25), double=True)
+    hand.type("escape")
+    return hand.editor.now.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "text"),
+    [("Table", "rules", "wheel"), ("Rules", "motion", "pivot"), ("Table", "ud mm", "1 in")],
+)
+def test_a_ud_becomes_an_inch_and_nothing_moves(edit, form, name, text):
+    hand = edit(gm.Table((20, 14)))
+    before = traced(hand)
+    hand.fill(form, name, text)
+    table, after = hand.editor.now, hand.editor.now.to_dict()
+
+    assert (table.ud_mm, hand.fields("Table")["ud mm"]) == (25.4, "25.4 mm")
+    assert (before["table"], before["formation"][0]["at"]) == ([72, 48], [24, 12])
+    assert [after[key] for key in ("table", "terrain")] == [before["table"], before["terrain"]]
+    assert after["formation"][0]["at"] == [24, 12]
+    assert table["Formation"].width == pytest.approx(120 / 25.4)
+
+
+def test_what_a_hand_places_is_saved_in_round_figures_of_the_tables_unit(edit):
+    hand = edit(gm.Table((20, 14)))
+    traced(hand)
+    hand.drag((23, 21), (23.123, 21.456))
+    hand.type("left", "up")
+    hand.drag((15.24, 7.2), (11.111, 9.999))
+    hand.type("right", "right", "right")
+
+    assert not re.search(r"\.\d{3}", str(hand.editor.now.to_dict()))
+
+
+def test_every_length_shows_its_unit_and_takes_one(hand):
+    assert (hand.fields("Table")["size"], hand.fields("Rules")["enemy gap"]) == (
+        "20 UD, 14 UD",
+        "1 UD",
+    )
+    hand.fill("Table", "unit", "in")
+    hand.click(SPEARS)
+    for name, text in {"move": "20 cm", "base": "1 1/2 x 1", "at": "20, 10 cm"}.items():
+        hand.fill("Properties", name, text)
+    spears = hand.editor.now["Spears"]
+    assert (*spears.base, *spears.at) == pytest.approx((38.1 / 40, 25.4 / 40, 5, 2.5))
+    hand.fill("Properties", "move", "5 in")
+
+    assert (hand.fields("Properties")["move"], "whole number" in hand.notice) == ("5 UD", True)
+
+
+def test_the_arrows_nudge(hand):
+    hand.click(SPEARS)
+    hand.type("left", "up", "up")
+
+    assert hand.editor.now["Spears"].at == (9.9, 5.2)
+
+
+def test_a_placement_that_is_refused_can_be_tried_again(hand):
+    hand.press("Formation, red")
+    hand.click((10, 5), (5, 5))
+
+    assert hand.editor.now["Formation"].at == (5, 5)

@@ -1,4 +1,8 @@
-"""What a tool and the page say to each other. Points are those of the game's own plot."""
+"""What a tool and the page say to each other. Points are those of the game's own plot.
+
+Our own words are Messages, and a user's names are plain text. The page tells the two apart, so a
+piece may be named like any button.
+"""
 
 from __future__ import annotations
 
@@ -22,12 +26,13 @@ Marker = Callable[[Canvas, str], object]
 class Grip:
     """Something that can be pointed at and dragged, on the piece `name`.
 
-    A "piece" is taken by its `area`. A "turn" handle, a "corner" and the middle of an "edge" are
-    taken `at` a point, and `part` counts them. The "ground" is everywhere. While it is dragged,
-    the page carries its `outline` along, or turns that about the `pivot`.
+    A "piece" is taken by its `area`, and so is a "choice", which can only be clicked. A "corner"
+    and the middle of an "edge" are taken `at` a point, and a "turn" handle stands just beyond that
+    point. The "ground" is everywhere. `part` tells one piece's grips apart. During a drag, the page
+    carries the `outline` along, or turns it about the `pivot`.
     """
 
-    kind: Literal["piece", "turn", "corner", "edge", "ground"]
+    kind: Literal["piece", "choice", "turn", "corner", "edge", "ground"]
     name: str = ""
     part: int = 0
     area: BaseGeometry | None = None
@@ -38,11 +43,16 @@ class Grip:
 
 @dataclass(frozen=True)
 class Pointer:
-    """Where the mouse or a finger is, and the grip that it is `on`."""
+    """Where the mouse or a finger is, and the grip that it is `on`.
+
+    A click may be made with the `shift` key, or be the second of a `double` click.
+    """
 
     at: Point
     on: Grip | None = None
     touch: bool = False
+    shift: bool = False
+    double: bool = False
 
     @property
     def piece(self) -> str | None:
@@ -62,8 +72,11 @@ class Drag:
 
 @dataclass(frozen=True)
 class Feedback:
-    """`words`, green if `legal` and red if not, what to `mark` in that colour, and a `hint` of
-    what to do next. `twist` is by how many degrees the keys have turned a dragged piece."""
+    """What the player is shown: `words`, a `mark` on the board, and a `hint` of what to do next.
+
+    They are green if `legal`, and red if not. `twist` is by how many degrees the keys have turned
+    a dragged piece.
+    """
 
     words: str
     legal: bool | None = None
@@ -74,7 +87,7 @@ class Feedback:
 
 @dataclass(frozen=True)
 class Scene:
-    """The picture under the sketches. It is painted anew only when what it is `of` changes.
+    """The picture under the feedback. It is painted anew only when what it is `of` changes.
 
     `layers` are drawn in place of the usual ones, as by `plot(show=)`.
     """
@@ -88,7 +101,8 @@ class Scene:
 class Command:
     """A button, and the `keys` that press it. A switch is `on` or not; a `leading` one stands out.
 
-    Its `label` is unique within its `group`.
+    Its `label` is unique within its `group`. One that is `guarded` ignores a quick second press,
+    which would act on something that the player has not yet seen.
     """
 
     group: str
@@ -98,7 +112,8 @@ class Command:
     enabled: bool = True
     on: bool | None = None
     leading: bool = False
-    place: Literal["side", "bar", "offer"] = "side"
+    place: Literal["side", "bar", "question"] = "side"
+    guarded: bool = False
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ from geomove.core.text import trimmed
 # Given some fields' new values by name, it changes them.
 Change = Callable[..., str | None]
 
+_UNIT = re.compile(r"[^\d¼½¾.,][^\d¼½¾]*$")  # whatever follows the last figure
+
 
 @dataclass(frozen=True)
 class Lengths:
@@ -69,18 +71,12 @@ def read_typed(text: str, types: Collection[object], unit: str = "") -> object:
 
     >>> read_typed("3, 1d6", [tuple]), read_typed("2,5", [float], "cm"), read_typed("7", [str])
     ([3, '1d6'], '2.5 cm', '7')
+    >>> read_typed("72 x 48", [tuple], "in"), read_typed("1 1/2, 20 mm", [tuple], "in")
+    (['72.0 in', '48.0 in'], ['1 1/2 mm', '20 mm'])
     """
     text = text.strip()
     if not text:
-        return (
-            None
-            if NoneType in types
-            else {}
-            if _holds_mapping(types)
-            else ()
-            if tuple in types
-            else ""
-        )
+        return _nothing(types)
     if bool in types and text in ("true", "false"):
         return text == "true"
     if _holds_mapping(types):
@@ -88,17 +84,34 @@ def read_typed(text: str, types: Collection[object], unit: str = "") -> object:
             return tomllib.loads(f"table = {{{text}}}")["table"]
         except (tomllib.TOMLDecodeError, RecursionError):
             raise BadArgument('Type keys and values, such as: land = 1, kind = "elite"') from None
-    items = re.split(";" if ";" in text else ",", text.strip("()[]"))
-    if tuple in types and len(items) > 1:
-        return [_number_or_text(item.strip(), unit) for item in items]
+    if tuple in types and len(items := _items(text, bool(unit))) > 1:
+        # A unit at the end serves for all, as in "40 x 20 mm".
+        typed = _UNIT.search(items[-1]) if unit else None
+        return [_number_or_text(item, typed[0].strip() if typed else unit) for item in items]
     return text if str in types else _number_or_text(text, unit)
+
+
+def _nothing(types: Collection[object]) -> object:
+    """What an empty box stands for."""
+    if NoneType in types:
+        return None
+    if _holds_mapping(types):
+        return {}
+    return () if tuple in types else ""
+
+
+def _items(text: str, are_lengths: bool) -> list[str]:
+    """Commas part the items only where nothing else does, since they may be decimal marks."""
+    marks = [*["[xX×*]"] * are_lengths, ";"]
+    mark = next((mark for mark in marks if re.search(mark, text)), ",")
+    return [item.strip() for item in re.split(mark, text.strip("()[]"))]
 
 
 def _number_or_text(text: str, unit: str) -> object:
     try:
         number = parse_number(text)
     except ValueError:
-        return text
+        return f"{text} {unit}" if unit and text and not _UNIT.search(text) else text
     return f"{number!r} {unit}" if unit else int(number) if number.is_integer() else number
 
 

@@ -1,4 +1,4 @@
-"""Sketches that every game can use."""
+"""Marks on the board that every game can use."""
 
 from __future__ import annotations
 
@@ -29,6 +29,11 @@ def trail(points: Sequence[Point]) -> Marker:
         canvas.ax.plot(x, y, "o-", color=colour, lw=2, ms=4, zorder=ON_TOP)
 
     return mark
+
+
+def as_legal(marker: Marker) -> Marker:
+    """In the colour of a legal move, whatever the verdict that it is shown with."""
+    return lambda canvas, _colour: marker(canvas, canvas.look.legal)
 
 
 def together(*markers: Marker | None) -> Marker:

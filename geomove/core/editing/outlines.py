@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import shapely
 
 from geomove.core.editing.controls import Drag, Grip
 from geomove.core.fields import Point
 
+# Rounds a point that is to be a corner of a ring.
+Tidy = Callable[[Point, Sequence[Point]], Point]
+
 _MOST_CORNERS = 200  # past which handles would hide the outline
+_MERGING = 1 / 8  # of its edge: how near its neighbour a corner is dropped to take it out
 
 
 def corner_grips(name: str, ring: Sequence[Point]) -> Iterator[Grip]:
@@ -23,20 +27,20 @@ def corner_grips(name: str, ring: Sequence[Point]) -> Iterator[Grip]:
         yield Grip("corner", name, part, at=corner)
 
 
-def reshaped(ring: Sequence[Point], drag: Drag) -> list[Point]:
+def reshaped(ring: Sequence[Point], drag: Drag, tidy: Tidy) -> list[Point]:
     """The ring with a handle dragged. A corner that is dropped on the next one is taken out.
 
     >>> square = [(0, 0), (4, 0), (4, 4), (0, 4)]
-    >>> reshaped(square, Drag(Grip("corner", part=1, at=(4, 0)), (4, 0), (4, 3.9)))
+    >>> reshaped(square, Drag(Grip("corner", part=1, at=(4, 0)), (4, 0), (4, 3.9)), tidied)
     [(0, 0), (4, 4), (0, 4)]
     """
     corners, part, at = list(ring), drag.grip.part, drag.grip.at or drag.start
-    moved = tidied((at[0] + drag.shift[0], at[1] + drag.shift[1]), ring)
+    moved = tidy((at[0] + drag.shift[0], at[1] + drag.shift[1]), ring)
     if drag.grip.kind == "edge":
         return [*corners[: part + 1], moved, *corners[part + 1 :]]
     neighbours = corners[part - 1], corners[(part + 1) % len(corners)]
     merges = len(corners) > 3 and any(
-        math.dist(moved, n) < math.dist(at, n) / 8 for n in neighbours
+        math.dist(moved, n) < _MERGING * math.dist(at, n) for n in neighbours
     )
     corners[part : part + 1] = [] if merges else [moved]
     return corners
@@ -52,5 +56,6 @@ def tidied(point: Point, ring: Sequence[Point]) -> Point:
 
 
 def _places(ring: Sequence[Point]) -> int:
+    """Enough decimal places for three figures of the ring's size."""
     left, bottom, right, top = shapely.MultiPoint(ring).bounds
     return max(2 - math.floor(math.log10(max(right - left, top - bottom) or 1)), 0)

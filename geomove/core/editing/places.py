@@ -15,14 +15,18 @@ from geomove.core.editing import marks
 from geomove.core.editing.controls import Command, Drag, Feedback, Grip, Pointer, Scene
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.setting_up import Changes, SetUpTool, next_of
-from geomove.core.editing.tool import Tool
+from geomove.core.editing.tool import PLAY, SHOW, Tool
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point
 from geomove.core.results import Plan
 from geomove.core.state import BaseState
+from geomove.core.words import Message
 
 S = TypeVar("S", bound=BaseState[Any])
 Place = Hashable
+
+TOKEN_RADIUS = 0.46  # of a square, so that the rings round neighbours stay apart
+_MOST_SHARING = 12  # pieces in one place that each get a button
 
 
 class OnPlaces(Tool[S]):
@@ -85,6 +89,10 @@ class PlaceTool(OnPlaces[S]):
     def carry_out(self, plan: Plan) -> str:
         return self.history.play(plan)
 
+    def hint_for_many_moves(self, name: str) -> str:
+        """What `carry_out` does with a plan of several moves."""
+        return Message("Enter, or Play, makes them all.")
+
     def hide_overlays(self) -> None:
         self.shows_reach = False
 
@@ -101,27 +109,28 @@ class PlaceTool(OnPlaces[S]):
 
     def prompt(self) -> Feedback:
         if self.name is None:
-            return Feedback("Click a piece to see its reach, or drag it to where it should go.")
+            words = Message("Click a piece to see its reach, or drag it to where it should go.")
+            return Feedback(words)
         if self.goal is not None:
-            return self._feedback(self.name, self.goal, "Click there again, or press Play.")
-        place = self.state[self.name].at
-        hint = "Click again for the next piece there." * (len(self.pieces_on(place)) > 1)
-        words = f"Click where {self.name} should go."
+            hint: str = Message("Click there again, or press Play.")
+            return self._feedback(self.name, self.goal, hint)
+        is_shared = len(self.pieces_on(self.state[self.name].at)) > 1
+        hint = Message("Click again for the next piece there.") if is_shared else ""
+        words = Message("Click where {name} should go.", name=self.name)
         return Feedback(words, None, marks.outlined(self.outline(self.name)), hint)
 
     def commands(self) -> list[Command]:
-        show = Command(
-            "Show", "Reach", self._switch_reach, ("v",), on=self.shows_reach, place="bar"
-        )
+        reach = Message("Reach")
+        show = Command(SHOW, reach, self._switch_reach, ("v",), on=self.shows_reach, place="bar")
         if self.name is None:
             return [show]
-        sharing = self.pieces_on(self.state[self.name].at)
+        sharing, here = self.pieces_on(self.state[self.name].at), Message("In this place")
         return [
             show,
-            Command(self.name, "Play", self._go, ("enter",), leading=self.goal is not None),
+            Command(self.name, PLAY, self._go, ("enter",), leading=self.goal is not None),
             *(
-                Command("In this place", name, partial(self.choose, name), on=name == self.name)
-                for name in sharing[: 12 * (len(sharing) > 1)]
+                Command(here, name, partial(self.choose, name), on=name == self.name)
+                for name in (sharing[:_MOST_SHARING] if len(sharing) > 1 else ())
             ),
         ]
 
@@ -133,13 +142,13 @@ class PlaceTool(OnPlaces[S]):
         place = self.locate(pointer.at)
         if not self.wants_hover or place is None or self.name in self.pieces_on(place):
             return None
-        return self._feedback(self.name or "", place, "Click to play it.")
+        return self._feedback(self.name or "", place, Message("Click to play it."))
 
     def drag(self, drag: Drag) -> Feedback | None:
         name, place = drag.grip.name, self.locate(drag.end)
         if place is None or place == self.state[name].at:
-            return Feedback(f"Let go to leave {name} where it is.")
-        return self._feedback(name, place, "Let go to look at the move.")
+            return Feedback(Message("Let go to leave {name} where it is.", name=name))
+        return self._feedback(name, place, Message("Let go to look at the move."))
 
     def click(self, pointer: Pointer) -> str | None:
         place = self.locate(pointer.at)
@@ -177,7 +186,9 @@ class PlaceTool(OnPlaces[S]):
             self.deselect()
             self.name = name
         reason = getattr(self.reach(name), "reason", "") if name else ""
-        return f"{name} cannot move: {reason}." if reason else None
+        return (
+            Message("{name} cannot move: {reason}.", name=name, reason=reason) if reason else None
+        )
 
     def _feedback(self, name: str, place: Place, hint: str) -> Feedback:
         plan = self.route(name, place)
@@ -188,7 +199,8 @@ class PlaceTool(OnPlaces[S]):
         if not plan.found:
             return Feedback(str(plan), False, mark)
         if len(plan.actions) > 1:
-            return Feedback(f"Too far for one move: {plan}", False, mark, "Enter plays them all.")
+            words = Message("Too far for one move: {plan}", plan=str(plan))
+            return Feedback(words, False, mark, self.hint_for_many_moves(name))
         return Feedback(str(plan.verdict or plan), True, mark, hint)
 
     def _go(self) -> str:
@@ -197,12 +209,12 @@ class PlaceTool(OnPlaces[S]):
         if place is None and self.pointer is not None:
             place = self.locate(self.pointer.at)
         if self.name is None or place is None:
-            raise BadArgument(f"Click where {self.name} should go first.")
+            raise BadArgument(Message("Click where {name} should go.", name=self.name))
         plan = self.route(self.name, place)
         if not plan.found:
-            raise BadArgument(f"Not played: {plan.reason}.")
+            raise BadArgument(Message("Not played: {why}.", why=plan.reason))
         if not plan.actions:
-            raise BadArgument(f"{self.name} is already there.")
+            raise BadArgument(Message("{name} is already there.", name=self.name))
         return self.carry_out(plan)
 
     def _switch_reach(self) -> None:
@@ -227,7 +239,7 @@ class PlaceSetUp(OnPlaces[S], SetUpTool[S]):
 
     def place_at(self, point: Point) -> Any:
         if (place := self.locate(point)) is None:
-            raise BadArgument("No piece can stand there.")
+            raise BadArgument(Message("No piece can stand there."))
         return place
 
 

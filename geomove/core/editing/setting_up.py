@@ -18,13 +18,16 @@ from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, 
 from geomove.core.editing.forms import Lengths, fields_of
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.tool import ClickAction, Tool
-from geomove.core.errors import BadArgument, ScenarioError
+from geomove.core.errors import ScenarioError
 from geomove.core.fields import Point
 from geomove.core.state import BaseState
+from geomove.core.words import Message
 
 S = TypeVar("S", bound=BaseState[Any])
 T = TypeVar("T")
 Changes = dict[str, object]
+
+NEXT_SIDE = Message("Next side")
 
 
 class SetUpTool(Tool[S]):
@@ -67,6 +70,10 @@ class SetUpTool(Tool[S]):
     def lengths(self) -> Lengths | None:
         return None
 
+    def tidied(self, point: Point, ring: Sequence[Point]) -> Point:
+        """A corner that a hand has placed, in figures that are fit to save."""
+        return outlines.tidied(point, ring)
+
     def grips(self) -> list[Grip]:
         if self._enclose:
             return [Grip("corner", at=corner) for corner in self.corners[:1]]
@@ -80,45 +87,45 @@ class SetUpTool(Tool[S]):
 
     def prompt(self) -> Feedback:
         if self._enclose:
-            words = "Click each corner in turn, and then the first again."
+            words = Message("Click each corner in turn. Double-click the last, or click the first.")
             return Feedback(words, mark=marks.trail(self.corners) if self.corners else None)
         if self.name is None:
-            return Feedback("Add a piece, drag one, or click one to change it.")
+            return Feedback(Message("Add a piece, drag one, or click one to change it."))
         piece = self.state[self.name]
-        hint = "Drag a corner to reshape it." if getattr(piece, "outline", None) else ""
-        return Feedback(f"{self.name} is chosen.", None, marks.outlined(self.shape_of(piece)), hint)
+        hint = Message("Drag a corner to reshape it.") if getattr(piece, "outline", None) else ""
+        words = Message("{name} is chosen.", name=self.name)
+        return Feedback(words, None, marks.outlined(self.shape_of(piece)), hint)
 
     def commands(self) -> list[Command]:
         if self._enclose:
+            outline, corners = partial(Command, Message("Outline")), len(self.corners)
             return [
-                Command(
-                    "Outline",
-                    "Finish",
-                    self._finish,
-                    ("enter",),
-                    len(self.corners) > 2,
-                    leading=True,
-                ),
-                Command(
-                    "Outline", "Take a corner back", self._back, ("backspace",), bool(self.corners)
-                ),
+                outline(Message("Finish"), self._finish, ("enter",), corners > 2, leading=True),
+                outline(Message("Take a corner back"), self._back, ("backspace",), corners > 0),
             ]
         if self.name is None:
             return self.palette()
         name, remove = self.name, partial(self.history.set_up, "remove", self.name)
-        copy = ClickAction("Copy", "Click where the copy should go.", partial(self._copy, name))
+        prompt = Message("Click where the copy should go.")
+        copy = ClickAction(Message("Copy"), prompt, partial(self._copy, name))
         return [
             self.click_command(name, copy, "a"),
-            Command(name, "Remove", remove, ("delete", "backspace")),
+            Command(name, Message("Remove"), remove, ("delete", "backspace")),
             *self.piece_commands(self.state[name]),
         ]
 
     def forms(self) -> list[Form]:
         if self.name is not None:
-            return [Form("Properties", self._fields(self.state[self.name], self.change))]
+            return [Form(Message("Properties"), self.piece_fields(self.state[self.name]))]
         state: Any = self.state
-        rules = self._fields(state.rules, partial(self.history.set_up, "with_rules"))
-        return [*self.ground_forms(), Form("Rules", rules, folded=True)]
+        rules = self._fields(state.rules, self.change_rules)
+        return [*self.ground_forms(), Form(Message("Rules"), rules, folded=True)]
+
+    def piece_fields(self, piece: Any) -> list[Field]:
+        return self._fields(piece, self.change)
+
+    def change_rules(self, **changes: Any) -> str:
+        return self.history.set_up("with_rules", **changes)
 
     @property
     def wants_hover(self) -> bool:
@@ -140,12 +147,12 @@ class SetUpTool(Tool[S]):
             self.state.replace(name, **changes)
         except ScenarioError as error:
             return Feedback(problem(error), False, mark)
-        return Feedback(f"Let go to put {name} here.", True, mark)
+        return Feedback(Message("Let go to put {name} here.", name=name), True, mark)
 
     def click(self, pointer: Pointer) -> str | None:
         if not self._enclose:
             self.name = self.chosen_by(pointer)
-        elif pointer.on is None:
+        elif pointer.on is None and not (pointer.double and self.corners):
             self.corners.append(pointer.at)
         elif len(self.corners) > 2:
             return self._finish()
@@ -180,10 +187,9 @@ class SetUpTool(Tool[S]):
 
     def adding(self, label: str, make: Callable[[Point], Checked], *keys: str) -> Command:
         """The palette's button for a piece that one click places."""
-        aim = ClickAction(
-            label, "Click where it should go.", lambda pointer: self._add(make(pointer.at))
-        )
-        return self.click_command("Add", aim, *keys)
+        prompt = Message("Click where it should go.")
+        action = ClickAction(label, prompt, lambda pointer: self._add(make(pointer.at)))
+        return self.click_command(Message("Add"), action, *keys)
 
     def drawing(self, label: str, enclose: Callable[[list[Point]], Checked]) -> Command:
         """The palette's button for a piece that is drawn by its corners."""
@@ -192,14 +198,16 @@ class SetUpTool(Tool[S]):
             self.deselect()
             self._enclose = enclose
 
-        return Command("Add", label, begin)
+        return Command(Message("Add"), label, begin)
 
     def _fields(self, thing: Checked, change: Callable[..., str | None]) -> list[Field]:
         return list(fields_of(thing, change, self.UNTYPED, self.lengths))
 
     def _changes(self, drag: Drag) -> Changes:
         if drag.grip.kind in ("corner", "edge"):
-            return {"outline": outlines.reshaped(self.state[drag.grip.name].outline, drag)}
+            return {
+                "outline": outlines.reshaped(self.state[drag.grip.name].outline, drag, self.tidied)
+            }
         return self.dragged_to(drag)
 
     def _copy(self, name: str, pointer: Pointer) -> str:
@@ -213,9 +221,8 @@ class SetUpTool(Tool[S]):
         return told
 
     def _finish(self) -> str:
-        if self._enclose is None or len(self.corners) < 3:
-            raise BadArgument("An outline needs three corners.")
-        return self._add(self._enclose([outlines.tidied(at, self.corners) for at in self.corners]))
+        assert self._enclose is not None
+        return self._add(self._enclose([self.tidied(at, self.corners) for at in self.corners]))
 
     def _back(self) -> None:
         self.corners.pop()
@@ -247,4 +254,5 @@ def next_side(sides: Collection[str], side: str) -> str:
 def problem(error: ScenarioError) -> str:
     """What is wrong with a position. Advice on `at` is for mending a file, so it is left out."""
     fault = error.faults[0]
-    return f"Not possible: {dataclasses.replace(fault, fix='') if fault.field == 'at' else fault}"
+    why = dataclasses.replace(fault, fix="") if fault.field == "at" else fault
+    return Message("Not possible: {why}", why=str(why))

@@ -11,15 +11,20 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from geomove.core.drawable import Drawable, paint
 from geomove.core.editing.controls import Act, Command, Drag, Feedback, Form, Grip, Pointer, Scene
-from geomove.core.editing.history import EditHistory, LogEntry
-from geomove.core.record import Game, Match, record_of
+from geomove.core.editing.history import EditHistory, MatchTools
+from geomove.core.record import Game, record_of
+from geomove.core.words import Message
 
 S = TypeVar("S", bound=Drawable)
+
+# Words that several games use.
+SHOW = Message.within("a group of buttons", "Show")
+PLAY = Message.within("a button", "Play")
 
 
 @dataclass(frozen=True)
 class ClickAction:
-    """A command that waits to be told where. A `lasting` one takes any number of clicks."""
+    """A command that needs a place on the board. A `lasting` one takes any number of clicks."""
 
     label: str
     prompt: str
@@ -30,6 +35,7 @@ class ClickAction:
 class Tool(ABC, Generic[S]):
     """One way of using the pointer, such as playing or setting up. `name` is the chosen piece.
 
+    `armed` waits for the next click. `settings` are kept with the game, such as who plays a side.
     While a key is handled, `pointer` and `dragged` say what the mouse is doing. A method that
     changes something may return words to tell the player, or raise a GeomoveError.
     """
@@ -40,6 +46,7 @@ class Tool(ABC, Generic[S]):
         self.armed: ClickAction | None = None
         self.pointer: Pointer | None = None
         self.dragged: Drag | None = None
+        self.settings: dict[str, str] = {}
 
     @property
     def state(self) -> S:
@@ -50,7 +57,7 @@ class Tool(ABC, Generic[S]):
 
     @property
     def label_room(self) -> float:
-        """The length of the plot that needs room for a word or two, such as a square's side."""
+        """A length of the plot that must be drawn wide enough for a word, such as a square."""
         return 1.0
 
     def scene(self) -> Scene:
@@ -103,7 +110,7 @@ class Tool(ABC, Generic[S]):
         self.name = self.armed = None
 
     def position_changed(self) -> None:
-        """The position has changed."""
+        """A play was made or undone."""
         self.deselect()
 
     def hide_overlays(self) -> None:
@@ -113,30 +120,25 @@ class Tool(ABC, Generic[S]):
         """What to do by itself after a pause, such as a bot's go."""
         return None
 
-    def click_command(self, group: str, aim: ClickAction, *keys: str) -> Command:
+    def click_command(self, group: str, action: ClickAction, *keys: str) -> Command:
         """A command whose key acts at the pointer, and whose button waits for a click."""
-        waiting = self.armed is not None and self.armed.label == aim.label
+        waiting = self.armed is not None and self.armed.label == action.label
 
         def act() -> str | None:
             if self.pointer is not None:
-                return aim.act(self.pointer)
-            self.armed = None if waiting else aim
+                return action.act(self.pointer)
+            self.armed = None if waiting else action
             return None
 
-        return Command(group, aim.label, act, keys, on=waiting)
+        return Command(group, action.label, act, keys, on=waiting)
 
 
 class Tools(NamedTuple):
-    """What a game's `editor` module offers as `TOOLS`.
-
-    The last two are for a game that has a Match. `last_go` gives the log's entry for its last
-    act. `revived(loaded, opened)` gives one from a file whatever code the other was given.
-    """
+    """What a game's `editor` module offers as `TOOLS`."""
 
     play: Callable[[EditHistory], Tool[Any]]
     set_up: Callable[[EditHistory], Tool[Any]]
-    last_go: Callable[[Any], LogEntry] | None = None
-    revived: Callable[[Any, Any], Match] | None = None
+    match: MatchTools | None = None
 
 
 def tools_for(game: Game) -> Tools:

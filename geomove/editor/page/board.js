@@ -4,6 +4,7 @@ import { Camera } from "./camera.js";
 import { div, svg } from "./dom.js";
 import { show } from "./drawing.js";
 import { Grips } from "./grips.js";
+import { worded } from "./words.js";
 
 export class Board {
   camera = new Camera(() => this.#place());
@@ -16,7 +17,10 @@ export class Board {
   #marks = svg("g", { class: "marks" });
   #preview = svg("g", { class: "preview" });
   #world = svg("g", { class: "world" });
-  element = div("board", svg("svg", { role: "img", "aria-label": "The board" }, this.#world));
+  element = div(
+    "board",
+    worded(svg("svg", { role: "img" }, this.#world), { ariaLabel: "The board" }),
+  );
 
   constructor() {
     const { ghost, handles } = this.grips;

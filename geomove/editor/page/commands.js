@@ -3,36 +3,41 @@
 import { div, html, match } from "./dom.js";
 import { hintOf } from "./keys.js";
 
-export function showCommands(parent, commands, connection) {
+/** `press` is called with the command whose button is clicked. */
+export function showCommands(parent, commands, press) {
   const groups = new Map();
   for (const command of commands) {
-    groups.set(command.group, [...(groups.get(command.group) ?? []), command]);
+    groups.set(command.group_id, [...(groups.get(command.group_id) ?? []), command]);
   }
   match(
     parent,
     [...groups],
-    ([name]) => name,
-    ([name]) => div("group", html("h3", {}, name), div("buttons")),
-    (group, [, members]) =>
+    ([id]) => id,
+    () => div("group", html("h3"), div("buttons")),
+    (group, [, members]) => {
+      group.firstChild.textContent = members[0].group;
       match(
         group.lastChild,
         members,
-        ({ label }) => label,
-        (one) => make(one, connection),
+        ({ id }) => id,
+        (command) => make(command, press),
         update,
-      ),
+      );
+    },
   );
 }
 
-function make({ group, label }, connection) {
-  const onclick = () => connection.act({ do: "command", group, label });
-  return html("button", { type: "button", ariaLabel: label, onclick }, label, html("kbd"));
+function make(command, press) {
+  const onclick = () => press(command);
+  return html("button", { type: "button", onclick }, html("span"), html("kbd"));
 }
 
 function update(button, { label, keys, enabled, on, leading }) {
+  const hint = keys.length ? hintOf(keys[0]) : "";
+  button.firstChild.textContent = button.ariaLabel = label;
+  button.lastChild.textContent = hint === label ? "" : hint;
   button.disabled = !enabled;
   button.ariaPressed = on;
   button.classList.toggle("leading", leading);
-  button.title = keys.join(" or ");
-  button.lastChild.textContent = keys.length && keys[0] !== label ? hintOf(keys[0]) : "";
+  button.title = keys.map(hintOf).join(" / ");
 }

@@ -1,5 +1,7 @@
 // Requests to Python and its replies. Each request gets one reply, in order.
 
+import { say } from "./words.js";
+
 const SLOW = 200; // milliseconds before a wait is shown
 const SILENT = 8000; // and before it needs explaining
 
@@ -8,7 +10,7 @@ export class Connection {
   #hear;
   #page = Math.random().toString(36).slice(2);
   #count = 0;
-  #acts = new Set(); // the numbers of the acts that await their reply
+  #acts = new Map(); // the requests that await their reply, by number
   #asked = null; // the number of the one preview on its way
   #next = null; // the preview to ask for after it
   #stale = 0; // previews up to this number are of no more use
@@ -24,7 +26,7 @@ export class Connection {
   act(request) {
     this.#forgetPreviews();
     if (request.do !== "drop") this.#hear.preview(null);
-    this.#acts.add(this.#post(request));
+    this.#acts.set(this.#post(request), request);
     if (this.#acts.size === 1) this.#watch();
   }
 
@@ -39,8 +41,12 @@ export class Connection {
     this.#hear.preview(null);
   }
 
+  get acting() {
+    return this.#acts.size > 0;
+  }
+
   get idle() {
-    return this.#acts.size === 0 && this.#asked === null;
+    return !this.acting && this.#asked === null;
   }
 
   receive(reply) {
@@ -51,10 +57,11 @@ export class Connection {
       return;
     }
     if (reply.view) {
+      const request = this.#acts.get(number);
       this.#acts.delete(number);
       this.#watch();
       this.#hear.preview(null);
-      this.#hear.view(reply.view);
+      this.#hear.view(reply.view, request);
     }
     if (number !== null && number === this.#asked) {
       if (number > this.#stale) this.#hear.preview(reply.preview ?? null);
@@ -86,8 +93,8 @@ export class Connection {
     const silent =
       "Python is busy, or has stopped. If it has, open the editor again: the game is kept.";
     this.#timers.push(
-      setTimeout(() => this.#hear.waiting("Working…"), SLOW),
-      setTimeout(() => this.#hear.waiting(silent), SILENT),
+      setTimeout(() => this.#hear.waiting(say("Working…")), SLOW),
+      setTimeout(() => this.#hear.waiting(say(silent)), SILENT),
     );
   }
 }

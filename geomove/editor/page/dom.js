@@ -1,5 +1,7 @@
 // Making elements. Words only ever enter the page as text, never as markup.
 
+import { worded } from "./words.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 /** An HTML element, with `properties` set on it and `children` (elements or text) inside. */
@@ -13,8 +15,14 @@ export function div(className, ...children) {
   return html("div", { className }, ...children);
 }
 
-export function button(label, title, onclick) {
-  return html("button", { type: "button", title, ariaLabel: title, onclick }, label);
+/** One of the page's own buttons. */
+export function button(label, onclick, title = label) {
+  const words = { textContent: label, title, ariaLabel: title };
+  return worded(html("button", { type: "button", onclick }), words);
+}
+
+export function heading(words) {
+  return worded(html("h3"), { textContent: words });
 }
 
 export function svg(tag, attributes = {}, ...children) {

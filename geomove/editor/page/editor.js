@@ -13,10 +13,14 @@ import { nameOf } from "./keys.js";
 import { Log } from "./log.js";
 import { Photo } from "./photo.js";
 import { Verdict } from "./verdict.js";
+import { say, setWords } from "./words.js";
 
 const ZOOM_STEP = 1.5;
-const PAUSE = 500; // milliseconds for which a bot's move is shown before the next
+const PAUSE = 800; // milliseconds for which a bot's move is shown before the next
 const SETTLED = 200; // and for which a new size must hold before the board is drawn for it
+const DOUBLE_PRESS = 500; // and within which a second press of a guarded command is a slip
+// The keys that a drop-down, a tick box or a slider needs for itself.
+const OWN_KEYS = /^(left|right|up|down|home|end|page(up|down)| |(shift\+)?(tab|shift)|alt|f\d+)$/;
 
 /** Build the editor in `host`. It calls `send` with each request, and must `receive` the replies. */
 export function mount(host, style, send) {
@@ -36,13 +40,15 @@ class Editor {
   #forms = div("forms");
   #notice = div("notice");
   #waiting = div("waiting");
-  #offer = div("banner offer", html("span"), div("choices"));
+  #questions = div("banner questions");
   #legend = div("legend");
   #connection;
   #gestures;
   #log;
   #photo;
-  #keys = new Set();
+  #byKey = new Map();
+  #lastGuarded = -Infinity;
+  #byKeyboard = false; // whether the last input was a key
   #room = null;
   #timers = {};
   #resizing = new ResizeObserver(() => this.#resized());
@@ -51,12 +57,16 @@ class Editor {
   constructor(send) {
     const post = (request) => {
       this.element.ariaBusy = true;
-      send(request);
+      try {
+        send(request);
+      } catch {
+        this.cutOff(); // as when a notebook's kernel has gone
+      }
     };
     this.#connection = new Connection(post, {
-      view: (view) => this.#update(view),
+      view: (view, request) => this.#update(view, request),
       preview: (feedback) => this.#preview(feedback),
-      waiting: (words) => this.#waiting.replaceChildren(words ?? ""),
+      waiting: (words) => this.#wait(words ?? ""),
     });
     this.#gestures = new Gestures(this.#board, this.#connection);
     this.#log = new Log(this.#connection);
@@ -65,6 +75,10 @@ class Editor {
     this.element.tabIndex = 0;
     this.element.addEventListener("keydown", (event) => this.#key(event));
     this.element.addEventListener("click", (event) => this.#clicked(event));
+    this.element.addEventListener("change", (event) => this.#changed(event));
+    this.element.addEventListener("pointerdown", () => {
+      this.#byKeyboard = false;
+    });
     this.#board.element.addEventListener("pointerdown", () => this.focus(), { capture: true });
     this.#resizing.observe(this.#board.element);
   }
@@ -78,11 +92,13 @@ class Editor {
     this.element.focus({ preventScroll: true });
   }
 
-  cutOff() {
+  /** Python has gone for good, so nothing may look as if it still worked. */
+  cutOff = () => {
     this.close();
+    this.#wait(say("The editor has stopped. Open it again to take the game up."));
     this.element.classList.add("cut-off");
-    this.#waiting.replaceChildren("The editor has stopped. Open it again to take the game up.");
-  }
+    this.element.inert = true;
+  };
 
   close() {
     Object.values(this.#timers).forEach(clearTimeout);
@@ -95,26 +111,29 @@ class Editor {
     const { camera } = this.#board;
     const viewing = div(
       "viewing",
-      button("+", "Zoom in (+)", () => camera.zoomBy(ZOOM_STEP)),
-      button("−", "Zoom out (−)", () => camera.zoomBy(1 / ZOOM_STEP)),
-      button("Fit", "Show the whole board (0)", () => camera.fit()),
-      button("Legend", "Legend", () => this.#legend.toggleAttribute("hidden")),
-      button("Full screen", "Full screen", () =>
+      button("+", () => camera.zoomBy(ZOOM_STEP), "Zoom in (+)"),
+      button("−", () => camera.zoomBy(1 / ZOOM_STEP), "Zoom out (−)"),
+      button("Fit", () => camera.fit(), "Show the whole board (0)"),
+      button("Legend", () => this.#legend.toggleAttribute("hidden")),
+      button("Full screen", () =>
         document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen(),
       ),
     );
-    this.#legend.hidden = this.#offer.hidden = true;
-    const over = [this.#legend, this.#offer, this.#waiting, this.#photo.pinning];
+    this.#legend.hidden = true;
+    const over = [this.#legend, this.#waiting, this.#photo.pinning, this.#questions];
     const controls = div("controls", this.#commands, this.#forms, this.#photo.controls);
     this.element.append(
       this.#bar,
       div("stage", this.#board.element, ...over),
-      div("foot", this.#notice, viewing),
+      this.#notice,
+      viewing,
       div("side", this.#status, this.#verdict.element, controls, this.#log.element),
     );
   }
 
-  #update(view) {
+  /** `request` is what this page asked, if the view answers that. */
+  #update(view, request) {
+    setWords(view.words);
     const at = (place) => view.commands.filter((command) => command.place === place);
     const focused = this.element.matches(":focus-within");
     this.element.classList.toggle("setting-up", view.setting_up);
@@ -122,21 +141,20 @@ class Editor {
     this.#verdict.update(view.prompt);
     this.#status.textContent = view.status;
     this.#tell(view.notice);
-    showCommands(this.#bar, at("bar"), this.#connection);
-    showCommands(this.#commands, at("side"), this.#connection);
-    showCommands(this.#offer.lastChild, at("offer"), this.#connection);
+    const press = (command) => this.#press(command, { do: "command", id: command.id });
+    showCommands(this.#bar, at("bar"), press);
+    showCommands(this.#commands, at("side"), press);
+    showCommands(this.#questions, at("question"), press);
     showForms(this.#forms, view.forms, this.#connection);
-    this.#log.update(view.log);
-    this.#offer.firstChild.textContent = view.offer;
-    this.#offer.hidden = !view.offer;
+    this.#log.update(view.log, request?.do !== "go-on");
     this.#photo.controls.hidden = !view.setting_up;
     this.#photo.refit();
     if (view.scene) this.#legend.replaceChildren(picture(view.scene.legend));
     // Keys would go to the notebook if the control that had them has just been taken away.
     if (focused && !this.element.querySelector(":focus:enabled")) this.focus();
 
-    this.#keys = new Set(view.commands.flatMap((command) => command.keys));
-    this.#gestures.settle(view.wants_hover);
+    this.#byKey = new Map(view.commands.flatMap((one) => one.keys.map((key) => [key, one])));
+    this.#gestures.settle(view.wants_hover, view.setting_up);
     clearTimeout(this.#timers.bot);
     if (view.goes_on)
       this.#timers.bot = setTimeout(() => this.#connection.act({ do: "go-on" }), PAUSE);
@@ -148,8 +166,22 @@ class Editor {
     if (feedback) this.#gestures.twist(feedback.twist);
   }
 
+  #wait(words) {
+    if (!this.element.inert) this.#waiting.textContent = words;
+  }
+
+  #press(command, request) {
+    if (command?.guarded) {
+      const isSlip =
+        this.#connection.acting || performance.now() - this.#lastGuarded < DOUBLE_PRESS;
+      if (isSlip) return;
+      this.#lastGuarded = performance.now();
+    }
+    this.#connection.act(request);
+  }
+
   #tell({ words, legal }) {
-    this.#notice.textContent = this.#notice.title = words;
+    this.#notice.textContent = words;
     this.#notice.dataset.finding = legal === false ? "illegal" : "";
   }
 
@@ -158,21 +190,44 @@ class Editor {
     if (event.detail > 0 && !event.target.closest("label, input, select")) this.focus();
   }
 
+  /** Once the mouse has made a choice, the arrow keys are the board's again. */
+  #changed({ target }) {
+    if (target.type !== "text" && !this.#byKeyboard) this.focus();
+  }
+
   #key(event) {
-    const key = nameOf(event);
-    const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 0 }[key];
-    const isArrow = /(left|right|up|down)$/.test(key);
-    if (event.target.matches("input, select")) {
+    this.#byKeyboard = true;
+    const { target } = event;
+    const named = nameOf(event);
+    // Shift and a letter is just that letter, unless a command has a use for both.
+    const key = this.#byKey.has(named) ? named : named.replace(/^shift\+(?=.$)/, "");
+    if (target.type === "text") {
       if (!["enter", "escape", "ctrl+s"].includes(key)) return;
+      if (key === "escape") target.value = target.defaultValue;
       this.focus(); // which hands in what was typed
       if (key === "ctrl+s") this.#connection.act({ do: "key", key });
-    } else if (event.target.matches("button, summary") && ["enter", " "].includes(key)) return;
-    else if (zoom !== undefined) this.#board.camera.zoomBy(zoom);
-    else if (key === "escape" && this.#gestures.cancel())
+      event.preventDefault();
+    } else if (target.matches("input, select")) {
+      if (OWN_KEYS.test(key)) return;
+      this.focus();
+      this.#boardKey(key, event);
+      event.preventDefault();
+    } else if (!(target.matches("button, summary") && ["enter", " "].includes(key))) {
+      this.#boardKey(key, event);
+    }
+  }
+
+  #boardKey(key, event) {
+    const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 0 }[key];
+    const isArrow = /(left|right|up|down)$/.test(key);
+    if (zoom !== undefined) this.#board.camera.zoomBy(zoom);
+    else if (key === "escape" && this.#gestures.cancel()) {
       this.#connection.act({ do: "cancel-drag" });
-    else if (this.#gestures.dragging ? isArrow : this.#mayTake(key)) {
-      if (isArrow || !event.repeat)
-        this.#connection.act({ do: "key", key, ...this.#gestures.whereabouts });
+    } else if (this.#gestures.dragging ? isArrow : this.#mayTake(key)) {
+      // A key that is held down must not get ahead of Python.
+      if (!event.repeat || (isArrow && !this.#connection.acting)) {
+        this.#press(this.#byKey.get(key), { do: "key", key, ...this.#gestures.whereabouts });
+      }
     } else if (!isArrow && key !== " ") return;
     event.preventDefault();
   }
@@ -180,7 +235,7 @@ class Editor {
   /** While a reply is on its way, the keys that it will bring are not known yet. */
   #mayTake(key) {
     return (
-      this.#keys.has(key) ||
+      this.#byKey.has(key) ||
       (!this.#connection.idle && /^(.|enter|backspace|(shift\+)?(left|right)|up|down)$/.test(key))
     );
   }

@@ -6,42 +6,55 @@ export function showForms(parent, forms, connection) {
   match(
     parent,
     forms,
-    ({ title }) => title,
-    ({ title, folded }) =>
-      html("details", { open: !folded }, html("summary", {}, title), div("fields")),
-    (panel, { title, fields }) =>
+    ({ id }) => id,
+    ({ folded }) => html("details", { open: !folded }, html("summary"), div("fields")),
+    (panel, { title, fields }) => {
+      panel.firstChild.textContent = title;
       match(
         panel.lastChild,
         fields,
-        ({ name, value, choices }) => [name, typeof value, ...choices],
-        (field) =>
-          make(field, (value) =>
-            connection.act({ do: "set", group: title, label: field.name, value }),
-          ),
+        ({ id, value, choices }) => [id, typeof value, ...choices],
+        (field) => make(field, (value) => connection.act({ do: "set", id: field.id, value })),
         update,
-      ),
+      );
+    },
   );
 }
 
-function make({ name, value, choices }, set) {
-  const isFlag = typeof value === "boolean";
-  const box = choices.length
-    ? html("select", {}, ...choices.map((choice) => html("option", { value: choice }, choice)))
-    : html("input", { type: isFlag ? "checkbox" : "text", spellcheck: false, maxLength: 20000 });
-  box.ariaLabel = name;
-  box.addEventListener("input", () => {
-    box.dataset.typing = "yes";
-  });
-  box.addEventListener("change", () => {
-    delete box.dataset.typing;
-    set(isFlag ? String(box.checked) : box.value);
-  });
-  return html("label", {}, html("span", { title: name }, name), box);
+/** Show `value` in a text box, unless the player is typing there. Escape goes back to it. */
+export function fill(box, value) {
+  const isTyping = box.matches(":focus") && box.value !== box.defaultValue;
+  box.defaultValue = value;
+  if (!isTyping) box.value = value;
 }
 
-function update(row, { value, example }) {
-  const box = row.lastChild;
+/** A text box that hands in what was typed when it is left, and only then. */
+export function textBox(maxLength, handIn) {
+  const box = html("input", { type: "text", spellcheck: false, maxLength });
+  box.addEventListener("change", () => {
+    if (box.value === box.defaultValue) return;
+    box.defaultValue = box.value;
+    handIn(box.value);
+  });
+  return box;
+}
+
+function make({ value, choices }, set) {
+  let box = textBox(20000, set);
+  if (choices.length) {
+    const options = choices.map(([value, label]) => html("option", { value }, label));
+    box = html("select", { onchange: () => set(box.value) }, ...options);
+  } else if (typeof value === "boolean") {
+    box = html("input", { type: "checkbox", onchange: () => set(String(box.checked)) });
+  }
+  return html("label", {}, html("span"), box);
+}
+
+function update(row, { name, value, example }) {
+  const [label, box] = row.children;
+  label.textContent = label.title = box.ariaLabel = name;
   box.placeholder = example;
-  if (typeof value === "boolean") box.checked = value;
-  else if (!(box.dataset.typing && box.matches(":focus"))) box.value = value;
+  if (box.type === "text") fill(box, value);
+  else if (box.type === "checkbox") box.checked = value;
+  else if (box.value !== value) box.value = value;
 }

@@ -3,6 +3,10 @@
 // In pixels: how far a click may slip, how near its start a drop cancels, and how far a grip reaches.
 const MOUSE = { slip: 8, home: 12, slop: 3 };
 const FINGER = { slip: 12, home: 18, slop: 12 };
+// In setting up, a few pixels are an inch of a real table, and a slip is easily undone.
+const FINE_MOUSE = { ...MOUSE, slip: 3, home: 0 };
+const FINE_FINGER = { ...FINGER, slip: 7, home: 0 };
+const DOUBLE_CLICK = 400; // milliseconds
 
 export class Gestures {
   #wantsHover = false; // whether Python has something to say of each place under the pointer
@@ -12,6 +16,8 @@ export class Gestures {
   #press = null; // the press that is becoming a click, a drag or a pan
   #over = null; // the last event of a pointer that is over the board
   #twist = 0;
+  #lastClick = null;
+  #fine = false;
 
   constructor(board, connection) {
     this.#board = board;
@@ -37,12 +43,13 @@ export class Gestures {
   /** Where the pointer is, and what it drags, as Python takes them. */
   get whereabouts() {
     if (!this.#over) return {};
-    const pointer = this.#pointer(this.#over);
-    return this.dragging ? { pointer, start: this.#press.pointer } : { pointer };
+    const pointer = this.#pointer(this.#over, true);
+    return this.dragging ? { pointer, start: this.#press.start } : { pointer };
   }
 
   /** Python has answered: its own ghost takes over from the one that was dropped. */
-  settle(wantsHover) {
+  settle(wantsHover, fine) {
+    this.#fine = fine;
     this.#wantsHover = wantsHover;
     if (!this.dragging) {
       this.#twist = 0;
@@ -80,15 +87,24 @@ export class Gestures {
     return Boolean(this.#press?.moved && this.#press.grip);
   }
 
-  #gripAt(event) {
-    const { camera, grips } = this.#board;
-    const at = camera.toBoard(this.#board.pixelOf(event));
-    return grips.at(at, camera.scale, handOf(event).slop);
+  #hand(event) {
+    if (event.pointerType === "touch") return this.#fine ? FINE_FINGER : FINGER;
+    return this.#fine ? FINE_MOUSE : MOUSE;
   }
 
-  #pointer(event) {
-    const at = this.#board.camera.toBoard(this.#board.pixelOf(event));
-    return { at, on: this.#gripAt(event)?.key ?? null, touch: event.pointerType === "touch" };
+  #gripAt(event, click = false) {
+    const { camera, grips } = this.#board;
+    const at = camera.toBoard(this.#board.pixelOf(event));
+    return grips.at(at, camera.scale, this.#hand(event).slop, click);
+  }
+
+  #pointer(event, click = false) {
+    return {
+      at: this.#board.camera.toBoard(this.#board.pixelOf(event)),
+      on: this.#gripAt(event, click)?.key ?? null,
+      touch: event.pointerType === "touch",
+      shift: event.shiftKey,
+    };
   }
 
   #down(event) {
@@ -105,7 +121,13 @@ export class Gestures {
       return;
     }
     const grip = event.button === 0 ? this.#gripAt(event) : undefined;
-    this.#press = { event, grip, pointer: this.#pointer(event), moved: false };
+    this.#press = {
+      event,
+      grip: grip?.kind === "choice" ? undefined : grip,
+      start: this.#pointer(event),
+      click: this.#pointer(event, true), // where it went down, in case the page scrolls
+      moved: false,
+    };
   }
 
   #move(event) {
@@ -116,7 +138,7 @@ export class Gestures {
     else if (!press) {
       this.#board.element.dataset.over = this.#gripAt(event)?.kind ?? "";
       this.#follow();
-    } else if (press.moved || apart(press.event, event) > handOf(event).slip) {
+    } else if (press.moved || apart(press.event, event) > this.#hand(event).slip) {
       const from = press.moved ? last : press.event;
       press.moved = true;
       if (press.grip) {
@@ -137,24 +159,29 @@ export class Gestures {
     if (!press) return;
     if (this.dragging && this.#isDropped(press, event)) {
       this.#press = null;
-      this.#connection.act({ do: "drop", start: press.pointer, pointer: this.#pointer(event) });
+      this.#connection.act({ do: "drop", start: press.start, pointer: this.#pointer(event) });
     } else if (this.cancel()) this.#connection.act({ do: "cancel-drag" });
-    else if (!press.moved && press.event.button === 0) {
-      // Where it went down, in case the page has scrolled under the pointer since.
-      this.#connection.act({ do: "click", pointer: press.pointer });
-    }
+    else if (!press.moved && press.event.button === 0) this.#click(press);
+  }
+
+  #click({ event, click }) {
+    const last = this.#lastClick;
+    const isSoon = last !== null && event.timeStamp - last.timeStamp < DOUBLE_CLICK;
+    const double = isSoon && apart(last, event) <= this.#hand(event).slip;
+    this.#lastClick = event;
+    this.#connection.act({ do: "click", pointer: { ...click, double } });
   }
 
   /** A piece that is let go near its start, or off the stage, is put back. */
   #isDropped(press, event) {
     const { stage } = this.#board;
     const onStage = this.#board.pixelOf(event).every((at, i) => at >= 0 && at <= stage[i]);
-    return onStage && apart(press.event, event) > handOf(event).home;
+    return onStage && apart(press.event, event) > this.#hand(event).home;
   }
 
   #carry() {
-    const { grip, pointer } = this.#press;
-    this.#board.grips.carry(grip, pointer.at, this.#pointer(this.#over).at, this.#twist);
+    const { grip, start } = this.#press;
+    this.#board.grips.carry(grip, start.at, this.#pointer(this.#over).at, this.#twist);
   }
 
   #pinch(last, event) {
@@ -173,10 +200,6 @@ export class Gestures {
     const step = Math.min(Math.max(pixels * (event.ctrlKey ? 0.01 : 0.002), -0.4), 0.4);
     this.#board.camera.zoomBy(Math.exp(-step), this.#board.pixelOf(event));
   }
-}
-
-function handOf(event) {
-  return event.pointerType === "touch" ? FINGER : MOUSE;
 }
 
 /** Measured on the screen, so that a page which scrolls does not count as a hand that moves. */

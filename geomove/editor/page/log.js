@@ -1,23 +1,28 @@
 // The plays so far. A click on one steps to it, and the one stepped to takes a note.
 
-import { div, html, match } from "./dom.js";
+import { div, heading, html, match } from "./dom.js";
+import { fill, textBox } from "./forms.js";
+import { worded } from "./words.js";
+
+const ROUNDING = 2; // pixels by which a list may be off where it was scrolled to
+const NOTE = "A note on this play";
 
 export class Log {
   #list = html("ol");
-  #note = html("input", { type: "text", placeholder: "A note on this play", maxLength: 2000 });
-  element = div("log", html("h3", {}, "Log"), this.#list, this.#note);
+  #note = textBox(2000, (value) => this.#connection.act({ do: "note", index: this.#noted, value }));
+  element = div("log", heading("Log"), this.#list, this.#note);
   #connection;
-  #index = null;
+  #shown = null; // the index of the play that is shown
+  #noted = null; // and of the one that the note is for, which a bot's go must not change
 
   constructor(connection) {
     this.#connection = connection;
-    this.#note.ariaLabel = "Note";
-    this.#note.addEventListener("change", () =>
-      connection.act({ do: "note", index: this.#index, value: this.#note.value }),
-    );
+    worded(this.#note, { placeholder: NOTE, ariaLabel: NOTE });
   }
 
-  update(entries) {
+  /** After a go that was not the player's `own`, a log that they have scrolled stays put. */
+  update(entries, own) {
+    const wasInSight = this.#scrollNeeded() === 0;
     match(
       this.#list,
       entries,
@@ -25,15 +30,29 @@ export class Log {
       (entry) => this.#make(entry),
       update,
     );
-    const row = entries.findIndex((entry) => entry.when === "now");
-    const { index, note } = entries[row];
-    if (index !== this.#index || !this.#note.matches(":focus")) this.#note.value = note ?? "";
+    const now = entries.find((entry) => entry.when === "now");
+    const noted =
+      this.#note.matches(":focus") && entries.find(({ index }) => index === this.#noted);
+    const { index, note } = noted || now;
+    this.#noted = index;
+    fill(this.#note, note ?? "");
     this.#note.hidden = note === null;
+    for (const item of this.#list.children) {
+      item.classList.toggle("noted", item.dataset.key === String(index));
+    }
     // Not scrollIntoView, which would scroll the notebook too.
-    const { offsetTop, offsetHeight } = this.#list.children[row];
-    const least = offsetTop + offsetHeight - this.#list.clientHeight;
-    this.#list.scrollTop = Math.min(Math.max(this.#list.scrollTop, least), offsetTop);
-    this.#index = index;
+    if (wasInSight || (own && now.index !== this.#shown))
+      this.#list.scrollTop += this.#scrollNeeded();
+    this.#shown = now.index;
+  }
+
+  /** By how many pixels the list must scroll to bring the play that is shown into sight. */
+  #scrollNeeded() {
+    const { offsetTop = 0, offsetHeight = 0 } = this.#list.querySelector(".now") ?? {};
+    const { scrollTop, clientHeight } = this.#list;
+    const least = offsetTop + offsetHeight - clientHeight;
+    const needed = Math.min(Math.max(scrollTop, least), offsetTop) - scrollTop;
+    return Math.abs(needed) < ROUNDING ? 0 : needed;
   }
 
   #make({ index }) {

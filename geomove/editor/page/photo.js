@@ -1,10 +1,10 @@
 // A photograph or map under the table, to trace. It stays in the page, and is never sent anywhere.
 
-import { button, div, html, svg } from "./dom.js";
+import { button, div, heading, html, svg } from "./dom.js";
 import { flattening, isConvex } from "./homography.js";
+import { say, worded } from "./words.js";
 
 const CORNERS = ["top left", "top right", "bottom right", "bottom left"];
-const ASK = "Drag each pin to that corner of the table.";
 
 export class Photo {
   #board;
@@ -16,17 +16,17 @@ export class Photo {
   #ask = html("span");
   #whenLaid = div(
     "buttons",
-    button("Corners", "Move the photograph's corners", () => this.#pin()),
-    button("Take away", "Take the photograph away", () => this.#show(false)),
+    button("Corners", () => this.#pin()),
+    button("Take away", () => this.#show(false)),
     this.#strength,
   );
   /** The buttons, for the side panel. */
   controls = div(
     "group",
-    html("h3", {}, "Trace"),
+    heading("Trace"),
     div(
       "buttons",
-      button("Photograph…", "Lay a photograph under the table", () => this.#file.click()),
+      button("Photograph…", () => this.#file.click()),
     ),
     this.#whenLaid,
     this.#file,
@@ -37,7 +37,7 @@ export class Photo {
     div(
       "banner",
       this.#ask,
-      button("Done", "Done", () => this.#lay()),
+      button("Done", () => this.#lay()),
     ),
     this.#pinned,
   );
@@ -46,7 +46,7 @@ export class Photo {
     this.#board = board;
     board.sheet.append(this.#laid);
     this.pinning.hidden = this.#whenLaid.hidden = true;
-    this.#strength.ariaLabel = "How strongly the photograph shows";
+    worded(this.#strength, { ariaLabel: "How strongly the photograph shows" });
     this.#strength.addEventListener("input", () => this.refit());
     this.#file.addEventListener("change", () => this.#open(complain));
   }
@@ -60,16 +60,19 @@ export class Photo {
   async #open(complain) {
     const [file] = this.#file.files;
     if (!file) return;
-    this.#show(false);
-    URL.revokeObjectURL(this.#laid.src);
-    this.#laid.src = URL.createObjectURL(file);
     this.#file.value = "";
+    const tried = html("img", { src: URL.createObjectURL(file) });
     try {
-      await this.#laid.decode();
+      await tried.decode();
     } catch {
-      complain(`${file.name} is no picture that this browser can show. Choose a JPEG or a PNG.`);
+      URL.revokeObjectURL(tried.src);
+      complain(say("That is no picture that this browser can show. Choose a JPEG or a PNG."));
       return;
     }
+    this.#show(false);
+    URL.revokeObjectURL(this.#laid.src);
+    this.#laid.src = tried.src;
+    await this.#laid.decode();
     const { naturalWidth: width, naturalHeight: height } = this.#laid;
     this.#corners = [
       [0, 0],
@@ -91,12 +94,12 @@ export class Photo {
       outline,
       ...CORNERS.map((_, index) => this.#newPin(index, unit, outline)),
     );
-    this.#ask.textContent = ASK;
+    this.#ask.textContent = say("Drag each pin to that corner of the table.");
     this.pinning.hidden = false;
   }
 
   #newPin(index, unit, outline) {
-    const words = svg("text", { y: 2.3 }, CORNERS[index]);
+    const words = svg("text", { y: 2.3 }, say(CORNERS[index]));
     const pin = svg(
       "g",
       { class: "pin" },
@@ -110,8 +113,11 @@ export class Photo {
     pin.addEventListener("pointermove", (event) => {
       if (!pin.hasPointerCapture(event.pointerId)) return;
       const toPhoto = this.#pinned.getScreenCTM().inverse();
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPhoto);
-      this.#corners[index] = [x, y];
+      const to = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPhoto);
+      // It stays inside the frame, or it could not be taken hold of again.
+      const { x, y, width, height } = this.#pinned.viewBox.baseVal;
+      const within = (at, from, size) => Math.min(Math.max(at, from + unit), from + size - unit);
+      this.#corners[index] = [within(to.x, x, width), within(to.y, y, height)];
       outline.setAttribute("points", this.#corners.join(" "));
       place();
     });
@@ -121,7 +127,10 @@ export class Photo {
 
   #lay() {
     if (isConvex(this.#corners)) this.#show(true);
-    else this.#ask.textContent = `Those four points are no table's corners. ${ASK}`;
+    else
+      this.#ask.textContent = say(
+        "Those four points are no table's corners. Drag each pin to its own.",
+      );
   }
 
   #show(shown) {

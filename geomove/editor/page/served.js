@@ -9,6 +9,6 @@ socket.addEventListener("open", () => {
   const send = (request) => socket.send(JSON.stringify(request));
   const editor = mount(document.getElementById("editor"), style, send);
   socket.addEventListener("message", (event) => editor.receive(JSON.parse(event.data)));
-  socket.addEventListener("close", () => editor.cutOff());
+  socket.addEventListener("close", editor.cutOff);
   editor.focus();
 });

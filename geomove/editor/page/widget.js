@@ -15,19 +15,44 @@ function addressOf(name, sources, addresses) {
   return addresses.get(name);
 }
 
+/** The position as a picture, which is all that shows where no kernel answers. */
+function stillOf(model) {
+  const [figure, image, caption] = ["div", "img", "p"].map((tag) => document.createElement(tag));
+  const show = () => {
+    image.src = model.get("still").src;
+    caption.textContent = model.get("still").words;
+  };
+  image.style.maxWidth = "100%";
+  figure.append(image, caption);
+  model.on("change:still", show);
+  show();
+  return figure;
+}
+
 async function render({ model, el }) {
+  const still = stillOf(model);
+  const host = document.createElement("div");
+  // Out of sight until Python answers, yet of the size that it will have.
+  host.style.cssText = "position: absolute; top: 0; width: 100%; visibility: hidden";
+  const frame = el.appendChild(document.createElement("div"));
+  frame.style.cssText = "position: relative; overflow: clip";
+  frame.append(still, host);
+
   const sources = model.get("sources");
   const addresses = new Map();
   const { mount } = await import(addressOf("editor.js", sources, addresses));
   addresses.forEach(URL.revokeObjectURL);
 
-  const host = el.appendChild(document.createElement("div"));
   const editor = mount(host, sources["editor.css"], (request) => model.send(request));
-  model.on("msg:custom", editor.receive);
-  return () => {
-    model.off("msg:custom", editor.receive);
-    editor.close();
-  };
+  model.on("msg:custom", (reply) => {
+    still.remove();
+    host.style.cssText = "";
+    editor.receive(reply);
+  });
+  // Jupyter's signs that the kernel has restarted, and that the widget was closed.
+  model.on("comm_live_update", editor.cutOff);
+  model.on("comm:close", editor.cutOff);
+  return () => editor.close();
 }
 
 export default { render };

@@ -67,7 +67,13 @@ def draw_turn(canvas: Canvas, start: Table, chapter: story.Chapter) -> None:
     canvas.headline(lines(chapter.heading, [story.score_told(start, chapter.after)]))
 
 
-def _draw_go(canvas: Canvas, go: Go, number: int, looks: dict[str, int]) -> None:
+def draw_last_go(canvas: Canvas, state: BattleState) -> None:
+    """Over the table as it stands, the marks of the go that led there."""
+    for go in state.goes[-1:]:
+        _draw_go(canvas, go, None, shapes.side_looks(position_of(state.start)))
+
+
+def _draw_go(canvas: Canvas, go: Go, number: int | None, looks: dict[str, int]) -> None:
     if go.move is None or not (go.moved or go.fight):
         return
     look, verdict = canvas.look, go.move.verdict
@@ -116,6 +122,8 @@ def _draw_go(canvas: Canvas, go: Go, number: int, looks: dict[str, int]) -> None
         else:
             kind = Message.within("a battle's arrows", "flight")
             _draw_arrow(canvas, _way(go.rout), kind, theirs, lw=1.5, ls=(0, (1.2, 1.4)))
+    if number is None:
+        return
     badge = {"boxstyle": "circle,pad=0.15", "fc": colour, "ec": "white", "lw": 0.5}
     canvas.label(
         str(number), way[0], priority=1, color="white", fontsize=FONT_SIZE - 1, fontweight="bold",

@@ -19,6 +19,7 @@ from geomove.core.text import brief
 from geomove.core.verdict import Violation
 from geomove.core.words import Message, number
 from geomove.formations.baseline import Baseline
+from geomove.formations.chains.aiming import ChainAiming
 from geomove.formations.chains.baseline import ChainBaseline
 from geomove.formations.chains.links import last_stretch, near_edges, stride
 from geomove.formations.chains.move import ChainMove
@@ -56,6 +57,7 @@ class ChainMotion(Motion):
     """A move is a turn for each link, and so is a row."""
 
     book = BOOK
+    aiming = ChainAiming
     switches = frozenset(
         {"link_width", "landing", "sweep"}
         | {"charge_zone", "charge_contact", "shortest_slack", "first_met"}

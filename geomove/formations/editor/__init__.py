@@ -3,13 +3,13 @@
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.tool import Tools
 from geomove.formations.battle.battle import Battle
-from geomove.formations.editor.battles import BattleTool, last_go, revived
-from geomove.formations.editor.playing import MoveTool
+from geomove.formations.editor.battles import BATTLES, BattleTool
+from geomove.formations.editor.lines import LineTool
 from geomove.formations.editor.setting_up import TableSetUp
 
 
-def _playing(history: EditHistory) -> MoveTool:
-    return BattleTool(history) if isinstance(history.game, Battle) else MoveTool(history)
+def _playing(history: EditHistory) -> LineTool:
+    return BattleTool(history) if isinstance(history.game, Battle) else LineTool(history)
 
 
-TOOLS = Tools(_playing, TableSetUp, last_go, revived)
+TOOLS = Tools(_playing, TableSetUp, BATTLES)

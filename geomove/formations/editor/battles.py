@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
+from geomove.core.draw.canvas import Canvas
 from geomove.core.drawable import Drawable
-from geomove.core.editing.controls import Act, Command, Feedback, Field, Form
-from geomove.core.editing.history import EditHistory, LogEntry
-from geomove.core.text import percent
+from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, Scene
+from geomove.core.editing.history import LogEntry, MatchTools
+from geomove.core.words import Message, percentage
 from geomove.formations.battle import story
 from geomove.formations.battle.battle import Battle, fight_of, resumed, state_of
+from geomove.formations.battle.chance import Rolled
+from geomove.formations.battle.draw import draw_last_go
 from geomove.formations.battle.playing import BOTS, play_out
+from geomove.formations.battle.state import BattleState
 from geomove.formations.editor.drafts import Draft
-from geomove.formations.editor.playing import MoveTool
+from geomove.formations.editor.lines import LineTool
+from geomove.formations.table import Table
 
-_PLAYER = "a player"
+_PLAYER = Message("a player")
+# The entries of a battle's file that follow from the dice, and are nobody's go.
+_OUTCOMES = ("orders", "fight", "flee", "remove")
 
 
-class BattleTool(MoveTool):
-    """The battle itself refuses a move out of turn, rolls the dice, and makes the loser flee."""
-
-    def __init__(self, history: EditHistory) -> None:
-        super().__init__(history)
-        self._bots = dict.fromkeys(self.battle.record.states[0].sides, _PLAYER)
+class BattleTool(LineTool):
+    """The battle itself rolls the dice, and makes the loser flee. `settings` names the bots."""
 
     @property
     def battle(self) -> Battle:
@@ -34,70 +39,119 @@ class BattleTool(MoveTool):
     def rolls_by_hand(self) -> bool:
         return False
 
+    @property
+    def flees_by_hand(self) -> bool:
+        return False
+
+    def why_not(self, name: str) -> str:
+        battle = self.battle
+        if battle.over:
+            return Message("The battle is over.")
+        if name in battle.acted:
+            return Message("{name} has acted.", name=name)
+        if name not in battle.waiting:
+            return Message("It is for {side} to go.", side=battle.side)
+        return Message("A bot plays {side}.", side=battle.side) if self._bot else ""
+
     def results(self) -> list[Drawable]:
         return [self.battle]
+
+    def scene(self) -> Scene:
+        scene, state = super().scene(), state_of(self.battle)
+
+        def paint(canvas: Canvas) -> None:
+            scene.paint(canvas)
+            draw_last_go(canvas, state)
+
+        return dataclasses.replace(scene, paint=paint)
 
     def status(self) -> str:
         state = state_of(self.battle)
         return f"{story.standing(state)}\n{story.score_told(state.start, state.table)}"
 
+    def idle_prompt(self) -> Feedback:
+        side = self.battle.side
+        if side is None:
+            hint = Message("Click a play in the log to look back.")
+            return Feedback(Message("The battle is over."), hint=hint)
+        if not self._bot:
+            return super().idle_prompt()
+        if self.history.at_end:
+            return Feedback(Message("A bot plays {side}.", side=side))
+        words = Message("The bot for {side} waits while you look back.", side=side)
+        return Feedback(words, hint=Message("Undo or redo further, or let it play from here."))
+
     def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
         feedback = super().judged(draft, hint, faint)
-        if refusal := self._why_not(draft.mover.name):
-            return dataclasses.replace(
-                feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint=""
-            )
-        if draft.target and draft.is_legal and not state_of(self.battle).terms.own_fight:
+        if draft.target and feedback.legal and not state_of(self.battle).terms.own_fight:
             odds = self.battle.fight_odds(draft.verdict)
-            fight = f"Fight: wins {percent(odds.win)}, loses {percent(odds.lose)}."
+            win, lose = percentage(odds.win), percentage(odds.lose)
+            fight = Message("Fight: wins {win}, loses {lose}.", win=win, lose=lose)
             return dataclasses.replace(feedback, hint=f"{fight} {hint}")
         return feedback
 
     def commands(self) -> list[Command]:
-        name, is_on = self.name, not self.battle.over
-        hold = partial(self.history.play, "move", name, [])
-        return [
-            *(command for command in super().commands() if command.label != "Flee"),
-            Command("This go", "Stand still", hold, ("h",), name in self.battle.waiting),
-            Command("This go", "Pass", partial(self.history.play, "pass"), ("p",), is_on),
+        name, go, play = self.name, partial(Command, Message("This go")), self.history.play
+        may_stand = name is not None and not self.why_not(name)
+        may_pass = not (self.battle.over or self._bot)
+        commands = [
+            *super().commands(),
+            go(Message("Stand still"), partial(play, "move", name, []), ("h",), may_stand),
+            go(Message("Pass"), partial(play, "pass"), ("p",), may_pass, guarded=True),
         ]
+        if (bot_go := self.next_act()) and not self.history.at_end:
+            commands.append(go(Message("Let the bot play"), bot_go, ("b",)))
+        return commands
 
     def forms(self) -> list[Form]:
         seats = [
-            Field(side, bot, partial(self._bots.__setitem__, side), [_PLAYER, *BOTS])
-            for side, bot in self._bots.items()
+            Field(
+                side, self.settings.get(side, _PLAYER), partial(self._seat, side), [_PLAYER, *BOTS]
+            )
+            for side in state_of(self.battle).start.sides
         ]
-        return super().forms() or [Form("Played by", seats)]
+        return super().forms() or [Form(Message("Played by"), seats)]
 
     def next_act(self) -> Act | None:
-        side = self.battle.side
-        return None if side is None or self._bots[side] == _PLAYER else partial(self._bot_go, side)
+        return partial(self._bot_go, self.battle.side or "") if self._bot else None
+
+    @property
+    def _bot(self) -> str | None:
+        """The bot whose go it is."""
+        bot = self.settings.get(self.battle.side or "")
+        return bot if bot in BOTS else None
+
+    def _seat(self, side: str, player: str) -> None:
+        self.settings[side] = player
 
     def _bot_go(self, side: str) -> str:
-        self.history.announce_wait(f"The bot for {side} is thinking…")
-        bot, self._bots[side] = self._bots[side], _PLAYER  # one that fails must not try for ever
+        self.history.announce_wait(Message("The bot for {side} is thinking…", side=side))
+        bot = self.settings.pop(side)  # one that fails must not try for ever
         battle = play_out(self.battle, {side: bot}, goes=1)
-        self._bots[side] = bot
+        self.settings[side] = bot
         return self.history.go_on(battle)
 
-    def _why_not(self, name: str) -> str:
-        battle = self.battle
-        if name in battle.waiting:
-            return ""
-        if battle.over:
-            return "The battle is over."
-        return f"{name} has acted." if name in battle.acted else f"It is for {battle.side} to go."
 
-
-def last_go(battle: Battle) -> LogEntry:
-    """For the log. The battle rolls the same dice if the play is made again."""
+def _last_go(battle: Battle) -> LogEntry:
+    """The battle rolls the same dice if the play is made again."""
     go = state_of(battle).goes[-1]
     arguments = {key: value for key, value in go.play.arguments.items() if key != "rolls"}
-    words = f"Turn {go.turn.number}: {story.go_told(go)}"
+    words = Message("Turn {turn}: {go}", turn=go.turn.number, go=story.go_told(go))
     return LogEntry(words, dataclasses.replace(go.play, arguments=arguments))
 
 
-def revived(loaded: Battle, opened: Battle) -> Battle:
-    """A battle from a file, with the user's own fight, which no file can hold."""
+def _count_goes(entries: Sequence[Mapping[str, Any]]) -> int:
+    return sum(entry.get("action") not in _OUTCOMES for entry in entries)
+
+
+def _restarted(battle: Battle, table: Table) -> Battle:
+    terms, fight = state_of(battle).terms, fight_of(battle)
+    return resumed(BattleState.begun(table, terms, Rolled(terms, fight, 0)), fight)
+
+
+def _revived(loaded: Battle, opened: Battle) -> Battle:
     state = state_of(loaded)
     return resumed(state, fight_of(opened) if state.terms.own_fight else None)
+
+
+BATTLES = MatchTools(_last_go, _count_goes, _restarted, _revived)

@@ -9,13 +9,15 @@ from functools import partial
 from geomove.core.editing.controls import Command, Field
 from geomove.core.editing.forms import read_typed
 from geomove.core.editing.history import EditHistory, RolledDice
-from geomove.core.text import listed
+from geomove.core.words import Message, listing
 from geomove.formations import arguments
 from geomove.formations.editor.drafts import Draft
 from geomove.formations.model.position import position_of
 from geomove.formations.results.plan import MovePlan
 
 Show = Callable[[Draft], None]
+
+_CHARGE = Message.within("a group of buttons", "Charge")
 
 
 class Charges:
@@ -31,7 +33,7 @@ class Charges:
             show(self.on(draft.cleared(), target))
 
         return [
-            Command("Charge", target, partial(take, target), on=draft.target == target)
+            Command(_CHARGE, target, partial(take, target), on=draft.target == target)
             for target, plan in self._known(draft).items()
             if plan.found
         ]
@@ -47,12 +49,13 @@ class Charges:
 
     def offset_field(self, draft: Draft, show: Show) -> Field:
         def align(text: str) -> None:
-            length = read_typed(text, [float, type(None)], position_of(draft.table).units.unit)
-            aligned = replace(draft, offset=None if length is None else str(length))
+            aligned = replace(draft, offset=str(read_typed(text, [float], unit)) or None)
             _ = aligned.verdict  # which refuses what is no length
             show(aligned)
 
-        return Field("offset", str(draft.offset or ""), align, example="to its right")
+        unit = position_of(draft.table).units.unit
+        example = Message("{unit} to its right", unit=unit)
+        return Field(Message("offset"), str(draft.offset or ""), align, example=example)
 
     def _known(self, draft: Draft) -> dict[str, MovePlan]:
         if self._of != (asked := (draft.table, draft.mover.name)):
@@ -67,25 +70,24 @@ class RangeDice(RolledDice):
         super().__init__(history, "move", "charge")
 
     def told(self, draft: Draft) -> str:
-        return f"{draft.mover.name} rolled {listed(draft.rolls)} to charge." if draft.rolls else ""
+        if not draft.rolls:
+            return ""
+        dice = listing(draft.rolls)
+        return Message("{name} rolled {dice} to charge.", name=draft.mover.name, dice=dice)
 
     def commands(self, draft: Draft, show: Show) -> list[Command]:
-        can_roll = draft.rolls is None
-        return [
-            Command("Charge", "Roll the range", lambda: show(self.rolled(draft)), ("d",), can_roll)
-        ]
+        label = Message("Roll the range")
+        return [Command(_CHARGE, label, lambda: show(self.rolled(draft)), ("d",), not draft.rolls)]
 
     def fields(self, draft: Draft, show: Show) -> list[Field]:
         def typed(text: str) -> None:
             faces = read_typed(text.replace(" ", ",").replace(",,", ","), [tuple])
-            checked = arguments.rolls(position_of(draft.table).motion.dice, faces, charge=True)
+            checked = arguments.rolls(draft.motion.dice, faces, charge=True)
             show(self.rolled(draft, checked))
 
-        return [] if draft.rolls else [Field("your own dice", "", typed, example="3, 4")]
+        return [] if draft.rolls else [Field(Message("your own dice"), "", typed, example="3, 4")]
 
     def rolled(self, draft: Draft, faces: tuple[int, ...] | None = None) -> Draft:
         """The draft with its dice: those that stand, or else `faces`, or else a new roll."""
-        self.fall(
-            draft.mover.name, arguments.rolled(position_of(draft.table).motion.dice, None, faces)
-        )
+        self.fall(draft.mover.name, arguments.rolled(draft.motion.dice, None, faces))
         return replace(draft, rolls=self.of(draft.mover.name))

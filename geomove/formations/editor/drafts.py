@@ -11,26 +11,32 @@ from geomove.core.editing.controls import Feedback
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point
 from geomove.core.play import Play
+from geomove.core.words import Message
+from geomove.formations.aiming import Aiming, turn_between
 from geomove.formations.editor import ghosts
-from geomove.formations.editor.aiming import SNAP, Aiming, aiming_for, turn_between
 from geomove.formations.editor.overlays import is_plannable
 from geomove.formations.model.geometry import Pose
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint, placed
+from geomove.formations.model.position import position_of
+from geomove.formations.motion import Motion
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.table import Table
 
+_SNAP = 0.3  # UD from its ghost within which a move may land
 _SAME_PLACE = 0.5  # UD within which an illegal move explains why a ghost cannot stand
-_SAME_FACING = 0.01
+_SAME_FACING = 0.01  # degrees
+_NEARBY = 1.5, 30  # UD and degrees from an unreachable ghost within which a landing is offered
 
 
 @dataclass(frozen=True)
 class Draft:
     """The `turns` of `mover` so far, and a `target` if it is a charge.
 
-    It is `planned` unless it is laid by hand. `unreachable` is a ghost that no move lands on, and
-    `why` says why not. A charge may have a `shortest` to be held against, `rolls` and an `offset`.
+    It is `planned` unless it is laid by hand. `unreachable` is a ghost that no move lands on: `why`
+    says why not, and `miss` is the move that came nearest. A charge may have a `shortest` to be
+    held against, `rolls` and an `offset`.
     """
 
     table: Table
@@ -41,13 +47,18 @@ class Draft:
     planned: bool = False
     unreachable: Formation | None = None
     why: str = ""
+    miss: MoveVerdict | None = None
     shortest: float = math.inf
     rolls: tuple[int, ...] | None = None
     offset: float | str | None = None
 
     @property
+    def motion(self) -> Motion:
+        return position_of(self.table).motion
+
+    @property
     def aiming(self) -> Aiming:
-        return aiming_for(self.table, self.mover, self.scout)
+        return self.motion.aiming(position_of(self.table), self.mover, self.scout)
 
     @property
     def is_plannable(self) -> bool:
@@ -55,7 +66,8 @@ class Draft:
 
     @property
     def is_empty(self) -> bool:
-        return not self.turns and self.target is None and self.unreachable is None
+        """A planned move of no turns is not empty: it stands still."""
+        return not (self.turns or self.planned or self.target)
 
     @property
     def is_laying(self) -> bool:
@@ -68,8 +80,20 @@ class Draft:
 
     @cached_property
     def verdict(self) -> MoveVerdict:
-        is_held = self.target is not None and self.table.rules.motion == "chain"
+        is_held = self.target is not None and self.motion.shortest_charges
         return self.table.check(**self._arguments, shortest=self.shortest if is_held else None)
+
+    @cached_property
+    def nearest(self) -> Draft | None:
+        """A legal move that lands near the ghost, if that is unreachable."""
+        if self.unreachable is None or not self.is_plannable:
+            return None
+        found, ghost = self.miss, self.unreachable
+        if found is None or not found.legal:
+            found = self.table.route(ghost.name, ghost.at, ghost.facing, *_NEARBY, budget=0).verdict
+        return (
+            self._planned(found.turns, found.scout) if found is not None and found.turns else None
+        )
 
     @property
     def ghost(self) -> Formation:
@@ -80,12 +104,13 @@ class Draft:
         """Such as "link 2 at -30°"."""
         last = self.turns[-1]
         turn = last[0] if isinstance(last, tuple) else last
-        return f"{move_of(self.verdict).path.step_name(len(self.turns))} at {turn:g}°"
+        part = move_of(self.verdict).path.step_name(len(self.turns))
+        return Message("{part} at {turn}°", part=part, turn=turn)
 
     @property
     def play(self) -> Play:
         if self.unreachable:
-            raise BadArgument("No move lands there. Drag the ghost, or turn it.")
+            raise BadArgument(Message("No move lands there. Drag the ghost, or turn it."))
         return Play("move", self._arguments)
 
     def feedback(self, hint: str, faint: bool = False) -> Feedback:
@@ -99,7 +124,9 @@ class Draft:
     def towards(self, point: Point) -> Draft:
         """With one more link or step, which goes that way."""
         if self.aiming.is_full(self.turns):
-            raise BadArgument(f"{self.mover.name} can go no further in one move.")
+            raise BadArgument(
+                Message("{name} can go no further in one move.", name=self.mover.name)
+            )
         return replace(self, turns=self.aiming.extended(self.turns, point))
 
     def shortened(self) -> Draft:
@@ -131,28 +158,30 @@ class Draft:
     def landing_on(self, pose: Pose, keep_facing: bool) -> Draft:
         """The move that lands there, or else an unreachable ghost. It is empty at the start."""
         mover, facing = self.mover, pose.facing if keep_facing else None
-        if _is_near(footprint(mover).pose, pose.point, pose.facing, SNAP):
+        if _is_near(footprint(mover).pose, pose.point, pose.facing, _SNAP):
             return self.cleared()
         plain = (
             self._planned(turns, self.scout)
             for turns in self.aiming.plain_moves(pose.point, facing)
         )
-        near = (d for d in plain if _is_near(d.aiming.end(d.turns), pose.point, facing, SNAP))
+        near = (d for d in plain if _is_near(d.aiming.end(d.turns), pose.point, facing, _SNAP))
         if (obvious := next(near, None)) and obvious.is_legal:
             return obvious
-        why = f"{mover.name} moves too far for the planners. Click the ground to lay its move."
-        if self.is_plannable:
-            plan = self.table.route(mover.name, pose.point, facing, SNAP, _SAME_FACING, budget=0)
-            if plan.found:
-                return self.following(plan)
-            why, miss = f"No move lands there: {plan.reason}", plan.nearest
-            if miss is not None and _is_near(
-                footprint(miss.end).pose, pose.point, facing, _SAME_PLACE
-            ):
-                obvious = obvious or self._planned(miss.turns, miss.scout)
-        return obvious or replace(
-            self.cleared(), planned=True, unreachable=placed(mover, pose), why=why
-        )
+        refused = replace(self.cleared(), planned=True, unreachable=placed(mover, pose))
+        if not self.is_plannable:
+            why = Message(
+                "{name} moves too far for the planners. Click the ground to lay its move.",
+                name=mover.name,
+            )
+            return obvious or replace(refused, why=why)
+        plan = self.table.route(mover.name, pose.point, facing, _SNAP, _SAME_FACING, budget=0)
+        if plan.found:
+            return self.following(plan)
+        miss = plan.nearest
+        if miss is not None and _is_near(footprint(miss.end).pose, pose.point, facing, _SAME_PLACE):
+            obvious = obvious or self._planned(miss.turns, miss.scout)
+        why = Message("No move lands there: {why}", why=plan.reason)
+        return obvious or replace(refused, why=why, miss=miss)
 
     @property
     def _arguments(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A formation in the hand: its grips, where a drag takes it, and the feedback of its move."""
+"""Dragging a formation: its grips, where a drag takes it, and the ghost of its move."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import shapely
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import tint
 from geomove.core.editing.controls import Drag, Feedback, Grip, Marker
-from geomove.core.options import Options
+from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.faults import faulty_steps
 from geomove.formations.model.geometry import Pose, bearing
@@ -17,16 +17,10 @@ from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict, move_of
 
-# The buttons that turn a formation: each with its key, and the degrees clockwise.
-TURNS = (
-    ("↺ 15°", "left", -15),
-    ("↻ 15°", "right", 15),
-    ("↺ 1°", "shift+left", -1),
-    ("↻ 1°", "shift+right", 1),
-)
+# The buttons that turn a formation, each with its degrees clockwise.
+TURNS = {"↺ 15°": -15, "↻ 15°": 15, "↺ 1°": -1, "↻ 1°": 1}
 
-_STALK = 1.2  # UD from a formation's front to its handle
-_ROUND, _SNAP = 15, 2  # a turn within 2° of a multiple of 15° is taken to mean that
+_ROUND_TURN, _SNAP = 15, 2  # a turn within 2° of a multiple of 15° is taken to mean that
 
 
 @lru_cache(maxsize=4096)  # so that the page's outline of one that has not moved is kept too
@@ -37,8 +31,15 @@ def body_grip(formation: Formation, part: int = 0) -> Grip:
 
 
 def turn_grip(formation: Formation, part: int = 0) -> Grip:
-    body, at = body_grip(formation), footprint(formation).pose.moved(forward=_STALK).point
-    return Grip("turn", formation.name, part, outline=body.outline, at=at, pivot=body.pivot)
+    body = body_grip(formation)
+    return Grip(
+        "turn", formation.name, part, outline=body.outline, at=formation.at, pivot=body.pivot
+    )
+
+
+def choice_grip(formation: Formation, part: int) -> Grip:
+    """For a ghost that can be clicked, but not dragged."""
+    return Grip("choice", formation.name, part, formation.body)
 
 
 def carried(formation: Formation, drag: Drag, twist: float = 0) -> Pose:
@@ -53,7 +54,7 @@ def swing_of(formation: Formation, drag: Drag) -> int:
     """The whole degrees through which a drag swings a formation's handle."""
     x, y = shapes.middle(formation)
     start, end = (bearing(at[0] - x, at[1] - y) for at in (drag.start, drag.end))
-    nearest = _ROUND * round((end - start) / _ROUND)
+    nearest = _ROUND_TURN * round((end - start) / _ROUND_TURN)
     return nearest if abs(end - start - nearest) <= _SNAP else round(end - start)
 
 
@@ -77,7 +78,12 @@ def ghost(formation: Formation, faint: bool = False) -> Marker:
 
 
 def move_feedback(verdict: MoveVerdict, hint: str, faint: bool = False) -> Feedback:
-    """The verdict with its margin, the way and the ghost. A `faint` one is not yet laid."""
+    """The verdict with its margin, and its mark. A `faint` move is not yet laid."""
+    return Feedback(_words(verdict, faint), verdict.legal, move_mark(verdict, faint), hint)
+
+
+def move_mark(verdict: MoveVerdict, faint: bool = False) -> Marker:
+    """The way and the ghost."""
     move = move_of(verdict)
     faulty = faulty_steps(move, verdict.violations)
 
@@ -90,17 +96,18 @@ def move_feedback(verdict: MoveVerdict, hint: str, faint: bool = False) -> Feedb
                 patch = canvas.shape(part, zorder=shapes.GHOSTS - 0.5, **style)
                 patch.set(edgecolor=colour, alpha=0.45 if faint else 0.8)
 
-    return Feedback(_words(verdict, faint), verdict.legal, mark, hint)
+    return mark
 
 
 def _words(verdict: MoveVerdict, brief: bool) -> str:
-    """Worded as a picture is: in the table's own unit alone, and without the rules' ids."""
-    units = position_of(verdict.before).units
-    with Options(unit=units.unit).spoken():
-        if brief or verdict.margin is None or (tightest := verdict.tightest) is None:
-            return str(verdict)
-        where = f", tightest at {tightest.other}" if tightest.other else f": {tightest.text}"
-        return f"{verdict}\nMargin {units.said(round(verdict.margin, 4))}{where}"
+    if brief or verdict.margin is None or (tightest := verdict.tightest) is None:
+        return str(verdict)
+    margin = position_of(verdict.before).units.said(round(verdict.margin, 4))
+    if tightest.other:
+        words = Message("Margin {margin}, tightest at {name}", margin=margin, name=tightest.other)
+    else:
+        words = Message("Margin {margin}: {where}", margin=margin, where=tightest.text)
+    return f"{verdict}\n{words}"
 
 
 def _arrowhead(formation: Formation) -> shapely.LineString:

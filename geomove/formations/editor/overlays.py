@@ -13,19 +13,26 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import tint
 from geomove.core.drawable import Drawable, paint
 from geomove.core.editing.controls import Command, Drag, Feedback, Grip, Scene
+from geomove.core.editing.tool import SHOW
 from geomove.core.fields import Point
+from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.scale import draw_dimension, length_text
 from geomove.formations.draw.table import draw_table
-from geomove.formations.model import limits
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
 
 LABEL_ROOM = 3.0  # UD: about a formation's width
 
-_KEYS = {"Reach": "v", "Threats": "t", "Zones": "z", "Arcs": "k", "Sight": "l"}
-_SEE_THROUGH = 0.4
+_SWITCHES = {
+    "reach": (Message("Reach"), "v"),
+    "threats": (Message("Threats"), "t"),
+    "zones": (Message("Zones"), "z"),
+    "arcs": (Message("Arcs"), "k"),
+    "sight": (Message("Sight"), "l"),
+}
+_SEE_THROUGH = 0.4  # the opacity of an overlay that lies on another
 
 
 class Overlays:
@@ -38,14 +45,10 @@ class Overlays:
         """A switch for each that is `offered`, or else for them all; and the ruler's."""
         switches = (
             Command(
-                "Show",
-                name,
-                partial(self._switch, name),
-                (_KEYS[name],),
-                on=name in self.shown,
-                place="bar",
+                SHOW, label, partial(self._switch, name), (key,), on=name in self.shown, place="bar"
             )
-            for name in offered or _KEYS
+            for name, (label, key) in _SWITCHES.items()
+            if name in offered or not offered
         )
         return [*switches, self.ruler.command()]
 
@@ -53,7 +56,7 @@ class Overlays:
         """The table as it concerns `mover`, with the overlays and any other `results` on it."""
 
         def paint_all(canvas: Canvas) -> None:
-            draw_table(canvas, position_of(table), mover, zones="Zones" in self.shown)
+            draw_table(canvas, position_of(table), mover, zones="zones" in self.shown)
             for layer in [*self._layers(table, mover), *results]:
                 beneath = _areas(canvas)
                 paint(layer, canvas)
@@ -68,18 +71,18 @@ class Overlays:
         return Scene((table, mover, set(self.shown), results), paint_all)
 
     def _layers(self, table: Table, mover: Formation | None) -> Iterator[Drawable]:
-        if "Threats" in self.shown:
-            self._wait("Working out the threats…")
+        if "threats" in self.shown:
+            self._wait(Message("Working out the threats…"))
             yield from (
                 table.threats(side) for side in table.sides if not mover or side != mover.side
             )
         if mover is None:
             return
-        if "Arcs" in self.shown:
+        if "arcs" in self.shown:
             yield table.arcs(mover.name)
-        if "Sight" in self.shown:
+        if "sight" in self.shown:
             yield table.sight(mover.name)
-        if "Reach" in self.shown and is_plannable(table, mover):
+        if "reach" in self.shown and is_plannable(table, mover):
             self._wait("")
             yield table.reach(mover.name)
 
@@ -88,7 +91,7 @@ class Overlays:
 
 
 def is_plannable(table: Table, mover: Formation) -> bool:
-    return table.rules.motion != "chain" or mover.move <= limits.PLANNED_MOVE
+    return mover.move <= position_of(table).motion.planned_move
 
 
 def _outline_open_terrain(canvas: Canvas, table: Table) -> None:
@@ -102,44 +105,45 @@ def _areas(canvas: Canvas) -> set[Patch]:
     return {patch for patch in canvas.ax.patches if patch.get_zorder() == shapes.AREAS}
 
 
-_UNUSED = Feedback("Drag to measure.", hint="From one formation to another, it gives their gap.")
+_NO_READING = Feedback(
+    Message("Drag to measure."), hint=Message("From one formation to another, it gives their gap.")
+)
 
 
 class Ruler:
     """While it `is_on`, every drag measures. `reading` is the last."""
 
     def __init__(self) -> None:
-        self.is_on, self.reading = False, _UNUSED
+        self.is_on, self.reading = False, _NO_READING
 
     def command(self) -> Command:
-        return Command("Show", "Ruler", self._switch, ("m",), on=self.is_on, place="bar")
+        return Command(SHOW, Message("Ruler"), self._switch, ("m",), on=self.is_on, place="bar")
 
     def grips(self) -> list[Grip]:
         return [Grip("ground")] if self.is_on else []
 
     def measure(self, table: Table, drag: Drag) -> Feedback:
         start, end = (formation_at(table, point) for point in (drag.start, drag.end))
-        line, between = shapely.LineString([drag.start, drag.end]), ""
+        units, line = position_of(table).units, shapely.LineString([drag.start, drag.end])
+        words = units.said(line.length)
         if start and end and start != end:
             line = table.measure(start.name, end.name).line
-            between = f" from {start.name} to {end.name}"
-        units = position_of(table).units
+            gap = units.said(line.length)
+            words = Message("{gap} from {one} to {other}", gap=gap, one=start.name, other=end.name)
 
         def mark(canvas: Canvas, colour: str) -> None:
             draw_dimension(canvas, line, length_text(units, line.length), colour)
 
-        return Feedback(
-            f"{units.said(line.length)}{between}", None, mark, "Esc puts the ruler away."
-        )
+        return Feedback(words, None, mark, Message("Esc puts the ruler away."))
 
     def lay_down(self, table: Table, drag: Drag) -> None:
         self.reading = self.measure(table, drag)
 
     def put_away(self) -> None:
-        self.is_on, self.reading = False, _UNUSED
+        self.is_on, self.reading = False, _NO_READING
 
     def _switch(self) -> None:
-        self.is_on, self.reading = not self.is_on, _UNUSED
+        self.is_on, self.reading = not self.is_on, _NO_READING
 
 
 def formation_at(table: Table, point: Point) -> Formation | None:

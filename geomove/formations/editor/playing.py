@@ -10,18 +10,24 @@ from geomove.core.drawable import Drawable
 from geomove.core.editing import marks
 from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, Pointer, Scene
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.tool import Tool
+from geomove.core.editing.tool import PLAY, Tool
+from geomove.core.errors import BadArgument
+from geomove.core.words import Message
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.charging import Charges, RangeDice
 from geomove.formations.editor.drafts import Draft
 from geomove.formations.editor.overlays import LABEL_ROOM, Overlays, formation_at
 from geomove.formations.editor.suggestions import Suggestions
+from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.table import Table
 
-_COMPILING = "Starting the planner. The first time after installing, that takes a while…"
-_GHOST = 1  # the `part` of the grips that are on the ghost
+_COMPILING = Message("Starting the planner. The first time after installing, that takes a while…")
+_CLICK_THE_GHOST = Message("Click the ghost to play it.")
+_TURN_KEYS = ("left", "right", "shift+left", "shift+right")
+# The `part` of the grips on the ghost, on the nearest landing, and on the first suggestion.
+_GHOST, _NEAREST, _SUGGESTED = 1, 2, 3
 
 
 class MoveTool(Tool[Table]):
@@ -31,7 +37,8 @@ class MoveTool(Tool[Table]):
         super().__init__(history)
         self.draft: Draft | None = None
         self.flight: Flight | None = None
-        self._overlays = Overlays({"Reach", "Zones"}, self._wait)
+        self._overlays = Overlays({"reach", "zones"}, self._wait)
+        self.ruler = self._overlays.ruler
         self._charges = Charges(self._wait)
         self._dice = RangeDice(history)
         self._suggestions: Suggestions | None = None
@@ -41,14 +48,26 @@ class MoveTool(Tool[Table]):
     @property
     def rolls_by_hand(self) -> bool:
         """Whether the player rolls for a charge's range."""
-        return bool(self.state.rules.charge_dice) and self.state.rules.motion != "chain"
+        return position_of(self.state).motion.dice is not None
+
+    @property
+    def flees_by_hand(self) -> bool:
+        """Whether the player makes an engaged formation flee."""
+        return position_of(self.state).motion.flees
+
+    def why_not(self, name: str) -> str:
+        """Why the player may not move that formation now, whatever its move; or else nothing."""
+        return ""
 
     def results(self) -> list[Drawable]:
         """What else to draw on the table."""
         return [] if self.flight is None else [self.flight]
 
     def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
-        return draft.feedback(hint, faint)
+        feedback = draft.feedback(hint, faint)
+        if refusal := self.why_not(draft.mover.name):
+            return replace(feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint="")
+        return feedback
 
     @property
     def label_room(self) -> float:
@@ -60,24 +79,36 @@ class MoveTool(Tool[Table]):
 
     def grips(self) -> list[Grip]:
         draft, grips = self.draft, list(map(ghosts.body_grip, self.state.formations))
+        if draft and self._suggestions:
+            ends = enumerate(self._suggestions.ends, _SUGGESTED)
+            grips = [*(ghosts.choice_grip(end, part) for part, end in ends), *grips]
+        if self.flight is not None and self.flight.end is not None:
+            grips.append(ghosts.choice_grip(self.flight.end, _GHOST))
+        if draft and draft.nearest:
+            grips.append(ghosts.choice_grip(draft.nearest.ghost, _NEAREST))
         if draft and self._can_turn(draft):
             held = (draft.ghost, _GHOST) if draft.planned else (draft.mover, 0)
             grips += [ghosts.body_grip(*held), ghosts.turn_grip(*held)]
-        return self._overlays.ruler.grips() or grips
+        return self.ruler.grips() or grips
 
     def prompt(self) -> Feedback:
-        if self._overlays.ruler.is_on:
-            return self._overlays.ruler.reading
+        if self.ruler.is_on:
+            return self.ruler.reading
         if self.draft is None or self._suggestions is None:
-            return Feedback(
-                "Click a formation to see its reach, or drag it to where it should land."
-            )
+            return self.idle_prompt()
         if self.flight is not None:
-            return Feedback(
-                str(self.flight), not self.flight.destroyed, hint="Play makes the flight."
-            )
+            if self.flight.destroyed:
+                return Feedback(
+                    str(self.flight), False, hint=Message("Play takes it off the table.")
+                )
+            return Feedback(str(self.flight), True, hint=_CLICK_THE_GHOST)
         feedback = self._waiting(self.draft)
         return replace(feedback, mark=marks.together(self._suggestions.mark(), feedback.mark))
+
+    def idle_prompt(self) -> Feedback:
+        """What to do while nothing is chosen."""
+        words = Message("Click a formation to see its reach, or drag it to where it should land.")
+        return Feedback(words)
 
     def status(self) -> str:
         return self._dice.told(self.draft) if self.draft else ""
@@ -89,71 +120,78 @@ class MoveTool(Tool[Table]):
         if draft is None or self._suggestions is None:
             return commands
         name, is_move = draft.mover.name, not draft.is_empty and draft.unreachable is None
-        waits = self.flight is not None or not draft.is_empty
+        waits, may = self.flight is not None or not draft.is_empty, not self.why_not(name)
         legal = self.flight is not None or (is_move and draft.is_legal)
-        own = partial(Command, name)
+        own, force = partial(Command, name), partial(self._play, force=True)
+        back = partial(self._show, draft.shortened())
         commands += [
-            own("Play", self._play, ("enter",), waits, leading=legal),
-            own("Force", partial(self._play, force=True), ("!",), is_move and not legal),
-            own("Back", partial(self._show, draft.shortened()), ("backspace", "delete"), waits),
+            own(PLAY, self._play, ("enter",), waits and may, leading=legal),
+            own(Message("Force"), force, ("!",), is_move and may and not legal),
+            own(Message("Back"), back, ("backspace", "delete"), waits),
         ]
-        if len(draft.aiming.scouts) > 1:
-            commands.append(
-                own("Other scout", partial(self._show, draft.from_other_scout()), ("c",))
-            )
-        if self.state.engaged(name) and self.state.rules.motion == "chain":
-            commands.append(own("Flee", partial(self._flee, draft), ("f",)))
+        if draft.nearest:
+            nearest = partial(self._show, draft.nearest)
+            commands.append(own(Message("Nearest landing"), nearest, ("n",), leading=True))
+        if len(draft.motion.scouts(draft.mover)) > 1:
+            other = partial(self._show, draft.from_other_scout())
+            commands.append(own(Message("Other scout"), other, ("c",)))
+        if self.state.engaged(name) and self.flees_by_hand:
+            commands.append(own(Message("Flee"), partial(self._flee, draft), ("f",)))
         return [
             *commands,
-            own("Keep facing", self._switch_facing, ("x",), on=self._keeps_facing),
+            own(Message("Keep facing"), self._switch_facing, ("x",), on=self._keeps_facing),
             *self._turning(self._can_turn(draft)),
             *self._charges.commands(draft, self._show),
             *(self._dice.commands(draft, self._show) if self.rolls_by_hand else ()),
-            *self._suggestions.commands(draft.turns),
+            *self._suggestions.commands(draft.turns if draft.planned else None),
         ]
 
     def forms(self) -> list[Form]:
         draft = self.draft
         if draft is None or self._suggestions is None:
             return []
-        if draft.target is None or self.state.rules.motion == "chain":
+        if draft.target is None or not draft.motion.aligns:
             return [self._suggestions.form()]
         dice = self._dice.fields(draft, self._show) if self.rolls_by_hand else []
-        return [Form("The charge", [*dice, self._charges.offset_field(draft, self._show)])]
+        return [Form(Message("The charge"), [*dice, self._charges.offset_field(draft, self._show)])]
 
     @property
     def wants_hover(self) -> bool:
-        is_busy = self.flight is not None or self._overlays.ruler.is_on
+        is_busy = self.flight is not None or self.ruler.is_on
         return self.draft is not None and not self.draft.planned and not is_busy
 
     def hover(self, pointer: Pointer) -> Feedback | None:
         draft = self.draft
-        if draft is None or not self.wants_hover:
+        if draft is None or not self.wants_hover or (pointer.on and pointer.on.kind == "choice"):
             return None
         if enemy := self._new_enemy(draft, pointer.piece):
             charge = self._charges.on(draft, enemy)
-            return self.judged(charge, f"Click to charge {enemy}.", faint=draft.is_laying)
+            hint = Message("Click to charge {name}.", name=enemy)
+            return self.judged(charge, hint, faint=draft.is_laying)
         if (pointer.piece and not draft.is_laying) or draft.aiming.is_full(draft.turns):
             return None
         longer = draft.towards(pointer.at)
-        return self.judged(longer, f"Click to lay {longer.last_part}.", faint=draft.is_laying)
+        hint = Message("Click to lay {part}.", part=longer.last_part)
+        return self.judged(longer, hint, faint=draft.is_laying)
 
     def drag(self, drag: Drag) -> Feedback | None:
         if drag.grip.kind == "ground":
-            return self._overlays.ruler.measure(self.state, drag)
+            return self.ruler.measure(self.state, drag)
         dropped = self._dropped(drag)
         if dropped.is_empty:
-            return Feedback(f"Let go to leave {drag.grip.name} where it is.", twist=self._twist)
-        return replace(self.judged(dropped, "Let go, and then play it."), twist=self._twist)
+            words = Message("Let go to leave {name} where it is.", name=drag.grip.name)
+            return Feedback(words, twist=self._twist)
+        hint = Message("Let go, and then play it.") if dropped.is_legal else ""
+        return replace(self.judged(dropped, hint), twist=self._twist)
 
     def click(self, pointer: Pointer) -> str | None:
         draft, piece = self.draft, pointer.piece
-        if self._overlays.ruler.is_on:
+        if self.ruler.is_on:
             return None
         if draft is None:
             return self._choose(piece)
-        if pointer.on and pointer.on.part == _GHOST:
-            return self._play() if piece else None
+        if pointer.on and pointer.on.part:
+            return self._click_ghost(draft, pointer.on)
         if draft.planned and piece and piece == draft.target:
             return self._play()
         if enemy := self._new_enemy(draft, piece):
@@ -168,7 +206,7 @@ class MoveTool(Tool[Table]):
 
     def drop(self, drag: Drag) -> str | None:
         if drag.grip.kind == "ground":
-            self._overlays.ruler.lay_down(self.state, drag)
+            self.ruler.lay_down(self.state, drag)
             return None
         try:
             dropped = self._dropped(drag)
@@ -184,11 +222,22 @@ class MoveTool(Tool[Table]):
     def deselect(self) -> None:
         super().deselect()
         self.draft = self.flight = self._suggestions = None
-        self._overlays.ruler.put_away()
+        self.ruler.put_away()
         self.cancel_drag()
 
     def hide_overlays(self) -> None:
-        self._overlays.shown &= {"Zones"}
+        self._overlays.shown &= {"zones"}
+
+    def _click_ghost(self, draft: Draft, grip: Grip) -> str | None:
+        if grip.kind == "turn":
+            return None
+        if grip.part >= _SUGGESTED and self._suggestions:
+            self._follow(self._suggestions.moves[grip.part - _SUGGESTED])
+        elif draft.nearest:  # which the ghost itself may all but hide
+            self._show(draft.nearest)
+        else:
+            return self._play()
+        return None
 
     def _choose(self, name: str | None) -> str | None:
         advice = self._suggestions if name == self.name else None
@@ -200,7 +249,9 @@ class MoveTool(Tool[Table]):
             self.state, self.draft.mover, self._follow, self._wait
         )
         enemies = self.state.engaged(name)
-        return f"{name} is engaged with {enemies[0]}." if enemies else None
+        if not enemies:
+            return None
+        return Message("{name} is engaged with {enemy}.", name=name, enemy=enemies[0])
 
     def _empty_draft(self, name: str) -> Draft:
         rolls = self._dice.of(name) if self.rolls_by_hand else None
@@ -209,20 +260,41 @@ class MoveTool(Tool[Table]):
     def _show(self, draft: Draft) -> None:
         self.draft, self.flight = draft, None
 
-    def _follow(self, plan: MovePlan) -> None:
-        self._show(self._empty_draft(plan.name).following(plan))
+    def _follow(self, plan: MovePlan | None) -> None:
+        draft = self._empty_draft(self.name or "")
+        self._show(draft if plan is None else draft.following(plan))
 
     def _waiting(self, draft: Draft) -> Feedback:
+        name = draft.mover.name
         if draft.is_empty:
-            hint = "Drag it, click the ground to lay its move, or click an enemy to charge."
-            return Feedback(f"{self.name} is chosen.", None, marks.outlined(draft.mover.body), hint)
+            mark = marks.outlined(draft.mover.body)
+            if refusal := self.why_not(name):
+                return Feedback(refusal, None, mark)
+            return Feedback(Message("{name} is chosen.", name=name), None, mark, self._hint(draft))
+        feedback = self.judged(draft, self._hint(draft))
+        if draft.nearest is None:
+            return feedback
+        nearest = marks.as_legal(ghosts.ghost(draft.nearest.ghost, faint=True))
+        return replace(feedback, mark=marks.together(feedback.mark, nearest))
+
+    def _hint(self, draft: Draft) -> str:
+        if draft.is_empty and self.state.engaged(draft.mover.name):
+            return Message("Click its enemy to attack it.")
+        if draft.is_empty:
+            return Message(
+                "Drag it, click the ground to lay its move, or click an enemy to charge."
+            )
+        if draft.nearest:
+            return Message("Click the dotted ghost for the nearest landing.")
+        if not draft.is_legal and self._can_turn(draft):
+            return Message("Drag the ghost, or turn it.")
         if not draft.is_legal:
-            hint = "Drag the ghost, or turn it." if self._can_turn(draft) else ""
-        elif not draft.planned:
-            hint = "Play it, or lay some more."
-        else:
-            hint = f"Click {draft.target or 'the ghost'} to play it."
-        return self.judged(draft, hint)
+            return Message("Take some of it back, or let go of it.")
+        if not draft.planned:
+            return Message("Play it, or lay some more.")
+        if draft.target:
+            return Message("Click {name} to play it.", name=draft.target)
+        return _CLICK_THE_GHOST
 
     def _can_turn(self, draft: Draft) -> bool:
         return self.flight is None and draft.target is None and not draft.is_laying
@@ -230,7 +302,7 @@ class MoveTool(Tool[Table]):
     def _turning(self, enabled: bool) -> list[Command]:
         return [
             Command("", label, partial(self._turn, degrees), (key,), enabled)
-            for label, key, degrees in ghosts.TURNS
+            for (label, degrees), key in zip(ghosts.TURNS.items(), _TURN_KEYS, strict=True)
         ]
 
     def _dropped(self, drag: Drag) -> Draft:
@@ -261,6 +333,8 @@ class MoveTool(Tool[Table]):
 
     def _play(self, force: bool = False) -> str:
         assert self.draft is not None
+        if refusal := self.why_not(self.draft.mover.name):
+            raise BadArgument(refusal)
         if self.flight is not None:
             return self.history.play(self.flight)
         if self.rolls_by_hand and self.draft.target and (self.draft.is_legal or force):
@@ -275,8 +349,12 @@ class MoveTool(Tool[Table]):
 
     def _switch_facing(self) -> str:
         self._keeps_facing = not self._keeps_facing
-        return "" if self._keeps_facing else "A dragged ghost now faces whichever way it arrives."
+        return (
+            ""
+            if self._keeps_facing
+            else Message("A dragged ghost now faces whichever way it arrives.")
+        )
 
     def _wait(self, words: str) -> None:
-        if words := words if "geomove.formations.engine.judge" in sys.modules else _COMPILING:
+        if words := words if "numba" in sys.modules else _COMPILING:
             self.history.announce_wait(words)

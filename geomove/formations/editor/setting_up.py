@@ -3,29 +3,43 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.checked import changed
 from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, Grip, Pointer, Scene
-from geomove.core.editing.forms import Lengths, typed_field
+from geomove.core.editing.forms import Lengths, read_typed, typed_field
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.outlines import tidied
-from geomove.core.editing.setting_up import Changes, SetUpTool, next_side
-from geomove.core.fields import Point
+from geomove.core.editing.setting_up import NEXT_SIDE, Changes, SetUpTool, next_side
+from geomove.core.errors import BadArgument
+from geomove.core.fields import Point, argument
+from geomove.core.words import Message
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.overlays import LABEL_ROOM, Overlays
+from geomove.formations.io.writing import LENGTHS
 from geomove.formations.model import outlines, units
 from geomove.formations.model.geometry import Pose
+from geomove.formations.model.outlines import Outlined
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.model.rulings import PRESETS, Rules
 from geomove.formations.model.terrain import Terrain
+from geomove.formations.model.units import USUAL_UD_MM, Units
 from geomove.formations.table import Table
 
 _LENGTH_READERS = (units.read_gap, units.read_extent, units.read_point, units.read_size)
-_PLACES = 2  # a hand places nothing more finely than a hundredth of a UD
+# By the table's unit: the decimal places to which a hand puts a piece, and an arrow key's step.
+_PLACES = {"UD": 2, "in": 2, "cm": 1, "mm": 0}
+_NUDGE = {"UD": 0.1, "in": 0.1, "cm": 0.2, "mm": 2}
+_ARROWS = {"←": ("left", -1, 0), "→": ("right", 1, 0), "↑": ("up", 0, 1), "↓": ("down", 0, -1)}
+_TURN_KEYS = ("q", "w", "shift+q", "shift+w")
+_MOST_SIDES = 6  # that each get a button
+_INCH = 25.4  # mm
+_USUAL, _OWN = Message.within("rules", "usual"), Message.within("rules", "your own")
 
 
 class TableSetUp(SetUpTool[Table]):
@@ -57,7 +71,7 @@ class TableSetUp(SetUpTool[Table]):
         return self._ruler.reading if self._ruler.is_on else super().prompt()
 
     def commands(self) -> list[Command]:
-        return [*self._overlays.commands("Zones"), *super().commands()]
+        return [*self._overlays.commands("zones"), *super().commands()]
 
     def drag(self, drag: Drag) -> Feedback | None:
         return (
@@ -82,11 +96,15 @@ class TableSetUp(SetUpTool[Table]):
     def shape_of(self, piece: Formation | Terrain) -> BaseGeometry:
         return piece.body if isinstance(piece, Formation) else piece.shape
 
+    def tidied(self, point: Point, ring: Sequence[Point] = ()) -> Point:
+        x, y = (_rounded(self._units, length, _PLACES[self._units.unit]) for length in point)
+        return x, y
+
     def dragged_to(self, drag: Drag) -> Changes:
         piece = self.state[drag.grip.name]
         if isinstance(piece, Formation):
-            return _standing_on(ghosts.carried(piece, drag))
-        return outlines.shifted(piece, tidied(drag.shift, piece.shape.exterior.coords))
+            return self._standing_on(ghosts.carried(piece, drag))
+        return self._shifted(piece, self.tidied(drag.shift))
 
     def placed_at(self, name: str, at: Point) -> Changes:
         piece = self.state[name]
@@ -96,75 +114,165 @@ class TableSetUp(SetUpTool[Table]):
     def palette(self) -> list[Command]:
         sides = sorted(self.state.sides) or ["blue"]
         sides += [next_side(sides, sides[0])] * (len(sides) == 1)
+        formations = (
+            self.adding(
+                Message("Formation, {side}", side=side),
+                partial(self._formation, side),
+                *["a"] * (side == sides[0]),
+            )
+            for side in sides[:_MOST_SIDES]
+        )
         return [
-            *(
-                self.adding(
-                    f"Formation, {side}",
-                    partial(self._formation, side),
-                    *["a"] * (side == sides[0]),
-                )
-                for side in sides[:6]
-            ),
-            self.drawing("Impassable terrain", lambda ring: Terrain("Terrain", tuple(ring))),
-            self.drawing(
-                "Open terrain", lambda ring: Terrain("Terrain", tuple(ring), impassable=False)
-            ),
+            *formations,
+            self.drawing(Message("Impassable terrain"), partial(_terrain, impassable=True)),
+            self.drawing(Message("Open terrain"), partial(_terrain, impassable=False)),
         ]
 
     def piece_commands(self, piece: Formation | Terrain) -> list[Command]:
+        step = self._units.to_ud(_NUDGE[self._units.unit])
+        nudges = [
+            Command(Message("Nudge"), label, partial(self._nudge, (x * step, y * step)), (key,))
+            for label, (key, x, y) in _ARROWS.items()
+        ]
         if not isinstance(piece, Formation):
-            return []
+            return nudges
         side = next_side(self.state.sides, piece.side)
-        turn = [
-            (label, key, _standing_on(ghosts.turned(piece, by))) for label, key, by in ghosts.TURNS
-        ]
-        return [
-            Command(piece.name, "Next side", partial(self.change, side=side), ("n",)),
-            *(
-                Command(piece.name, label, partial(self.change, **to), (key,))
-                for label, key, to in turn
-            ),
-        ]
+        turns = (
+            Command(piece.name, label, partial(self._turn, piece, degrees), (key,))
+            for (label, degrees), key in zip(ghosts.TURNS.items(), _TURN_KEYS, strict=True)
+        )
+        next_one = Command(piece.name, NEXT_SIDE, partial(self.change, side=side), ("n",))
+        return [next_one, *turns, *nudges]
+
+    def piece_fields(self, piece: Formation | Terrain) -> list[Field]:
+        fields = super().piece_fields(piece)
+        if not isinstance(piece, Formation):
+            return fields
+        # A move is a whole number of UD, which other units would show as a fraction.
+        unit = "in" if self._units.in_inches else "UD"
+        move = Field("move", f"{piece.move} {unit}", self._change_move)
+        return [move if field.name == move.name else field for field in fields]
 
     def ground_forms(self) -> list[Form]:
-        table = self.state
+        table, preset = self.state, _preset_of(self.state.rules)
         unit = typed_field("unit", table.unit, str, self._change_table)
         fields = [
             typed_field("size", table.size, tuple, self._change_table, self.lengths),
-            dataclasses.replace(unit, choices=("UD", "mm", "cm", "in")),
-            typed_field("ud_mm", table.ud_mm, float, self._change_table),
-            Field(
-                "rules",
-                _preset_of(table.rules),
-                self._take_preset,
-                list(dict.fromkeys([_preset_of(table.rules), "usual", *PRESETS])),
-            ),
+            dataclasses.replace(unit, choices=tuple(_PLACES)),
+            typed_field("ud_mm", table.ud_mm, float, self._change_table, Lengths(unit="mm")),
+            Field("rules", preset, self._take_preset, [*dict.fromkeys([preset, _USUAL, *PRESETS])]),
         ]
-        return [Form("Table", fields)]
+        return [Form(Message("Table"), fields)]
+
+    def change_rules(self, **changes: Any) -> str:
+        after = self.state.with_rules(**changes)
+        if not _comes_to_inches(self.state, after):
+            return super().change_rules(**changes)
+        if self.history.at_start:
+            return self._start_in_inches(after)
+        told = super().change_rules(**changes)
+        return f"{told} {Message('A UD stays 40 mm, so a move of 5 is 7.9 inches.')}"
 
     @property
     def lengths(self) -> Lengths | None:
-        shown = position_of(self.state).units
-        return None if shown.unit == "UD" else Lengths(_LENGTH_READERS, shown.unit, shown.from_ud)
+        return Lengths(_LENGTH_READERS, self._units.unit, self._units.from_ud)
+
+    @property
+    def _units(self) -> Units:
+        return position_of(self.state).units
+
+    def _standing_on(self, pose: Pose) -> Changes:
+        return {"at": self.tidied(pose.point), "facing": pose.facing}
+
+    def _shifted(self, piece: Any, by: Point) -> Changes:
+        if isinstance(piece, Outlined):
+            moved = outlines.shifted(piece, by)
+        else:
+            moved = {"at": (piece.at[0] + by[0], piece.at[1] + by[1])}
+        return {key: _each(value, partial(_rounded, self._units)) for key, value in moved.items()}
+
+    def _nudge(self, by: Point) -> str | None:
+        return self.change(**self._shifted(self.state[self.name or ""], by))
+
+    def _turn(self, formation: Formation, degrees: float) -> str | None:
+        return self.change(**self._standing_on(ghosts.turned(formation, degrees)))
 
     def _formation(self, side: str, at: Point) -> Formation:
         """A plain one, which faces the far edge."""
         facing = 0 if at[1] < self.state.size[1] / 2 else 180
-        x, y = (round(value, _PLACES) for value in at)
-        return Formation("Formation", side, (x, y), facing, 3, 2, move=3)
+        return Formation("Formation", side, self.tidied(at), facing, 3, 2, move=3)
 
-    def _change_table(self, **changes: object) -> str:
-        return self.history.start_from(dataclasses.replace(self.state, **changes))  # type: ignore[arg-type]
+    def _change_move(self, text: str) -> str | None:
+        with self._units.reading():
+            move = argument("move", read_typed(text, [float], "UD"), units.read_gap)
+        if not math.isclose(move, round(move)):
+            raise BadArgument(Message("A move is a whole number of UD, and that is {ud}.", ud=move))
+        return self.change(move=round(move))
+
+    def _change_table(self, **changes: Any) -> str:
+        table = self.state
+        after = dataclasses.replace(table, **changes)
+        if "ud_mm" in changes:
+            return self.history.start_from(_with_ud(table, after.ud_mm))
+        if not _comes_to_inches(table, after):
+            return self.history.start_from(after)
+        return self._start_in_inches(after)
+
+    def _start_in_inches(self, table: Table) -> str:
+        """A table that was in UD keeps its numbers, and any other its real lengths."""
+        in_ud = self.state.unit == "UD"
+        self.history.start_from(
+            dataclasses.replace(table, ud_mm=_INCH) if in_ud else _with_ud(table, _INCH)
+        )
+        return Message("A UD is now an inch, so a move of 5 is 5 inches.")
 
     def _take_preset(self, name: str) -> str | None:
-        if name != "usual" and name not in PRESETS:
+        if name != _USUAL and name not in PRESETS:
             return None
         now, wanted = _rulings(self.state.rules), _rulings(_preset(name))
-        return self.history.set_up("with_rules", **{k: v for k, v in wanted.items() if v != now[k]})
+        return self.change_rules(**{key: v for key, v in wanted.items() if v != now[key]})
 
 
-def _standing_on(pose: Pose) -> Changes:
-    return {"at": (round(pose.x, _PLACES), round(pose.y, _PLACES)), "facing": pose.facing}
+def _terrain(ring: Sequence[Point], impassable: bool) -> Terrain:
+    return Terrain("Terrain", tuple(ring), impassable=impassable)
+
+
+def _rounded(shown: Units, length: float, places: int = 10) -> float:
+    """Rounded in the table's unit, since that is what its file shows."""
+    return shown.to_ud(round(shown.from_ud(length), places))
+
+
+def _each(value: Any, change: Callable[[float], float]) -> Any:
+    """A length, a point or an outline, with `change` applied to each of its numbers."""
+    if isinstance(value, tuple):
+        return tuple(_each(item, change) for item in value)
+    return None if value is None else change(value)
+
+
+def _comes_to_inches(before: Table, after: Table) -> bool:
+    """Whether a change makes a table whose `move` would be taken for inches, and is not."""
+
+    def misleads(table: Table) -> bool:
+        is_length = position_of(table).motion.move_is_length
+        return is_length and table.unit == "in" and table.ud_mm == USUAL_UD_MM
+
+    return misleads(after) and not misleads(before)
+
+
+def _with_ud(table: Table, ud_mm: float) -> Table:
+    """The table with another size of UD, and every length as it was in its own unit."""
+    old, new = position_of(table).units, Units(table.unit, ud_mm)
+
+    def kept(length: float) -> float:
+        return new.to_ud(round(old.from_ud(length), 10))
+
+    def remeasured(piece: Any) -> Any:
+        fields = piece.__getstate__()
+        return changed(piece, **{key: _each(fields[key], kept) for key in LENGTHS if key in fields})
+
+    kinds = ("formations", "terrain", "deployment", "objectives")
+    pieces: dict[str, Any] = {kind: tuple(map(remeasured, getattr(table, kind))) for kind in kinds}
+    return dataclasses.replace(table, size=_each(table.size, kept), ud_mm=ud_mm, **pieces)
 
 
 def _preset(name: str) -> Rules:
@@ -172,8 +280,8 @@ def _preset(name: str) -> Rules:
 
 
 def _preset_of(rules: Rules) -> str:
-    named = (name for name in ("usual", *PRESETS) if _rulings(_preset(name)) == _rulings(rules))
-    return next(named, "your own")
+    named = (name for name in (_USUAL, *PRESETS) if _rulings(_preset(name)) == _rulings(rules))
+    return next(named, _OWN)
 
 
 def _rulings(rules: Rules) -> dict[str, object]:

@@ -10,7 +10,7 @@ from geomove.formations.model.measured import Measured
 from geomove.formations.model.outlines import Circle
 from geomove.formations.model.position import Position
 
-_LENGTHS = (
+LENGTHS = (
     "at",
     "base",
     "range",
@@ -36,7 +36,7 @@ def to_dict(position: Position) -> dict[str, Any]:
 
     def entry(piece: Measured) -> dict[str, Any]:
         fields = piece.to_dict()
-        lengths = {key: written(getattr(piece, key)) for key in _LENGTHS if key in fields}
+        lengths = {key: written(getattr(piece, key)) for key in LENGTHS if key in fields}
         return {key: fields[key] for key in _ORDER if key in fields} | fields | lengths
 
     scenario = position.scenario

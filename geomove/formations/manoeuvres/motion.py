@@ -16,6 +16,7 @@ from geomove.core.dice import Dice, dice_of
 from geomove.core.words import Message, number
 from geomove.formations.baseline import Baseline
 from geomove.formations.manoeuvres import steps
+from geomove.formations.manoeuvres.aiming import StepAiming
 from geomove.formations.manoeuvres.aligning import berth
 from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
 from geomove.formations.manoeuvres.declaring import declared_range, enemies_in_range
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
 class TurningMotion(Motion):
     """A move is a list of steps. `steps` says how they are held in rows."""
 
+    aiming = StepAiming
     switches = frozenset({"through_friends", "charge_moves", "charge_dice", "charge_from"})
     move_is_length = aligns = needs_sight = True
     march = 2

@@ -1,0 +1,233 @@
+"""Advancing several formations together, each by a move of its own."""
+
+from __future__ import annotations
+
+import graphlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from geomove.core.editing import marks
+from geomove.core.editing.controls import (
+    Command,
+    Drag,
+    Feedback,
+    Field,
+    Form,
+    Grip,
+    Marker,
+    Pointer,
+)
+from geomove.core.editing.forms import read_typed
+from geomove.core.editing.history import EditHistory
+from geomove.core.editing.tool import PLAY
+from geomove.core.errors import BadArgument
+from geomove.core.fields import argument
+from geomove.core.play import Play
+from geomove.core.words import Message, listing
+from geomove.formations.editor import ghosts
+from geomove.formations.editor.playing import MoveTool
+from geomove.formations.model.pieces import footprint
+from geomove.formations.model.position import position_of
+from geomove.formations.model.units import read_gap
+from geomove.formations.results.verdict import MoveVerdict
+from geomove.formations.table import Table
+
+_GHOST = 1  # the `part` of the grips on the ghosts
+_LINE = Message("A line")
+
+
+@dataclass(frozen=True)
+class Advance:
+    """The formations with those `names`, each going straight ahead by about `distance`."""
+
+    table: Table
+    names: tuple[str, ...] = ()
+    distance: float = 0
+
+    @cached_property
+    def verdicts(self) -> list[MoveVerdict]:
+        """On each move, in an order in which none is in another's way, if there is one.
+
+        A move that a comrade spoils is put on the other side of that comrade's, and all are tried
+        again, until no comrade is to blame or the demands contradict each other.
+        """
+        order = list(self.names) if self.distance else []
+        after: dict[str, set[str]] = {name: set() for name in order}
+        while True:
+            verdicts = self._in_order(order)
+            blamed = [(v.name, fault.other or "") for v in verdicts for fault in v.violations]
+            pairs = [sorted(pair, key=order.index) for pair in blamed if pair[1] in after]
+            if not pairs:
+                return verdicts
+            for first, second in pairs:
+                after[first].add(second)
+            try:
+                order = list(graphlib.TopologicalSorter(after).static_order())
+            except graphlib.CycleError:
+                return verdicts
+
+    @property
+    def is_legal(self) -> bool:
+        return bool(self.verdicts) and all(verdict.legal for verdict in self.verdicts)
+
+    def toggled(self, name: str) -> Advance:
+        """With that formation in it, or out of it if it was in."""
+        if self.names and self.table[name].side != self.table[self.names[0]].side:
+            raise BadArgument(Message("The formations of a line must be of one side."))
+        others = tuple(other for other in self.names if other != name)
+        return replace(self, names=others if name in self.names else (*others, name))
+
+    def by(self, distance: float) -> Advance:
+        return replace(self, distance=max(distance, 0))
+
+    def feedback(self, hint: str) -> Feedback:
+        if not self.verdicts:
+            outlines = marks.together(*(marks.outlined(self.table[n].body) for n in self.names))
+            words = Message("Click each formation of the line, and then drag one ahead.")
+            return Feedback(words, None, outlines)
+        mark = marks.together(*map(_mark, self.verdicts))
+        if not self.is_legal:
+            faults = "\n".join(str(verdict) for verdict in self.verdicts if not verdict.legal)
+            return Feedback(
+                faults, False, mark, Message("Go less far, or leave it out of the line.")
+            )
+        units = position_of(self.table).units
+        ways = (
+            Message("{name} by {way}", name=verdict.name, way=units.short(self._way(verdict)))
+            for verdict in self.verdicts
+        )
+        words = Message("Legal, in this order: {moves}.", moves=listing(ways))
+        return Feedback(words, True, mark, hint)
+
+    def _in_order(self, order: Sequence[str]) -> list[MoveVerdict]:
+        """Even an illegal move is made, so that those after it are judged as they are meant."""
+        position, verdicts = position_of(self.table), []
+        for name in order:
+            mover, motion = position[name], position.motion
+            turns = motion.aiming(position, mover, "left").straight(self.distance)
+            tries = (position.table.check(name, turns, scout) for scout in motion.scouts(mover))
+            verdicts.append(min(tries, key=lambda verdict: len(verdict.violations)))
+            position = position.with_formation(verdicts[-1].end)
+        return verdicts
+
+    def _way(self, verdict: MoveVerdict) -> float:
+        return math.dist(self.table[verdict.name].at, verdict.end.at)
+
+
+class LineTool(MoveTool):
+    """While there is an `advance`, a click adds to its line, and a drag moves the whole line."""
+
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
+        self.advance: Advance | None = None
+
+    def grips(self) -> list[Grip]:
+        if self.advance is None or self.ruler.is_on:
+            return super().grips()
+        ends = (ghosts.body_grip(verdict.end, _GHOST) for verdict in self.advance.verdicts)
+        return [*super().grips(), *ends]
+
+    def prompt(self) -> Feedback:
+        if self.advance is None or self.ruler.is_on:
+            return super().prompt()
+        return self._judged(self.advance, Message("Click a ghost to play them."))
+
+    def commands(self) -> list[Command]:
+        advance, line = self.advance, partial(Command, _LINE)
+        switch = line(Message("Choose several"), self._switch, ("a",), on=advance is not None)
+        if advance is None:
+            return [*super().commands(), switch]
+        further, nearer = (partial(self._go, advance.distance + step) for step in (1, -1))
+        return [
+            *super().commands(),
+            switch,
+            line(PLAY, self._play_line, ("enter",), advance.is_legal, leading=True),
+            line(Message("Further"), further, ("up",), bool(advance.names)),
+            line(Message("Less far"), nearer, ("down",), advance.distance > 0),
+        ]
+
+    def forms(self) -> list[Form]:
+        if self.advance is None:
+            return super().forms()
+        units = position_of(self.state).units
+
+        def read(text: str) -> None:
+            with units.reading():
+                self._go(argument("distance", read_typed(text, [float], units.unit), read_gap))
+
+        shown = str(units.short(self.advance.distance))
+        return [Form(Message("The advance"), [Field(Message("distance"), shown, read)])]
+
+    def drag(self, drag: Drag) -> Feedback | None:
+        if (dragged := self._dragged(drag)) is None:
+            return super().drag(drag)
+        return self._judged(dragged, Message("Let go, and then play it."))
+
+    def drop(self, drag: Drag) -> str | None:
+        if (dragged := self._dragged(drag)) is None:
+            return super().drop(drag)
+        self.advance = dragged
+        return None
+
+    def click(self, pointer: Pointer) -> str | None:
+        if pointer.shift and pointer.piece and self.advance is None:
+            self._switch()
+        if self.advance is None or self.ruler.is_on:
+            return super().click(pointer)
+        if pointer.on and pointer.on.part == _GHOST and not pointer.shift:
+            return self._play_line()
+        self.advance = self.advance.toggled(pointer.piece) if pointer.piece else self.advance.by(0)
+        return None
+
+    def deselect(self) -> None:
+        super().deselect()
+        self.advance = None
+
+    def _judged(self, advance: Advance, hint: str) -> Feedback:
+        feedback = advance.feedback(hint)
+        if refusal := next(filter(None, map(self.why_not, advance.names)), ""):
+            return replace(feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint="")
+        return feedback
+
+    def _switch(self) -> None:
+        chosen, was_on = self.name, self.advance is not None
+        self.deselect()
+        self.advance = None if was_on else Advance(self.state, (chosen,) if chosen else ())
+
+    def _go(self, distance: float) -> None:
+        self.advance = self.advance and self.advance.by(distance)
+
+    def _dragged(self, drag: Drag) -> Advance | None:
+        """The advance were the drag to end here. None if it is no drag of a line."""
+        advance, name = self.advance, drag.grip.name
+        if advance is None or drag.grip.kind != "piece":
+            return None
+        advance = advance if name in advance.names else advance.toggled(name)
+        start, end = footprint(self.state[name]).pose.seen(np.array([drag.start, drag.end]))[:, 1]
+        so_far = advance.distance if drag.grip.part == _GHOST else 0
+        return advance.by(round(so_far + float(end - start), 1))
+
+    def _play_line(self) -> str:
+        """In a battle, the other side's go may come between: those that are left then wait."""
+        assert self.advance is not None
+        judged, verdicts = self._judged(self.advance, ""), list(self.advance.verdicts)
+        if not judged.legal:
+            raise BadArgument(Message("Not played. {why}", why=judged.words))
+        moved = []
+        while verdicts and not self.why_not(verdicts[0].name):
+            verdict = verdicts.pop(0)
+            move = {"name": verdict.name, "turns": verdict.turns, "scout": verdict.scout}
+            self.history.play(Play("move", move))
+            moved.append(verdict.name)
+        told = Message("Advanced: {names}.", names=listing(moved))
+        left = listing(verdict.name for verdict in verdicts)
+        return f"{told} {Message('Left for a later go: {names}.', names=left)}" if left else told
+
+
+def _mark(verdict: MoveVerdict) -> Marker:
+    mark = ghosts.move_mark(verdict)
+    return marks.as_legal(mark) if verdict.legal else mark
