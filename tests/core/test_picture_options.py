@@ -290,7 +290,9 @@ def test_control_characters_spoil_no_svg_or_html(verdict, tmp_path):
     ("example", "key"), [("chain", "rocks"), ("archipelago", "Sea"), ("crypt", "furniture")]
 )
 def test_terrain_is_coloured_by_its_name(example, key):
-    ax = gm.example(example).plot(colours={key: "#123456"})
+    state = gm.example(example)
+    state = state.replace("Rocks", kind=None) if example == "chain" else state  # a plain patch
+    ax = state.plot(colours={key: "#123456"})
 
     ends = [(patch.get_facecolor(), patch.get_edgecolor()) for patch in ax.patches]
     assert sum("#123456" in map(to_hex, pair) for pair in ends) == 1

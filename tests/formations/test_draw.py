@@ -18,7 +18,7 @@ from geomove.formations.rules.book import entry
 AMBUSH, CHAIN, BATTLE = map(gm.example, ("ambush", "chain", "battle"))
 MOVE = CHAIN.check("Spears", [0, 45, -30])
 PICTURES = {
-    "table": (lambda: AMBUSH, {"blue", "red", "impassable", "open terrain", "enemy zone, 1 UD"}),
+    "table": (lambda: AMBUSH, {"blue", "red", "rock, impassable", "field", "enemy zone, 1 UD"}),
     "move": (lambda: MOVE, {"scout", "link", "landing"}),
     "standing": (lambda: CHAIN.check("Spears", []), {"blue"}),
     "illegal": (lambda: CHAIN.check("Spears", [-45, 0, 0]), {"link at fault", "overlap"}),
@@ -46,7 +46,7 @@ PICTURES = {
     "many": (lambda: CHAIN.check_many("Spears", [[0], [30]]), {"legal landing"}),
     "none legal": (lambda: CHAIN.check_many("Spears", [[0, 0, 0]]), {"legal landing"}),
     "zones": (lambda: AMBUSH.zones("Guard"), {"enemy zone, 1 UD", "friend zone, 0.5 UD"}),
-    "measure": (lambda: AMBUSH.measure("Spears", "Boulder"), {"impassable"}),
+    "measure": (lambda: AMBUSH.measure("Spears", "Boulder"), {"rock, impassable"}),
     "touching": (lambda: AMBUSH.measure("Archers", "Trolls"), {"blue", "red"}),
     "report": (AMBUSH.report, {"charge", "flight", "in range, no charge", "destroyed if it flees"}),
 }

@@ -211,6 +211,10 @@ class Canvas:
         if (text := worded(text, self.language)) not in self.keys:
             self.keys[text] = Line2D([], [], **style) if line else Patch(**_FINE_HATCH | style)
 
+    def own_key(self, text: str, artist: Artist) -> None:
+        """Add to the legend an artist that has its own `legend_artist` method."""
+        self.keys.setdefault(worded(text, self.language), artist)
+
     def set_view(self, as_subplot: bool = False) -> None:
         """Settle the limits, once everything has been drawn. A crop widens to fill a subplot."""
         if not self.options.axes:

@@ -152,10 +152,11 @@ def legend_of(
     **place: Any,
 ) -> Legend:
     """A legend in as many columns as fit in a width of so many `points`."""
+    own_handlers: Any = {key: key for key in keys.values() if hasattr(key, "legend_artist")}
     legend = parent.legend(
         list(keys.values()), [" "] * len(keys), borderaxespad=0, frameon=False,
         ncols=math.ceil(len(keys) / _rows(keys, points, size)), fontsize=size, columnspacing=1.2,
-        handlelength=1.8, **place,
+        handlelength=1.8, handler_map=own_handlers, **place,
     )  # fmt: skip
     legend.set_gid("legend")
     # Set afterwards, as a legend would drop a name that starts with an underscore.

@@ -16,7 +16,17 @@ T = TypeVar("T")
 FONT_SIZE = 8.0
 # What `colours=` may name besides sides: first the fields of a Look, then the parts of a table.
 _MEANINGS = ("ink", "faint", "ground", "legal", "illegal", "accent")
-PARTS = (*_MEANINGS, "link", "scout", "landing", "zone", "terrain", "impassable", "note")
+PARTS = (
+    *_MEANINGS,
+    "link",
+    "scout",
+    "landing",
+    "zone",
+    "terrain",
+    "impassable",
+    "objective",
+    "note",
+)
 _HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "+++++", "-----", "|||||")
 
 

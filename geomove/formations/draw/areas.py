@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,7 @@ def draw_reach(
             canvas,
             Message("its body can cover"),
             covered(),
-            tint(colour, strength / 3),
+            to_rgba(colour, strength / 3),
             tint(colour, 0.45),
         )
         shown.append(covered())
@@ -72,13 +72,21 @@ def draw_threats(canvas: Canvas, position: Position, regions: Mapping[str, BaseG
     draw_table(canvas, position, zones=False)
     look = canvas.look
     depths = _by_count([region for region in regions.values() if not region.is_empty])
-    for count, area in enumerate(depths, 1):
-        words = Message.plural("{count} charger", "{count} chargers", count=count)
-        if count == _DEEPEST:
-            words = Message("{count} chargers or more", count=count)
+    for count, area in enumerate(_exactly(depths), 1):
         share = (count - 1) / (_DEEPEST - 1)
-        fill = tint(look.ink, 0.1 + 0.45 * share) if look.in_print else look.shades(share)
-        _area(canvas, words, area, fill, tint(look.ink, 0.5))
+        fill = to_rgba(look.ink, 0.1 + 0.45 * share) if look.in_print else look.shades(share, 0.75)
+        _area(canvas, _chargers(count), area, fill, tint(look.ink, 0.5))
+
+
+def _chargers(count: int) -> str:
+    if count == _DEEPEST:
+        return Message("{count} chargers or more", count=count)
+    return Message.plural("{count} charger", "{count} chargers", count=count)
+
+
+def _exactly(depths: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+    """Each of the nested `depths` less the next, so that the terrain shows through them all."""
+    return [*(outer - inner for outer, inner in pairwise(depths)), depths[-1]]
 
 
 def draw_safety(
@@ -117,7 +125,7 @@ def draw_safety(
 def draw_good_ground(canvas: Canvas, words: str, region: BaseGeometry) -> None:
     look = canvas.look
     colour, strength = (look.ink, 0.11) if look.in_print else (look.legal, 0.36)
-    _area(canvas, words, region, tint(colour, strength), colour)
+    _area(canvas, words, region, to_rgba(colour, 0.8 * strength), colour)
 
 
 def _within_a_charge(

@@ -25,7 +25,8 @@ from geomove.formations.model.placing import edge_middle
 from geomove.formations.model.position import Position
 
 # What lies on what.
-GROUND, AREAS, TERRAIN, ZONES, BODIES, GHOSTS, CHAINS, MARKS = 0.1, 1, 2, 3, 4, 6, 8, 10
+GROUND, PLAIN, SCENERY, AREAS, TERRAIN, MARKERS = 0.1, 0.2, 0.3, 1, 2, 2.5
+ZONES, BODIES, GHOSTS, CHAINS, MARKS = 3, 4, 6, 8, 10
 
 DASHED, DOTTED = (0, (4, 2)), (0, (1, 1.6))
 
@@ -33,7 +34,8 @@ DASHED, DOTTED = (0, (4, 2)), (0, (1, 1.6))
 def side_looks(position: Position) -> dict[str, int]:
     """The index of each side's colour and hatch."""
     # Sorted, so that two sides do not swap colours when a formation is destroyed.
-    return side_indices(sorted(formation.side for formation in position.formations))
+    sides = {formation.side for formation in position.formations}
+    return side_indices(sorted(sides | {zone.side for zone in position.scenario.deployment}))
 
 
 def body_style(look: Look, side: int) -> dict[str, Any]:

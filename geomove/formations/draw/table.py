@@ -10,15 +10,23 @@ from matplotlib.colors import to_rgba
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.look import FONT_SIZE, Look, tint
+from geomove.core.draw.look import FONT_SIZE, Look
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.scale import draw_scale, length_text, units_shown
+from geomove.formations.draw.scenery.markers import (
+    draw_deployment,
+    draw_grid,
+    draw_objectives,
+    key_markers,
+)
+from geomove.formations.draw.scenery.sketch import NOTHING
+from geomove.formations.draw.scenery.terrain import draw_terrain, key_terrain, own_ground
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
-from geomove.formations.model.terrain import Terrain
 
 CHAIN_LAYERS = ("pivots", "angles", "links", "numbers")
+SIDES_IN_KEY = 12
 _CHARGE_LAYERS = ("arcs", "sight")
 
 _MARGIN = 1.6
@@ -26,7 +34,6 @@ _ASPECT = 1.25  # a verdict's words need the width
 _NAMED = 150  # pieces in view, past which names and zones would hide them
 _APART = 60  # formations in view, up to which each is a shape of its own in an SVG file
 _DETAILED = 1000  # and past which single bases are too small to see
-_SIDES_IN_KEY = 12
 
 
 def draw_table(
@@ -47,26 +54,17 @@ def draw_table(
     """
     if canvas.pieces:
         return
-    canvas.frame((0, 0, *position.size), _MARGIN, aspect=_ASPECT)
+    set_out(canvas, position)
     draw_scale(canvas, position)
-    for layer in (
-        *CHAIN_LAYERS,
-        *_CHARGE_LAYERS,
-    ):  # one `show=` serves for every picture
-        canvas.shows(layer)
+    canvas.ax.set_facecolor("#e2e2e2")  # what lies off the table
+    draw_scenery(canvas, position)
     usual, asked = canvas.shows("zones", zones), canvas.shows("zones")
     standing = [formation for formation in position.formations if formation.name not in without]
-    boxes = shapely.bounds(
-        [f.body for f in position.formations] + [t.shape for t in position.terrain]
-    )
-    pieces: list[Formation | Terrain] = [*position.formations, *position.terrain]
-    for piece, bounds in zip(pieces, boxes.tolist(), strict=True):
-        canvas.piece(piece.name, bounds)
-        canvas.spot(piece.name, position.outline(piece.name))
     looks = shapes.side_looks(position)
-    for side, index in list(looks.items())[:_SIDES_IN_KEY]:
+    for side, index in list(looks.items())[:SIDES_IN_KEY]:
         canvas.key(side, **canvas.look.side(index))
-    _ground(canvas, position)
+    if canvas.shows("grid"):
+        draw_grid(canvas, position)
 
     def in_view() -> None:
         seen = _seen(canvas, standing, [f.body for f in standing], position.rules.enemy_gap)
@@ -75,9 +73,34 @@ def draw_table(
             _zones_binding(canvas, position, seen, mover, target)
         if len(seen) <= _NAMED:
             _names(canvas, seen, {target, mover and mover.name})
-        _terrain_words(canvas, position)
+        _scenery_words(canvas, position)
 
     canvas.later(in_view)
+
+
+def set_out(canvas: Canvas, position: Position) -> None:
+    """Frame the table, and say where each piece is for crops, notes and arrows."""
+    canvas.frame((0, 0, *position.size), _MARGIN, aspect=_ASPECT)
+    for layer in (*CHAIN_LAYERS, *_CHARGE_LAYERS):  # one `show=` serves for every picture
+        canvas.shows(layer)
+    grounds = {formation.name: formation.body for formation in position.formations}
+    grounds |= {piece.name: piece.shape for piece in position.terrain}
+    grounds |= {o.name: shapely.Point(o.at).buffer(o.radius) for o in position.scenario.objectives}
+    for name, bounds in zip(grounds, shapely.bounds(list(grounds.values())).tolist(), strict=True):
+        canvas.piece(name, bounds)
+        canvas.spot(name, position.outline(name))
+
+
+def draw_scenery(
+    canvas: Canvas, position: Position, clear: BaseGeometry = NOTHING, zoom: float = 1
+) -> None:
+    """All but the formations. `clear` and `zoom` are as for `draw_terrain`."""
+    look, top = canvas.look, position.top
+    canvas.shape(top, fc=look.ground, lw=0, zorder=shapes.GROUND, gid="table")
+    draw_deployment(canvas, position, zoom)
+    draw_terrain(canvas, position, clear, zoom)
+    draw_objectives(canvas, position, zoom)
+    canvas.shape(top, fill=False, ec=look.ink, lw=0.8, zorder=shapes.MARKERS, gid="table-edge")
 
 
 def on_table(position: Position, area: BaseGeometry) -> BaseGeometry:
@@ -161,32 +184,6 @@ def _zone_style(look: Look, colour: str, whom: str) -> dict[str, Any]:
     }
 
 
-def _ground(canvas: Canvas, position: Position) -> None:
-    look = canvas.look
-    canvas.ax.set_facecolor("#e2e2e2")  # what lies off the table
-    top = position.top
-    canvas.shape(top, fc=look.ground, ec=look.ink, lw=0.8, zorder=shapes.GROUND, gid="table")
-    groups: dict[tuple[bool, str], list[BaseGeometry]] = {}
-    for piece in position.terrain:
-        groups.setdefault((piece.impassable, look.part(piece.name, "")), []).append(piece.shape)
-    for (impassable, colour), outlines in sorted(groups.items()):
-        style = _terrain_style(look, impassable, colour)
-        style["gid"] = "impassable" if impassable else "terrain"
-        canvas.shape(outlines, zorder=shapes.TERRAIN if impassable else shapes.GROUND, **style)
-
-
-def _terrain_style(look: Look, impassable: bool, colour: str = "") -> dict[str, Any]:
-    if impassable:
-        fill, edge = ("#c4c4c4", "#404040") if look.in_print else ("#b4bfa0", "#5c6b4a")
-        style = {"linewidth": 0.9, "hatch": "xx"}
-    else:
-        fill, edge = ("#f6f6f6", "#909090") if look.in_print else ("#eeeacb", "#b5ab74")
-        style = {"linewidth": 0.6, "hatch": ".."}
-    if chosen := colour or look.part("impassable" if impassable else "terrain", ""):
-        fill, edge = tint(chosen, 0.45), chosen
-    return style | {"facecolor": fill, "edgecolor": edge}
-
-
 def _names(canvas: Canvas, formations: list[Formation], leading: Collection[object]) -> None:
     size = FONT_SIZE - (len(formations) > 24 and not canvas.cropped)
     for formation in formations:
@@ -198,20 +195,27 @@ def _names(canvas: Canvas, formations: list[Formation], leading: Collection[obje
         )  # fmt: skip
 
 
-def _terrain_words(canvas: Canvas, position: Position) -> None:
+def _scenery_words(canvas: Canvas, position: Position) -> None:
     view = shapely.box(*canvas.view)
     pieces = [piece for piece in position.terrain if piece.shape.intersects(view)]
-    own = {piece.name: canvas.look.part(piece.name, "") for piece in pieces}
-    for impassable in sorted({p.impassable for p in pieces if not own[p.name]}, reverse=True):
-        words = Message.within("terrain", "impassable") if impassable else Message("open terrain")
-        canvas.key(words, **_terrain_style(canvas.look, impassable))
+    key_terrain(canvas, position, pieces)
+    key_markers(canvas, position)
     for piece in pieces if len(pieces) <= _NAMED else ():
-        if colour := own[piece.name]:
-            canvas.key(piece.name, **_terrain_style(canvas.look, piece.impassable, colour))
-        part = piece.shape.intersection(view)
-        if part.area > min(piece.shape.area / 4, view.area / 50):
+        shape = own_ground(position, piece)
+        part = shape.intersection(view)
+        if part.area > min(shape.area / 4, view.area / 50):
+            part = max(shapely.get_parts(part), key=shapely.area) if piece.kind else part
             centre = part.centroid if part.contains(part.centroid) else part.point_on_surface()
-            canvas.label(piece.name, centre.coords[0], priority=-2, fontstyle="italic")
+            # A name would hide a house or a bridge.
+            small = piece.kind is not None and shape.envelope.area < view.area / 120
+            beside = shape.bounds if small else None
+            canvas.label(piece.name, centre.coords[0], beside, priority=-2, fontstyle="italic")
+            if small:
+                canvas.keep_clear(shape.bounds)
+    for objective in position.scenario.objectives[:_NAMED]:
+        marker = shapely.Point(objective.at).buffer((canvas.view[2] - canvas.view[0]) / 70).bounds
+        canvas.keep_clear(marker)
+        canvas.label(objective.name, objective.at, marker, priority=-1, fontsize=FONT_SIZE - 1)
 
 
 def _seen(

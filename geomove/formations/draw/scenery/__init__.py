@@ -1,0 +1,1 @@
+"""What every picture draws alike: terrain, deployment zones and objectives."""
