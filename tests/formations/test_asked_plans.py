@@ -14,7 +14,7 @@ import geomove as gm
 from benchmarks import accuracy, brute_force, defiles
 from benchmarks.tables import odd_table, random_chains, with_switches
 from geomove.formations.chains import edges
-from geomove.formations.chains.last_links import no_last_link
+from geomove.formations.chains.bounds import no_last_link
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.model.path import Landings
 from geomove.formations.model.position import position_of

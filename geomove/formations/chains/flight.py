@@ -1,4 +1,4 @@
-"""The way out that turns least."""
+"""The flight by a chain that turns least."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ from geomove.formations.model.position import Position
 from geomove.formations.planning.request import Request
 from geomove.formations.results.charts import charted
 from geomove.formations.results.flight import Flight
-from geomove.formations.search.graph.guides import Guide
-from geomove.formations.search.polishing import Stage
+from geomove.formations.search.guides import Guide
+from geomove.formations.search.polishing import Effort
 from geomove.formations.search.rounding import in_whole_degrees, tidied
 from geomove.formations.search.solving import (
-    Finding,
-    Found,
+    Candidate,
+    Search,
     legal_moves,
     nearest_misses,
     solve,
@@ -37,12 +37,15 @@ from geomove.formations.search.space import Goal, require_plannable, tried
 
 # Costs are in hundreds of degrees, which puts them on the scale of a charge's.
 _DEGREE = 0.01
+# Flights whose turning differs by less than a hundredth of a degree are tied.
 _TIE = 0.01 * _DEGREE
+# A flight has no target to make for, so it follows far more prefixes than a charge does.
 _BREADTH = 1500
 # Ways out are looked for that are up to this many times as long as a straight one.
 _WINDING = 1.6
-_DESCENT = Stage(16, 96, 50, step=3)
-_EXACT = (Stage(4, 256, 16, step=0.3),)
+# Ties are broken by the rules, so the best flights have to be found to well within `_TIE`.
+_DESCENT = Effort(parents=16, brood=96, rounds=50, step=3)
+_FINISH = (Effort(parents=4, brood=256, rounds=16, step=0.3),)
 
 
 @dataclass(frozen=True)
@@ -59,61 +62,64 @@ class _Straightest(Goal):
 def plan_flight(
     position: Position, losses: Losses, budget: int = PROOF_BUDGET, margin: float | None = None
 ) -> Flight:
-    """With a `margin` that no way out keeps, it gives the usual flight, but not as "found"."""
+    """The legal flight that turns least.
+
+    If no way out keeps the `margin`, it is the usual flight, but its status is not "found".
+    """
     if losses.survivors is None:
         return position.motion.check_flight(position, losses, None, "left")
-    guide, asked = _guide(position, losses), Request(budget, margin)
-    flight = _plan(guide, losses, asked)
+    guide, request = _guide(position, losses), Request(budget, margin)
+    flight = _plan(guide, losses, request)
     if margin is not None and flight.status != "found":
         tight = _plan(guide, losses, Request(budget))
-        keeps = tight.destroyed or (asked.has_room(tight) and not np.mod(tight.turns or 0, 1).any())
+        keeps = tight.destroyed or (
+            request.has_room(tight) and not np.mod(tight.turns or 0, 1).any()
+        )
         flight = tight if keeps else dataclasses.replace(tight, status=flight.status)
     return charted(flight, guide.chart)
 
 
-def _plan(guide: Guide, losses: Losses, asked: Request) -> Flight:
-    position, runner, budget = guide.position, losses.runner, asked.budget
-    check, scouts = (
-        partial(position.motion.check_flight, position, losses),
-        footprint(runner).scouts,
-    )
+def _plan(guide: Guide, losses: Losses, request: Request) -> Flight:
+    position, runner, budget = guide.position, losses.runner, request.budget
+    check = partial(position.motion.check_flight, position, losses)
+    scouts = footprint(runner).scouts
     straight_open = False
     for scout in scouts:
-        if (straight := check([0.0] * runner.move, scout)).legal and asked.has_room(straight):
+        if (straight := check([0.0] * runner.move, scout)).legal and request.has_room(straight):
             return straight
         straight_open |= straight.legal
     if straight_open:  # so no other way may be taken
         return dataclasses.replace(check(None, "left"), status="impossible")
     require_plannable(position, runner)
-    links, margin = range(runner.move, runner.move + 1), asked.margin or 0.0
+    links, margin = range(runner.move, runner.move + 1), request.margin or 0.0
     judges = [
         ChainJudge.of(position, runner, scout, losses=losses, margin=margin) for scout in scouts
     ]
     goals = [_Straightest(ChainSpace(judge, links, position.rules.flight_arc)) for judge in judges]
-    findings = solve(goals, budget, _BREADTH, guide=guide)
-    if not any(f.pool.legal for f in findings) and not all(f.proved for f in findings):
-        # A whole formation is at stake.
-        findings = solve(goals, 4 * budget, 8 * _BREADTH, guide=guide)
-    for finding in findings:
-        if finding.pool.legal:
-            finding.descend(_DESCENT)
-            finding.polish(_EXACT)
-    if asked.margin is not None:
-        ways = [(move.turns, move.scout) for move in in_whole_degrees(findings)]
-    elif best := _best(findings):
+    searches = solve(goals, budget, _BREADTH, guide=guide)
+    if not any(each.pool.legal for each in searches) and not all(each.proved for each in searches):
+        # A whole formation is at stake, so a far dearer search is worth it.
+        searches = solve(goals, 4 * budget, 8 * _BREADTH, guide=guide)
+    for search in searches:
+        if search.pool.legal:
+            search.descend(_DESCENT)
+            search.polish(_FINISH)
+    if request.margin is not None:
+        ways = [(move.turns, move.scout) for move in in_whole_degrees(searches)]
+    elif best := _best(searches):
         ways = [(turns, best.scout) for turns in tidied(best.goal, best.row, 3 * _TIE)]
     else:
         ways = []
     for turns, scout in ways:
-        if (flight := check(turns, scout)).legal and asked.has_room(flight):
+        if (flight := check(turns, scout)).legal and request.has_room(flight):
             return flight
-    miss = nearest_misses(findings)[0]
-    if (nearest := check(miss.turns, miss.scout)).legal and asked.margin is None:
+    miss = nearest_misses(searches)[0]
+    if (nearest := check(miss.turns, miss.scout)).legal and request.margin is None:
         return nearest  # it passes by the tolerance alone
     # A search stops as soon as one rule is broken worst, and may leave a hair of another.
     plainer = check([float(round(turn)) for turn in miss.turns], miss.scout)
     nearest = plainer if not plainer.legal and plainer.broken < nearest.broken else nearest
-    status: Status = "impossible" if all(finding.proved for finding in findings) else "not-found"
+    status: Status = "impossible" if all(search.proved for search in searches) else "not-found"
     return dataclasses.replace(check(None, "left"), status=status, nearest=nearest)
 
 
@@ -130,15 +136,15 @@ def _guide(position: Position, losses: Losses) -> Guide:
     return Guide(position, runner, runner.at, [horizon], longest, no_gap=losses.engaged)
 
 
-def _best(findings: Sequence[Finding]) -> Found | None:
+def _best(searches: Sequence[Search]) -> Candidate | None:
     """Ties go to the left scout, then to the chain whose first turn is to the left."""
-    if not (found := legal_moves(findings)):
+    if not (found := legal_moves(searches)):
         return None
     both_ways = np.outer((1, -1), found[0].row)
-    found += legal_moves(Finding(f.goal, tried(f.goal, both_ways)) for f in findings)
+    found += legal_moves(Search(each.goal, tried(each.goal, both_ways)) for each in searches)
     least = min(move.cost for move in found)
 
-    def rank(move: Found) -> tuple[str, bool, float]:
+    def rank(move: Candidate) -> tuple[str, bool, float]:
         first_right = next((turn > 0 for turn in move.turns if abs(turn) > 0.01), False)
         return move.scout, first_right, move.cost
 

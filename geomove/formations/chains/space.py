@@ -14,7 +14,6 @@ import numpy as np
 
 from geomove.formations.chains import beam, exact_fits, starts
 from geomove.formations.chains.kernel.judge import ChainJudge
-from geomove.formations.chains.lanes import lanes
 from geomove.formations.chains.links import full_run
 from geomove.formations.engine.judge import Outcome
 from geomove.formations.model.geometry import Floats, Point, shortest_turn
@@ -22,10 +21,13 @@ from geomove.formations.model.pieces import footprint
 from geomove.formations.search.pool import Pool
 from geomove.formations.search.space import NO_RUNS, SURE, Boxes, Goal, Prover, Space
 
-# The stems that longer chains grow from are split down to this spread, in degrees.
-_STEM_SPREAD = 12.0
+# The boxes of prefixes are halved down to this spread, in degrees, before longer chains grow from
+# them. Finer ones would multiply the work at every link.
+_PREFIX_SPREAD = 12.0
 # A range of runs is halved while it is longer than this for each degree of the widest heading.
 _RUN_A_DEGREE = 0.2
+# A fan of last turns spans a circle. One part in so many of that suits the link before.
+_LAST_TURN_SHARE = 12
 
 
 class ChainSpace(Space):
@@ -65,7 +67,7 @@ class ChainSpace(Space):
         # A chain can only end on the facing one way, so vary the link before instead.
         ended = rows.copy()
         if rows.shape[1] > 1:
-            ended[:, -2] += rows[:, -1] / 12
+            ended[:, -2] += rows[:, -1] / _LAST_TURN_SHARE
         ended[:, -1] = shortest_turn(facing - self.judge.start.facing - ended[:, :-1].sum(axis=1))
         return np.clip(ended, self.low[0], self.high[0])
 
@@ -74,18 +76,18 @@ class ChainSpace(Space):
 
     @cached_property
     def fits_exactly(self) -> bool:
-        return len(lanes(self.judge)) > 0
+        return len(exact_fits.tight_gaps(self.judge)) > 0
 
     def branch(self, prover: Prover) -> None:
-        """Link by link: each stem that is not ruled out is given one more, at any heading."""
-        stems, slide = Boxes(np.empty((1, 0)), np.empty(0), whole=False), self.judge.limits.slide
+        """Link by link: each prefix that is not ruled out is given one more, at any heading."""
+        prefixes, slide = Boxes(np.empty((1, 0)), np.empty(0), whole=False), self.judge.limits.slide
         for links in range(1, self.width + 1):
-            grown = self._extended(stems)
+            grown = self._extended(prefixes)
             if links in self.links:
                 runs = np.tile((0.0, slide), (len(grown.middles), 1)) if slide else NO_RUNS
                 prover.sift(grown._replace(runs=runs, whole=True))
             if links < self.width:
-                stems = prover.sift(grown, down_to=_STEM_SPREAD)
+                prefixes = prover.sift(grown, down_to=_PREFIX_SPREAD)
 
     def judged(self, boxes: Boxes) -> Outcome:
         if boxes.whole and len(boxes.runs):
@@ -137,9 +139,9 @@ class ChainSpace(Space):
         aside = judge.limits.half_link + abs(footprint(judge.mover).scout_offset(judge.scout))
         return math.hypot(full_run(judge.mover, judge.position.rules), aside)
 
-    def _extended(self, stems: Boxes) -> Boxes:
+    def _extended(self, prefixes: Boxes) -> Boxes:
         """Each box with one more link, at any heading that it may take."""
-        turns, spreads = stems.middles, stems.spreads
+        turns, spreads = prefixes.middles, prefixes.spreads
         spread, turn = self.judge.limits.max_turn + SURE + spreads[-1:].sum(), np.zeros(len(turns))
         if spread > self.arc:
             spread, turn = self.arc + SURE, -turns.sum(axis=1)

@@ -1,4 +1,4 @@
-"""Chains to start from: along the ways round the obstacles, or all over the reach."""
+"""Chains to start a search from: along the ways, scattered at a target, or all over the reach."""
 
 from __future__ import annotations
 
@@ -8,19 +8,27 @@ from functools import cache
 
 import numpy as np
 
-from geomove.formations.chains.beam import fanned, single_turn_chains
+from geomove.formations.chains.beam import FAN, fanned, single_turn_chains
 from geomove.formations.chains.exact_fits import ExactFits, exact_fits
 from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import swing
 from geomove.formations.model.geometry import Floats, Pose, bearing, shortest_turn
 from geomove.formations.search import grids
-from geomove.formations.search.atlas import CELL
+from geomove.formations.search.exploring import CELL
 from geomove.formations.search.pool import SAFE
 
-_FAN = 16
 # How many chains of each length are scattered, and by up to how many degrees their links sway.
 _SCATTERED, _WIDEST_SWAY = 512, 50.0
+# A link carries its pivot furthest along its diagonal, which is at 26.5° if it is ½ UD wide. So a
+# chain that zigzags by that much reaches furthest.
 _ZIGZAGS = (13.0, -13.0, 26.5, -26.5)
+# A chain along a way aims this far beyond each link's end, which smooths its corners. Once it is
+# aiming this far past the way's end, it goes straight.
+_LOOK_AHEAD, _PAST_THE_END = 0.2, 0.7
+# To cover a reach, first turns are tried every half degree, and single turns every degree.
+_WIDEST_FAN, _SINGLE_TURNS = 720, 360
+# A cell spans so many degrees of facing for each UD of its side.
+_DEGREES_A_UD = 80
 
 
 def following(judge: ChainJudge, counts: range, ways: Sequence[Floats]) -> Floats:
@@ -49,14 +57,19 @@ def _wandering(counts: range) -> Floats:
     return turns
 
 
-def covering(judge: ChainJudge, most_stems: int, leeway: float) -> Iterator[Floats]:
-    """For each number of links, chains of every shape whose links but the last are about legal."""
-    stems, cell, fits = np.empty((1, 0)), CELL, exact_fits(judge, most=most_stems // 3)
+def covering(judge: ChainJudge, most_prefixes: int, leeway: float) -> Iterator[Floats]:
+    """For each number of links, chains of every shape that land all over the reach.
+
+    They grow from about `most_prefixes` prefixes, none of which breaks a rule by over `leeway`.
+    """
+    prefixes, cell, fits = np.empty((1, 0)), CELL, exact_fits(judge, most=most_prefixes // 3)
     for links in range(1, judge.mover.move + 1):
-        fan = min(720, max(_FAN, _FAN * most_stems // len(stems)))
-        grown = fanned(stems, fan, judge.limits.max_turn, math.inf)
+        fan = min(_WIDEST_FAN, max(FAN, FAN * most_prefixes // len(prefixes)))
+        grown = fanned(prefixes, fan, judge.limits.max_turn, math.inf)
         exact = next(fits, ExactFits(grown[:0], grown[:0]))
-        yield np.vstack([single_turn_chains(links, judge.limits.max_turn, 360), exact.whole, grown])
+        yield np.vstack(
+            [single_turn_chains(links, judge.limits.max_turn, _SINGLE_TURNS), exact.whole, grown]
+        )
         if links == judge.mover.move:
             return
         far = judge.prefixes(grown, give_up=leeway)
@@ -66,24 +79,24 @@ def covering(judge: ChainJudge, most_stems: int, leeway: float) -> Iterator[Floa
         score = (
             excess + (excess > SAFE) - 1e-3 * ((x - judge.start.x) ** 2 + (y - judge.start.y) ** 2)
         )
-        rows = grids.best_in_cells(x, y, facing, score, cell, min(80 * cell, 90))
-        while len(rows) > most_stems:
-            cell *= max(1.05, (len(rows) / most_stems) ** 0.4)
+        rows = grids.best_in_cells(x, y, facing, score, cell, min(_DEGREES_A_UD * cell, 90))
+        while len(rows) > most_prefixes:
+            cell *= max(1.05, (len(rows) / most_prefixes) ** 0.4)
             kept = x[rows], y[rows], facing[rows], score[rows]
-            rows = rows[grids.best_in_cells(*kept, cell, min(80 * cell, 90))]
-        stems = np.vstack([grown[alive[rows]], exact.stems])
-        if not len(stems):
+            rows = rows[grids.best_in_cells(*kept, cell, min(_DEGREES_A_UD * cell, 90))]
+        prefixes = np.vstack([grown[alive[rows]], exact.prefixes])
+        if not len(prefixes):
             return
 
 
 def _along(path: Floats, edge: Pose, links: int, link_width: float) -> list[float]:
     """The turns of a chain that keeps aiming a link's length further along `path`."""
     marks = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-    aims = np.arange(1.2, links + 1)
+    aims = np.arange(1 + _LOOK_AHEAD, links + 1)
     xs, ys = (np.interp(aims, marks, axis).tolist() for axis in path.T)
     turns = []
     for aim, x, y in zip(aims, xs, ys, strict=True):
         turn = (bearing(x - edge.x, y - edge.y) - edge.facing + 180) % 360 - 180
-        turns.append(turn if aim < marks[-1] + 0.7 else 0.0)
+        turns.append(turn if aim < marks[-1] + _PAST_THE_END else 0.0)
         edge = swing(edge, turns[-1], link_width).moved(forward=1)
     return turns

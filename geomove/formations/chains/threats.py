@@ -27,19 +27,21 @@ from geomove.formations.model.geometry import Floats, Rect, all_moved
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.planning import areas
-from geomove.formations.search.atlas import CELL, Atlas, Spots
-from geomove.formations.search.exploring import LEEWAY
+from geomove.formations.search.exploring import CELL, LEEWAY, MoveGrid, Spots
 from geomove.formations.search.polishing import noise
 from geomove.formations.search.pool import SAFE
 
-_STEMS, _ROUNDS, _SECTORS = 500, 60, 2
-# A first sample has at least this many points, or this many for each square UD within the lever.
-_FEWEST, _DENSITY = 4000, 250
-_MOST = 400_000
+# The prefixes that the first chains grow from, and the most rounds of pushing the edge outwards.
+_PREFIXES, _ROUNDS = 500, 60
+# A point is charged from any facing, so two sectors of facing are enough.
+_SECTORS = 2
+# A first sample has this many points for each square UD within the lever, within these limits.
+_DENSITY, _FEWEST, _MOST = 250, 4000, 400_000
+# The places round the contact that take turns. Twice a prime, so that no fan keeps in step.
 _SAMPLES = 1502
-# How far inside the engage gap a point on its rim is put.
+# Exactly the engage gap falls short, so a point on its rim is put this far inside.
 _INSIDE = 0.002
-# The region's margin round the points found.
+# The region's margin round the points found: half a cell.
 _MARGIN = 0.05
 # A range beyond this, which takes enormous bases, is mapped in cells that grow with it.
 _FINE_RANGE = 25.0
@@ -48,15 +50,20 @@ _FINE_RANGE = 25.0
 def chargeable(position: Position, mover: Formation, taken: BaseGeometry) -> BaseGeometry:
     """The ground where a legal chain charges a point. What is `taken` is not explored."""
     scale = max(position.motion.charge_range(mover) / _FINE_RANGE, 1.0)
-    taken, atlases = taken.buffer(-2 * CELL * scale, quad_segs=1), list[Atlas]()
+    taken, grids = taken.buffer(-2 * CELL * scale, quad_segs=1), list[MoveGrid]()
     for scout in footprint(mover).scouts:
-        held = atlases[0].held if atlases else None
-        atlases.append(_Explorer(position, mover, scout, scale).explored(taken, held))
-    x, y = np.hstack([(spots.x, spots.y) for spots in map(Atlas.legal, atlases)]) / scale
+        reached = grids[0].reached if grids else None
+        grids.append(_Explorer(position, mover, scout, scale).explored(taken, reached))
+    x, y = np.hstack([(spots.x, spots.y) for spots in map(MoveGrid.legal, grids)]) / scale
     return shapely.transform(areas.around(x, y, _MARGIN), lambda points: points * scale)
 
 
 class _Explorer:
+    """Finds the points that one scout can charge. Each chain is judged with a point of its own.
+
+    The *contact* is the part of the landed body that must come near the target.
+    """
+
     def __init__(self, position: Position, mover: Formation, scout: str, scale: float) -> None:
         self._scale = scale
         self._space = ChainSpace(ChainJudge.of(position, mover, scout))
@@ -73,19 +80,19 @@ class _Explorer:
         halted = self._contact._replace(rear=self._contact.rear - self._charging.limits.slide)
         self._in_range = tuple(map(float, (*halted, self._gap - _INSIDE)))
 
-    def explored(self, taken: BaseGeometry, held: np.ndarray | None) -> Atlas:
-        atlas = Atlas(self._space, self._far, _SECTORS, held, CELL * self._scale)
-        if held is None:
-            atlas.close(taken, self._charging.start.point)
+    def explored(self, taken: BaseGeometry, reached: np.ndarray | None) -> MoveGrid:
+        grid = MoveGrid(self._space, self._far, _SECTORS, reached, CELL * self._scale)
+        if reached is None:
+            grid.exclude(taken, self._charging.start.point)
         samples = self._samples()
         wanted = min(
             max(_FEWEST, int(_DENSITY * math.pi * (self._lever / self._scale) ** 2 / 2)), _MOST
         )
-        for turns in self._space.covering(_STEMS, LEEWAY / 4):
+        for turns in self._space.covering(_PREFIXES, LEEWAY / 4):
             turns = np.repeat(turns, wanted // len(turns) + 1, axis=0)
-            atlas.add(self._charged(atlas, turns, samples, np.empty((2, 0))))
-        atlas.fill(partial(self._varied, atlas), _ROUNDS, self._lever)
-        return atlas
+            grid.add(self._charged(grid, turns, samples, np.empty((2, 0))))
+        grid.fill(partial(self._varied, grid), _ROUNDS, self._lever)
+        return grid
 
     def _samples(self) -> Floats:
         """Points to the right of and ahead of a far edge: all round the contact, or on its rim."""
@@ -100,16 +107,16 @@ class _Explorer:
         points[1::2, 1] = front + gap * np.cos(angles)
         return points.T.copy()
 
-    def _varied(self, atlas: Atlas, turns: Floats, parents: Spots) -> Spots:
+    def _varied(self, grid: MoveGrid, turns: Floats, parents: Spots) -> Spots:
         far = self._charging.far_edges(parents.turns)
         seen = all_moved(0 * far.x, 0 * far.x, -far.facing, parents.x - far.x, parents.y - far.y)
-        return self._charged(atlas, turns, np.array(seen), np.array([parents.x, parents.y]))
+        return self._charged(grid, turns, np.array(seen), np.array([parents.x, parents.y]))
 
-    def _charged(self, atlas: Atlas, turns: Floats, seen: Floats, lures: Floats) -> Spots:
+    def _charged(self, grid: MoveGrid, turns: Floats, seen: Floats, aims: Floats) -> Spots:
         far, points = self._charging.far_edges(turns), np.empty((2, len(turns)))
         shifts = noise()[self._rng.integers(len(noise()) // 2) :]
-        _place(*far, seen, lures, shifts, self._in_range, CELL * self._scale, points)
-        worth = atlas.outlying(*points)
+        _place(*far, seen, aims, shifts, self._in_range, CELL * self._scale, points)
+        worth = grid.outlying(*points)
         turns, points = turns.take(worth, axis=0), points.take(worth, axis=1)
         outcome = self._charging.charge_points(turns, points, give_up=LEEWAY)
         (x, y), start = points, self._charging.start
@@ -123,21 +130,22 @@ def _place(
     y: Array,
     facing: Array,
     seen: Array,
-    lures: Array,
+    aims: Array,
     shifts: Array,
     in_range: Numbers,
     cell: float,
     points: Array,
 ) -> None:
-    """Fill `points` with one for each far edge, drawn in until it is `in_range` of the contact.
+    """Fill `points` with one to charge for each far edge, drawn in until it is `in_range`.
 
-    With no `lures`, the points that are `seen` take turns. Otherwise the edges come in broods, with
-    one of each for a brood. Some then carry their point along as seen, and most reach for the lure.
+    `seen` has points to the right of and ahead of an edge. With no `aims`, the edges take those in
+    turn. Otherwise the edges come in broods, each with its parent's point both as `seen` and, on
+    the table, in `aims`. A third of a brood carry that point along, and the rest aim at its place.
     """
     left, rear, right, front, gap = in_range
     for i in range(len(x)):  # on its own, this goes in vectors
         points[0, i], points[1, i] = sin_cos(facing[i])
-    broods = lures.shape[1]
+    broods = aims.shape[1]
     brood = len(x) // broods if broods else 1
     for first in range(len(x) // brood):
         n = first % seen.shape[1]
@@ -145,7 +153,7 @@ def _place(
             sin, cos = points[0, i], points[1, i]
             across, along, shift = seen[0, n], seen[1, n], cell / 2 if broods else 0.0
             if broods and i % 3:
-                across, along = turned(lures[0, n] - x[i], lures[1, n] - y[i], sin, cos)
+                across, along = turned(aims[0, n] - x[i], aims[1, n] - y[i], sin, cos)
                 shift = cell
             across += shift * shifts[2 * i & 32767]
             along += shift * shifts[(2 * i + 1) & 32767]

@@ -14,10 +14,10 @@ from geomove.core.verdict import Violation
 from geomove.core.words import Message, broken_rule
 from geomove.formations.engine.judge import Judge, judge_for
 from geomove.formations.manoeuvres.aligning import Berth, berth
-from geomove.formations.manoeuvres.improving import improving, turning_of
+from geomove.formations.manoeuvres.least_turning import LeastTurning, improving, turning_of
 from geomove.formations.manoeuvres.move import ManoeuvreMove, turn_limit
 from geomove.formations.manoeuvres.rules import no_room_in_words
-from geomove.formations.manoeuvres.ways import DEGREE, ChargeSpace, LeastTurning
+from geomove.formations.manoeuvres.space import DEGREE, ChargeSpace
 from geomove.formations.model.contacts import edge_of
 from geomove.formations.model.geometry import TOLERANCE, Point
 from geomove.formations.model.path import Turns
@@ -30,22 +30,25 @@ from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.rules.book import broken, entry
 from geomove.formations.search.pool import SAFE
-from geomove.formations.search.solving import Finding, nearest_misses
+from geomove.formations.search.solving import Search, nearest_misses
 
 _STRAIGHT = ((0.0, 0.0),)
-_BREADTH, _ROWS_TO_EXPLAIN = 50, 2_000
+# The breadth of the first guesses, for each turn. It is small, as proofs lead the search on.
+_BREADTH = 50
+# So many charges in round figures are tried for one that shows what is in the way.
+_ROWS_TO_EXPLAIN = 2_000
 
 
 def plan_charge(
-    position: Position, mover: Formation, target: Formation, asked: Request
+    position: Position, mover: Formation, target: Formation, request: Request
 ) -> MovePlan:
-    if asked.prove_within is not None:
+    if request.prove_within is not None:
         raise BadArgument(
             "'prove_within' is for chains: a charge by wheels or pivots turns least, and need not"
             " be the shortest. Leave it out."
         )
-    charge = Charge(position, mover, target, asked)
-    return position.memo(("charge", mover, target, asked), charge.plan)
+    charge = Charge(position, mover, target, request)
+    return position.memo(("charge", mover, target, request), charge.plan)
 
 
 def find_charge(position: Position, mover: Formation, target: Formation, edge: str | None) -> bool:
@@ -54,12 +57,12 @@ def find_charge(position: Position, mover: Formation, target: Formation, edge: s
 
 @dataclass(frozen=True)
 class Charge:
-    """With a `landing`, the charger must be aligned `within` that of it."""
+    """The planning of one charge. With a `landing`, it must be aligned `within` that of it."""
 
     position: Position
     mover: Formation
     target: Formation
-    asked: Request
+    request: Request
     landing: Point | None = None
     within: float = 0.0
 
@@ -68,7 +71,7 @@ class Charge:
         return berth(self.position, self.mover, self.target)
 
     def check(self, turns: Turns) -> MoveVerdict:
-        offset = self.asked.offset
+        offset = self.request.offset
         return check_charge(self.position, self.mover, turns, "left", self.target, offset=offset)
 
     def aligned_near(self, point: Point, within: float) -> Charge:
@@ -76,23 +79,23 @@ class Charge:
         wanted = float(self.room.middle.seen(np.array(point))[0])
         place = self.room.place((-self.room.half_edge, self.room.half_edge), wanted) or 0.0
         landing = self.room.middle.moved(right=place).point
-        asked = self.asked._replace(offset=round(place, 9))
-        return replace(self, asked=asked, landing=landing, within=within)
+        request = self.request._replace(offset=round(place, 9))
+        return replace(self, request=request, landing=landing, within=within)
 
     def exists(self) -> bool:
         if self._fights:
-            return self.asked.met_by(self.check(()))
+            return self.request.met_by(self.check(()))
         if not self._on_edge or check_declaration(self.position, self.mover, self.target):
             return False
         return bool(self.room.stretches) and self._search(any_will_do=True)[0] is not None
 
     def plan(self) -> MovePlan:
         if self._fights:
-            if self.asked.met_by(standing := self.check(())):
+            if self.request.met_by(standing := self.check(())):
                 return plan_of([standing], lower_bound=0.0)
             if not standing.legal:
                 return self.failed(barred_by(standing))
-            return self.failed(broken_rule("engaged", none_as_asked(standing, self.asked)))
+            return self.failed(broken_rule("engaged", none_as_asked(standing, self.request)))
         if faults := check_declaration(self.position, self.mover, self.target):
             reason = broken_rule(faults[0].rule, faults[0].text)
             return self.failed(reason, self.check(_STRAIGHT))
@@ -102,11 +105,11 @@ class Charge:
             return self.failed(broken_rule("wrong-edge", reason))
         if not self.room.stretches:
             return self._without_room()
-        best, findings = self._search()
+        best, searches = self._search()
         for verdict in map(self.check, best or ()):
-            if self.asked._replace(edge=None).met_by(verdict):
+            if self.request._replace(edge=None).met_by(verdict):
                 return plan_of([verdict], lower_bound=self._least_length)
-        return self._without_a_way(findings, proved=best is None and findings[-1].proved)
+        return self._without_a_way(searches, proved=best is None and searches[-1].proved)
 
     @property
     def _fights(self) -> bool:
@@ -114,7 +117,7 @@ class Charge:
 
     @property
     def _on_edge(self) -> bool:
-        return self.asked.edge is None or self.room.edge in edges_meant(self.asked.edge)
+        return self.request.edge is None or self.room.edge in edges_meant(self.request.edge)
 
     @property
     def _least_length(self) -> float:
@@ -125,31 +128,31 @@ class Charge:
 
     @cached_property
     def _judge(self) -> Judge:
-        margin, offset = self.asked.margin or 0.0, self.asked.offset
+        margin, offset = self.request.margin or 0.0, self.request.offset
         return judge_for(
             self.position, self.mover, "left", self.target, margin=margin, offset=offset
         )
 
-    def _search(self, any_will_do: bool = False) -> tuple[list[Turns] | None, list[Finding]]:
-        """The best charge and then others like it, or None; and a finding for each turn more."""
+    def _search(self, any_will_do: bool = False) -> tuple[list[Turns] | None, list[Search]]:
+        """The best charge as `improving` gives it, or None; and a search for each turn limit."""
         if self.landing is None and self._judge(np.zeros((1, 2))).excess[0] <= SAFE:
             return [_STRAIGHT], []
-        best, least, findings = None, math.inf, []
+        best, least, searches = None, math.inf, []
         for turns in range(1, turn_limit(self.mover) + 1):
             goal = LeastTurning(
                 space=ChargeSpace(self._judge, turns),
-                whole_degrees=self.asked.margin is not None,
+                whole_degrees=self.request.margin is not None,
                 landing=self.landing,
                 within=self.within,
             )
-            findings.append(
-                Finding(goal, goal.space.guesses(goal, _BREADTH * turns, DEGREE * least))
+            searches.append(
+                Search(goal, goal.space.guesses(goal, _BREADTH * turns, DEGREE * least))
             )
-            for better in improving(findings[-1], least, self.asked.budget):
+            for better in improving(searches[-1], least, self.request.budget):
                 best, least = better, turning_of(better[0])
                 if any_will_do:
-                    return best, findings
-        return best, findings
+                    return best, searches
+        return best, searches
 
     def _without_room(self) -> MovePlan:
         move = move_of(nearest := self._misses(1)[0])
@@ -166,14 +169,14 @@ class Charge:
         order = np.lexsort((outcome.length, space.turning(rows), outcome.excess.round(1), aside))
         return [self.check(space.turns(row)) for row in rows[order[:count]]]
 
-    def _without_a_way(self, findings: list[Finding], proved: bool) -> MovePlan:
-        if self.asked.margin is not None:
-            plain = replace(self, asked=self.asked._replace(margin=None)).plan()
-            if plain.verdict is None or self.asked._replace(edge=None).met_by(plain.verdict):
+    def _without_a_way(self, searches: list[Search], proved: bool) -> MovePlan:
+        if self.request.margin is not None:
+            plain = replace(self, request=self.request._replace(margin=None)).plan()
+            if plain.verdict is None or self.request._replace(edge=None).met_by(plain.verdict):
                 return plain
-            return self.failed(too_tight(plain.verdict, self.asked.margin), plain.verdict, proved)
+            return self.failed(too_tight(plain.verdict, self.request.margin), plain.verdict, proved)
         misses = self._misses(2)
-        grazing = (self.check(m.turns) for m in nearest_misses(findings) if m.cost < 2 * TOLERANCE)
+        grazing = (self.check(m.turns) for m in nearest_misses(searches) if m.cost < 2 * TOLERANCE)
         if legal := next(filter(None, [*misses, *grazing]), None):
             if self.landing is None:  # it passes by the tolerance alone
                 return plan_of([legal], lower_bound=self._least_length)

@@ -10,8 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.words import Message, broken_rule
 from geomove.formations.engine.judge import judge_for
 from geomove.formations.manoeuvres import charge, threats
-from geomove.formations.manoeuvres.space import simple_spaces
-from geomove.formations.manoeuvres.ways import charge_spaces
+from geomove.formations.manoeuvres.space import charge_spaces, simple_spaces
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.planning.approach import Passage
@@ -22,7 +21,7 @@ from geomove.formations.planning.together import Pair
 from geomove.formations.referee import check_charge
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.search.graph.guides import Guide
+from geomove.formations.search.guides import Guide
 from geomove.formations.search.space import Space
 
 

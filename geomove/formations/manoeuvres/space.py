@@ -12,25 +12,37 @@ from functools import cache
 
 import numpy as np
 
-from geomove.formations.engine.judge import Judge
+from geomove.formations.engine.judge import Judge, Outcome
 from geomove.formations.manoeuvres import steps
+from geomove.formations.manoeuvres.aligning import berth
 from geomove.formations.manoeuvres.move import turn_limit
 from geomove.formations.manoeuvres.steps import Step
 from geomove.formations.model.geometry import Floats, Point, all_moved, shortest_turn
 from geomove.formations.search.pool import Pool, joined
-from geomove.formations.search.space import Boxes, Goal, Prover, Space, total, tried
+from geomove.formations.search.space import SURE, Boxes, Goal, Prover, Space, total, tried
 
+# The rules allow a simple move any number of wheels, but more than this seldom add any ground.
 MOST_WHEELS = 3
+# The cost of a degree of a charge's turning, which puts it on the scale of lengths.
+DEGREE = 0.1
 # The length that moves a landing about as far as a degree of turn does.
 _A_DEGREE = 0.15
-# Rows to try for each unit of a search's breadth.
-_GUESSES, _COVER = 6, 8
+# Rows to try for each unit of a search's breadth: for a route, for a reach and for a charge.
+_GUESSES, _COVER, _CHARGE_GUESSES = 6, 8, 40
+# A turn, in degrees, and an advance, in UD, that no player would trouble to make.
 _SLIGHT_TURN, _SLIGHT_ADVANCE = 3.0, 0.25
-_ALONG_A_LINE, _LEAST_SHIFT = 400, 1e-9
+# A shift or a reform has one unknown, so it is simply tried at this many values.
+_ALONG_A_LINE = 400
+# A shift is told from an advance by its negative length, so it cannot be quite 0.
+_LEAST_SHIFT = 1e-9
+# A charge's first advance is tried every so many UD, a round figure; and in so many places at most.
+_STRIDE, _MOST_STRIDES = 0.5, 2_000
+# Where terrain may slow a move, this share of the moves that cover a reach go only half as far.
+_SLOWED_SHARE = 0.2
 
 
 class ManoeuvreSpace(Space):
-    """The rows from `low` to `high`. By itself it serves for a shift or a reform."""
+    """The rows from `low` to `high`. Used as it is, it holds one kind of shift, or of reform."""
 
     def __init__(self, judge: Judge, low: Floats, high: Floats) -> None:
         super().__init__(judge, low, high, np.tile((1.0, _A_DEGREE), len(low) // 2), step_width=2)
@@ -185,7 +197,7 @@ class AdvanceSpace(ManoeuvreSpace):
 
     @property
     def _slowed_share(self) -> float:
-        return 0.2 * self.judge.position.landscape.has_costs
+        return _SLOWED_SHARE * self.judge.position.landscape.has_costs
 
 
 def simple_spaces(judge: Judge) -> list[Space]:
@@ -212,3 +224,71 @@ def _sequence(count: int) -> Floats:
     strides = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31])
     draws: Floats = np.arange(count, dtype=float)[:, None] * strides % 1
     return draws
+
+
+class ChargeSpace(AdvanceSpace):
+    """Charges of exactly so many `turns`, any of which may be 0."""
+
+    def __init__(self, judge: Judge, turns: int) -> None:
+        across = math.hypot(*judge.position.size)
+        super().__init__(judge, [_clear_ahead(judge, across), *[across] * (turns - 1), 0.0])
+
+    def turns(self, row: Floats) -> tuple[Step, ...]:
+        *first, (turn, _) = super().turns(row)
+        return (*first, (turn, 0.0))
+
+    def places(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats, Floats]:
+        """All charges are aligned in much the same place, so their steps tell them apart."""
+        x = rows[:, 1] / 4 + 1000 * np.round(rows[:, 2] / 10)
+        return x, rows[:, -3] / 4, 3 * rows[:, ::2].sum(axis=1) % 360
+
+    @property
+    def furthest(self) -> float:
+        return math.hypot(*self.judge.position.size)
+
+    @property
+    def complete(self) -> bool:
+        return True
+
+    def guesses(self, goal: Goal, breadth: int, ceiling: float) -> Pool:
+        return tried(goal, self.spread(_CHARGE_GUESSES * breadth, ceiling / DEGREE), step=3)
+
+    def spread(self, count: int, most: float) -> Floats:
+        """About `count` charges in round figures, few of which turn `most` degrees or more."""
+        sharpest = math.floor(min(self.high[2], most))
+        if self.width == 4:
+            turns = np.arange(-sharpest, sharpest + 1.0)
+            stride = _STRIDE * math.ceil(self.high[1] * len(turns) / (_STRIDE * count) + 1e-9)
+            aheads = np.arange(0, self.high[1], stride)
+            rows = np.zeros((len(aheads), len(turns), 4))
+            rows[..., 1], rows[..., 2] = aheads[:, None], turns
+            return rows.reshape(-1, 4)
+        rows, judge = self.scattered(2, count), self.judge
+        assert judge.target is not None
+        rows[:, 2] *= sharpest / max(self.high[2], 1)
+        room = berth(judge.position, judge.mover, judge.target)
+        places = np.linspace(-1, 1, count) * (room.half_edge + judge.mover.width / 2)
+        x, y, facing = map(np.array, room.middle)
+        return self.rounded(self.aimed(rows, *all_moved(x, y, facing, places, 0.0)), 0)
+
+    def allowance(self, turns: int) -> float:
+        """No way is too long, but one that goes far past its target is seldom of use."""
+        mover, target = self.judge.mover, self.judge.target
+        assert target is not None
+        sizes = (math.hypot(each.width, each.depth) for each in (mover, target))
+        return math.dist(mover.at, target.at) + sum(sizes)
+
+    @property
+    def wheel_cost(self) -> float:
+        return 0.0
+
+
+def charge_spaces(judge: Judge) -> list[Space]:
+    return [ChargeSpace(judge, turns) for turns in range(1, turn_limit(judge.mover) + 1)]
+
+
+def _clear_ahead(judge: Judge, longest: float) -> float:
+    """The shortest straight advance that is blocked, to within a stride; or else `longest`."""
+    rows = np.arange(0, longest + 1, max(_STRIDE / 2, longest / _MOST_STRIDES))[:, None] * (0, 1)
+    blocked = np.isnan(judge.bound_prefixes(rows, np.zeros(2), SURE).excess)
+    return max(float(rows[blocked.argmax(), 1]), _STRIDE / 2) if blocked.any() else longest

@@ -1,4 +1,8 @@
-"""Where a formation that wheels or pivots could charge an enemy the size of a point."""
+"""Where a formation that wheels or pivots could charge an enemy the size of a point.
+
+Many charges are run on until something stops them. The front edge of each sweeps a *strip* on its
+last advance, and the strips are joined.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +26,15 @@ from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.model.sight import View
 
-_WAYS_A_TURN, _AT_ONCE = 4_000, 60
-_ROUNDS, _HALVINGS = 12, 12
-# Ground that is narrower than twice this is not worth another way.
+# So many charges are scattered for each turn that is allowed.
+_CHARGES_A_TURN = 4_000
+# Joining strips is slow, so each of a few rounds takes only so many of those that add ground.
+_ROUNDS, _AT_ONCE = 12, 60
+# The length of a last advance is found by halving, to about a hundredth of a UD.
+_HALVINGS = 12
+# Ground that is narrower than twice this is not worth another strip.
 _CHINK = 0.02
-# House rules are asked about this many places along a lane at which the charge might stop.
+# House rules are asked about this many places along a strip at which the charge might stop.
 _STOPS = 128
 
 
@@ -40,19 +48,21 @@ def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     judge = judge_for(position, mover, "left", any_target=True)
     longest = most + 2 * (mover.width + mover.depth)
     for turns in range(1, turn_limit(mover) + 1):
-        rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(turns, _WAYS_A_TURN * turns)
+        rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(
+            turns, _CHARGES_A_TURN * turns
+        )
         rows[0] = 0
-        rows, lanes = _last_lanes(judge, rows, longest)
-        untried = np.arange(len(lanes))
+        rows, strips = _last_strips(judge, rows, longest)
+        untried = np.arange(len(strips))
         for _ in range(_ROUNDS):
             shapely.prepare(left := missed.buffer(-_CHINK))
-            if not len(untried := untried[shapely.intersects(left, lanes[untried])]):
+            if not len(untried := untried[shapely.intersects(left, strips[untried])]):
                 break
             some = untried[:: len(untried) // _AT_ONCE + 1]
-            ground = _allowed_stretches(judge, rows[some]) if position.rules.house else lanes[some]
+            ground = _allowed_stretches(judge, rows[some]) if position.rules.house else strips[some]
             missed = with_area(missed.difference(shapely.union_all(ground)))
             untried = np.setdiff1d(untried, some)
-    # Chinks between one lane and the next are closed, as there are lanes between those tried.
+    # Chinks between one strip and the next are closed, as there are strips between those tried.
     missed = missed.buffer(-_CHINK).buffer(1.5 * _CHINK, join_style="mitre")
     return with_area(wanted.difference(missed))
 
@@ -67,8 +77,8 @@ def _in_sight(position: Position, mover: Formation) -> BaseGeometry:
     return view.in_arc.difference(shapely.union_all(hidden))
 
 
-def _last_lanes(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:
-    """Each legal way, run on until something stops it, and the ground that this run sweeps."""
+def _last_strips(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:
+    """Each legal charge, run on until something stops it, and the ground that this run sweeps."""
     rows[:, -1] = 0
     turned = judge.prefixes(rows, TOLERANCE)
     legal = ~np.isnan(turned.excess)
@@ -82,7 +92,7 @@ def _last_lanes(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Sha
 
 
 def _allowed_stretches(judge: Judge, rows: Floats) -> Shapes:
-    """The parts of each way's last lane in which the house rules let the charge stop."""
+    """The parts of each charge's last strip in which the house rules let the charge stop."""
     runs, stopped = rows[:, -1] / _STOPS, np.repeat(rows, _STOPS, axis=0)
     stopped[:, -1] = np.outer(runs, np.arange(_STOPS) + 0.5).ravel()
     turned = judge.prefixes(np.column_stack([rows[:, :-1], 0 * runs]))
@@ -90,9 +100,9 @@ def _allowed_stretches(judge: Judge, rows: Floats) -> Shapes:
     x, y, facing = np.repeat(starts, _STOPS, axis=1)
     landings = np.array([*all_moved(x, y, facing, 0.0, stopped[:, -1]), facing])
     allowed = ~judge.forbidden(stopped, landings).reshape(-1, _STOPS)
-    # Along a lane, the changes come in pairs: a stretch begins, and then it ends.
-    lane, stop = np.nonzero(np.diff(allowed, prepend=False, append=False))
-    near, far = (stop * runs[lane]).reshape(-1, 2).T
+    # Along a strip, the changes come in pairs: a stretch begins, and then it ends.
+    strip, stop = np.nonzero(np.diff(allowed, prepend=False, append=False))
+    near, far = (stop * runs[strip]).reshape(-1, 2).T
     half = judge.mover.width / 2
-    x, y, facing = starts[:, lane[::2]]
+    x, y, facing = starts[:, strip[::2]]
     return all_boxes(x, y, facing, -half, near, half, far)

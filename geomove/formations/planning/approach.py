@@ -27,10 +27,9 @@ from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.reach import End, Ends
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.search import grids
-from geomove.formations.search.graph.guides import chart_of
-from geomove.formations.search.graph.obstacles import barriers, widened
-from geomove.formations.search.graph.ways import Ways
+from geomove.formations.search.guides import barriers, chart_of, widened
 from geomove.formations.search.space import require_plannable
+from geomove.formations.search.ways import Ways
 
 # A last move is tried from many places, so each try gets only a short proof.
 _TRIAL_BUDGET = 5_000

@@ -17,7 +17,7 @@ from geomove.formations.planning.parallel import all_done
 from geomove.formations.planning.request import Request
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan
-from geomove.formations.search.graph.guides import guide_to_enemy
+from geomove.formations.search.guides import guide_to_enemy
 from geomove.formations.search.space import require_plannable
 
 

@@ -17,7 +17,7 @@ from geomove.formations.model.position import Position
 from geomove.formations.planning.reach import legal_ends
 from geomove.formations.planning.route import Aim
 from geomove.formations.results.reach import End, Ends
-from geomove.formations.search.atlas import CELL
+from geomove.formations.search.exploring import CELL
 
 # Facings within one sector of so many degrees count as alike.
 _SECTOR = 15

@@ -18,7 +18,7 @@ from geomove.formations.planning.together import Pair
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.search.graph.guides import Guide
+from geomove.formations.search.guides import Guide
 from geomove.formations.search.space import Space
 
 

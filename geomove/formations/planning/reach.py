@@ -13,7 +13,7 @@ from geomove.formations.model.position import Position
 from geomove.formations.planning import areas
 from geomove.formations.results.reach import AreaReach, Ends
 from geomove.formations.search import exploring, grids
-from geomove.formations.search.atlas import CELL, Lure
+from geomove.formations.search.exploring import CELL, Lure
 from geomove.formations.search.space import padded, require_plannable
 
 # The region's margin round the landings found. They are found to about a cell, so the true

@@ -27,7 +27,7 @@ from geomove.formations.referee import check_charge, check_move
 from geomove.formations.results.charts import charted
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.search.graph.guides import Guide
+from geomove.formations.search.guides import Guide
 from geomove.formations.search.pool import SAFE
 from geomove.formations.search.rounding import in_whole_degrees, tidied
 from geomove.formations.search.solving import legal_moves, solve

@@ -12,19 +12,26 @@ from geomove.formations.engine.judge import Outcome
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.search import grids
 
-# The excess that a planner allows itself: well inside the referee's, so that the two agree.
+# The most excess that a planner takes for legal: well inside the referee's, so that the two agree.
 SAFE = TOLERANCE / 10
-# Penalty weights: what a UD of excess adds to a move's cost. A low one keeps moves that would be
-# cheap if they were mended, and a high one keeps those that are nearly legal.
+# Penalties: what a UD of excess adds to a move's cost. A low one favours moves that would be
+# cheap if they were mended, and a high one those that are nearly legal.
 PENALTY_LOW, PENALTY_MEDIUM, PENALTY_HIGH = 3.0, 12.0, 30.0
 # With this one, only a move that is legal but for a hair can compete with a legal one.
 PENALTY_STRICT = 1e4
 # Moves that land in one cell of this size, in UD and degrees, count as alike.
 _CELL = 0.4, 30.0
+# First turns that differ by about this many degrees go different ways round an obstacle.
+_FIRST_TURNS_APART = 60
+# The best move of each number of steps is followed up if it is within this of the best of all.
+_CLOSE = 0.3
 
 
 class Pool(NamedTuple):
-    """Rows of one width, with their costs and landings. `step` is how much to vary each next."""
+    """Moves as rows of one width, with each one's cost, excess and landing.
+
+    `step` is about how many degrees each move is to be varied by next.
+    """
 
     rows: Floats
     cost: Floats
@@ -66,7 +73,7 @@ def joined(pools: Sequence[Pool]) -> Pool:
 def best_apart(
     places: Outcome | Pool, score: Floats, cell: float, angle: float, most: int | None = None
 ) -> NDArray[np.intp]:
-    """The row of least score in each cell of place and facing, the least first."""
+    """The index of the least score in each cell of place and facing, the least first."""
     rows = grids.best_in_cells(places.x, places.y, places.facing, score, cell, angle)
     scores = score[rows]
     if most is not None and len(rows) > 4 * most:  # a partition is far quicker than a sort
@@ -76,27 +83,33 @@ def best_apart(
     return ranked
 
 
-def varied(pool: Pool, count: int) -> Pool:
-    """The best moves that land apart: half by cost, and half by how nearly legal they are."""
+def shortlist(pool: Pool, count: int) -> Pool:
+    """About `count` moves that land apart: half of them cheap, and half nearly legal."""
     scores = (pool.cost + penalty * pool.excess for penalty in (PENALTY_LOW, PENALTY_HIGH))
     kept = np.zeros(len(pool.cost), bool)
     for score in scores:
         kept[best_apart(pool, score, *_CELL, count // 2)] = True
     # The best that is legal, or legal but for a hair, must not give way to one that cuts a corner.
-    kept[[pool.best(), (pool.cost + PENALTY_STRICT * pool.excess).argmin()]] = True
+    kept[pool.best()] = kept[(pool.cost + PENALTY_STRICT * pool.excess).argmin()] = True
     return pool.take(kept.nonzero()[0])
 
 
-def chosen(pool: Pool, steps: Floats, count: int) -> Pool:
-    """The most promising moves, no two alike, and among them the best of each count of `steps`."""
+def choose_parents(pool: Pool, steps: Floats, count: int) -> Pool:
+    """The `count` most promising moves, no two alike. `steps` has the number of steps of each.
+
+    First comes the best move, then the best of each number of steps, and then the cheap and the
+    nearly legal take turns.
+    """
     illegal = pool.excess > SAFE
-    # Moves are alike only if they also start the same way, and take as many steps.
-    apart = pool._replace(x=pool.x + 1000 * steps + 100_000 * np.round(pool.rows[:, 0] / 60))
+    # Moves are alike only if they also start the same way, and take as many steps. So the
+    # others are shifted into cells far away.
+    first_turns = np.round(pool.rows[:, 0] / _FIRST_TURNS_APART)
+    apart = pool._replace(x=pool.x + 1000 * steps + 100_000 * first_turns)
     cheap = best_apart(apart, pool.cost + PENALTY_LOW * pool.excess, *_CELL, count)
     score = pool.cost + PENALTY_HIGH * pool.excess + illegal
     sound = best_apart(apart, score, *_CELL)
     _, firsts = np.unique(steps[sound], return_index=True)
-    close = np.sort(firsts[score[sound[firsts]] < score[sound[0]] + 0.3])
+    close = np.sort(firsts[score[sound[firsts]] < score[sound[0]] + _CLOSE])
     mixed = np.column_stack([order[: min(len(cheap), len(sound))] for order in (cheap, sound)])
     rows = [pool.best(), *sound[close].tolist(), *mixed.ravel()[: 2 * count].tolist()]
     return pool.take(np.array(list(dict.fromkeys(rows))[:count]))

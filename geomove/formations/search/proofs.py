@@ -14,9 +14,12 @@ import numpy as np
 from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.search.space import SURE, Boxes, Goal, padded
 
-# Few and coarse boxes are halved untested, since a test would rule out none of them.
+# While there are fewer boxes than this, and they span more degrees than this, they are halved
+# untested, since a test would rule out none of them.
 _FEW_BOXES, _COARSE = 300, 12.0
+# A goal's own shortcut may use one part in so many of the budget.
 _SHORTCUT_SHARE = 3
+# A search needs only a sample of the boxes that are left.
 _MOST_LEADS = 10_000
 
 

@@ -9,19 +9,26 @@ import numpy as np
 
 from geomove.formations.model.geometry import Floats
 from geomove.formations.model.path import Turns
-from geomove.formations.search.polishing import Stage, noise
-from geomove.formations.search.solving import Finding, Found, legal_moves
+from geomove.formations.search.polishing import Effort, noise
+from geomove.formations.search.solving import Candidate, Search, legal_moves
 from geomove.formations.search.space import Goal, Space, tried
 
 # A turn of fewer degrees than this, after the first, may not be worth making.
 _SLIGHT = 2.5
+# Plain rounding often breaks a limit that a move presses on, so this many near it are rounded.
 _TRIES = 300
-_WHOLE = (Stage(12, 64, 3, step=2),)
-_WHOLE_STARTS, _WHOLE_TRIES = 8, 10
+# In whole degrees, so many of the best moves are nudged by up to so many degrees, and polished.
+_WHOLE_STARTS, _WHOLE_NUDGE = 8, 2.5
+_WHOLE_POLISH = (Effort(parents=12, brood=64, rounds=3, step=2),)
+# The referee is slow, and seldom refuses the first, so it is offered only this many.
+_WHOLE_OFFERED = 10
 
 
 def tidied(goal: Goal, row: Floats, dearer_by: float) -> Iterator[Turns]:
-    """Legal moves like `row` in round figures, the roundest first, and then `row` itself."""
+    """Legal moves like `row` in round figures, the roundest first, and then `row` itself.
+
+    None costs more than `dearer_by` over it. Those that leave out its slight turns come first.
+    """
     space, exact = goal.space, row[None, ~np.isnan(row)]
     most, scales = tried(goal, exact).cost[0] + dearer_by, space.scales[: exact.size]
     draws = _nudges(space, exact.size)
@@ -37,18 +44,18 @@ def tidied(goal: Goal, row: Floats, dearer_by: float) -> Iterator[Turns]:
     yield space.turns(row)
 
 
-def in_whole_degrees(findings: Sequence[Finding]) -> list[Found]:
+def in_whole_degrees(searches: Sequence[Search]) -> list[Candidate]:
     """The best few legal moves in whole degrees that lie near those found, the cheapest first."""
     rounded = []
-    for finding in findings:
-        if finding.pool.legal:
-            goal, best = replace(finding.goal, whole_degrees=True), finding.pool.ranked()
+    for search in searches:
+        if search.pool.legal:
+            goal, best = replace(search.goal, whole_degrees=True), search.pool.ranked()
             near = best.rows[:_WHOLE_STARTS, None]
-            nudges = _nudges(goal.space, goal.space.width) * 2.5 * (near != 0)
+            nudges = _nudges(goal.space, goal.space.width) * _WHOLE_NUDGE * (near != 0)
             rows = np.clip(near + nudges, goal.space.low, goal.space.high)
-            rounded.append(Finding(goal, tried(goal, rows.reshape(-1, goal.space.width), step=2)))
-            rounded[-1].polish(_WHOLE)
-    return legal_moves(rounded)[:_WHOLE_TRIES]
+            rounded.append(Search(goal, tried(goal, rows.reshape(-1, goal.space.width), step=2)))
+            rounded[-1].polish(_WHOLE_POLISH)
+    return legal_moves(rounded)[:_WHOLE_OFFERED]
 
 
 def _nudges(space: Space, columns: int) -> Floats:

@@ -1,9 +1,12 @@
-"""Search and proof together: the best move for each goal, or the certainty that there is none."""
+"""Search and proof together: the best move for each goal, or the certainty that there is none.
+
+Each of `solve`'s passes is dearer than the one before, and is made only if there may be a gain.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,25 +14,36 @@ import numpy as np
 
 from geomove.formations.model.geometry import Floats, Pose
 from geomove.formations.model.path import Turns
-from geomove.formations.search.graph.guides import Guide
-from geomove.formations.search.polishing import BEATEN, Stage, descended, mended, polished
+from geomove.formations.search.guides import Guide
+from geomove.formations.search.polishing import BEATEN, Effort, descended, mended, polished
 from geomove.formations.search.pool import PENALTY_LOW, SAFE, Pool, joined
 from geomove.formations.search.proofs import prove
 from geomove.formations.search.space import Goal, tried
 
-_ROUGH = (Stage(24, 24, 3),)
-_THOROUGH = (Stage(48, 24, 3), Stage(20, 40, 5))
-_WIDE = (Stage(128, 24, 3), Stage(48, 32, 4), Stage(16, 64, 4))
-_FINE = (Stage(4, 128, 6, more=20),)
-_MENDING = (Stage(48, 32, 5),)
-_NEAR_ENOUGH = 0.04
+# A first look is brief, and settles most questions on open ground.
+_FIRST_LOOK = (Effort(parents=24, brood=24, rounds=3),)
+# Later looks begin with many parents, since it is not yet clear which will do best.
+_SECOND_LOOK = (Effort(parents=48, brood=24, rounds=3), Effort(parents=20, brood=40, rounds=5))
+_WIDE_LOOK = (
+    Effort(parents=128, brood=24, rounds=3),
+    Effort(parents=48, brood=32, rounds=4),
+    Effort(parents=16, brood=64, rounds=4),
+)
+_FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
+# The last hundredths of a UD.
+_FINISH = (Effort(parents=4, brood=128, rounds=6, extra_rounds=20),)
+# A move within this of the floor needs no second look, and one this far above it a wide look.
+_NEAR_ENOUGH, _AWKWARD = 0.04, 1.0
+# A first look has this many times less breadth than a second, and a wide look this many more.
+_WIDENING = 3
+# An early proof gets one part in so many of the budget. Most that succeed need no more.
+_EARLY_PROOF_SHARE = 10
+# So many of the nearest misses are enough to say what is in the way.
 _MISSES = 3
-# Search more widely if the best move costs this much more than the floor.
-_AWKWARD = 1.0
 
 
-class Found(NamedTuple):
-    """One move of a search, and the goal that it was found for."""
+class Candidate(NamedTuple):
+    """One move of a search: that `number` in its `pool`."""
 
     cost: float
     goal: Goal
@@ -56,28 +70,31 @@ class Found(NamedTuple):
 
 
 @dataclass
-class Finding:
-    """The best moves for one goal. If none is legal, whether that is `proved`."""
+class Search:
+    """The best moves so far for one goal. If none is legal, whether that is `proved`."""
 
     goal: Goal
     pool: Pool
     proved: bool = False
 
-    def found(self, rows: np.ndarray, costs: Floats) -> list[Found]:
+    def candidates(self, rows: np.ndarray, costs: Floats) -> list[Candidate]:
         pairs = zip(costs[rows].tolist(), rows.tolist(), strict=True)
-        return [Found(cost, self.goal, self.pool, row) for cost, row in pairs]
+        return [Candidate(cost, self.goal, self.pool, row) for cost, row in pairs]
 
-    def polish(self, stages: Sequence[Stage], more: Floats | None = None, step: float = 12) -> None:
+    def polish(
+        self, efforts: Sequence[Effort], more: Floats | None = None, step: float = 12
+    ) -> None:
+        """Polish the pool, with `more` rows that are first varied by `step` degrees."""
         if more is not None and len(more):
             self.pool = joined([self.pool, tried(self.goal, more, step)])
-        self.pool = polished(self.goal, self.pool, stages)
+        self.pool = polished(self.goal, self.pool, efforts)
 
-    def descend(self, stage: Stage, to_beat: float = math.inf) -> None:
-        self.pool = descended(self.goal, self.pool, stage, to_beat)
+    def descend(self, effort: Effort, to_beat: float = math.inf) -> None:
+        self.pool = descended(self.goal, self.pool, effort, to_beat)
 
     def mend(self, to_beat: float) -> None:
-        stage = _descent(self.goal, clouds=4)._replace(rounds=5 * self.goal.space.width, step=10)
-        self.pool = mended(self.goal, self.pool, stage, to_beat)
+        effort = _clouds(self.goal, count=4)._replace(rounds=5 * self.goal.space.width, step=10)
+        self.pool = mended(self.goal, self.pool, effort, to_beat)
 
 
 def solve(
@@ -87,101 +104,118 @@ def solve(
     floor: float = -math.inf,
     guide: Guide | None = None,
     any_will_do: bool = False,
-) -> list[Finding]:
-    """A finding for each goal. No cost is below `floor`, so one near it needs little search.
+) -> list[Search]:
+    """A search for each goal. The goals compete, so only the best is sure to be finished.
 
-    If a first look does not settle it, the `guide` shows the ways round the obstacles.
+    A proof may test `budget` boxes, and guesses are made in proportion to `breadth`. No move costs
+    less than `floor`, so one near it ends the search. The `guide` shows the ways round the
+    obstacles. If `any_will_do`, the first search to hold a legal move may be given alone.
     """
-    findings: list[Finding] = []
+    searches: list[Search] = []
     for goal in goals:
-        finding = Finding(goal, goal.space.guesses(goal, breadth // 3, _least(findings) + BEATEN))
-        findings.append(finding)
-        if not (any_will_do and finding.pool.legal):
-            finding.polish(_ROUGH)
-        if any_will_do and finding.pool.legal:
-            return [finding]
-    if _least(findings) > floor + _NEAR_ENOUGH:
-        if _least(findings) == math.inf and _all_proved(findings, budget // 10):
-            return findings
-        # A second look, which the best so far lets us spend on the moves that could beat it.
-        longest = goals[0].longest_way(_least(findings))
-        ways = guide.ways(longest) if guide else None
-        lines = guide.lines(ways, longest) if guide and ways else []
-        for finding in findings:
-            if not finding.proved:
-                finding.goal = replace(finding.goal, ways=ways)
-                least, space = _least(findings), finding.goal.space
-                awkward = floor > -math.inf and least > floor + _AWKWARD
-                wider = space.guesses(finding.goal, breadth * (3 if awkward else 1), least)
-                exact = space.exact_guesses(finding.goal, breadth // 3, min(least, wider.least))
-                finding.pool = joined([finding.pool, wider, *exact])
-                finding.mend(_least(findings))  # before polishing loses them to cheaper failures
-                following = space.following(lines) if lines else None
-                finding.polish(_WIDE if awkward else _THOROUGH, following)
-                if any_will_do and finding.pool.legal:
-                    return [finding]
-    if _least(findings) == math.inf:
-        _prove_or_mend(findings, budget)
-    if any_will_do:
-        return findings
-    for finding in findings:
-        # The best move may still be illegal by a hair, while a far dearer one is legal.
-        least, hoped = _least(findings), finding.pool.cost + PENALTY_LOW * finding.pool.excess
-        if floor + _NEAR_ENOUGH < least < math.inf and hoped.min() < least + 2 * BEATEN:
-            finding.descend(_descent(finding.goal, clouds=10), least)
-            finding.mend(_least(findings))
-    for finding in findings:
-        if finding.pool.least < _least(findings) + BEATEN / 4:
-            kept, finding.pool = finding.pool, polished(finding.goal, finding.pool, _FINE)
-            finding.pool = joined([finding.pool, kept])
-    return findings
+        guesses = goal.space.guesses(goal, breadth // _WIDENING, _least(searches) + BEATEN)
+        searches.append(search := Search(goal, guesses))
+        if not (any_will_do and search.pool.legal):
+            search.polish(_FIRST_LOOK)
+        if any_will_do and search.pool.legal:
+            return [search]
+    if _least(searches) == math.inf and _all_proved(searches, budget // _EARLY_PROOF_SHARE):
+        return searches
+    if _least(searches) > floor + _NEAR_ENOUGH:
+        for search in _look_again(searches, breadth, floor, guide):
+            if any_will_do and search.pool.legal:
+                return [search]
+    if _least(searches) == math.inf:
+        _prove_or_follow_leads(searches, budget)
+    if not any_will_do:
+        _finish(searches, floor)
+    return searches
 
 
-def legal_moves(findings: Iterable[Finding]) -> list[Found]:
+def legal_moves(searches: Iterable[Search]) -> list[Candidate]:
     """Every legal move found, the cheapest first."""
     found = [
         move
-        for each in findings
-        for move in each.found(np.flatnonzero(each.pool.excess <= SAFE), each.pool.cost)
+        for each in searches
+        for move in each.candidates(np.flatnonzero(each.pool.excess <= SAFE), each.pool.cost)
     ]
     return sorted(found, key=lambda move: move.cost)
 
 
-def nearest_misses(findings: Iterable[Finding]) -> list[Found]:
+def nearest_misses(searches: Iterable[Search]) -> list[Candidate]:
     """The moves that fail by least, each with that excess as its cost."""
     misses = [
         move
-        for each in findings
-        for move in each.found(each.pool.excess.argsort(kind="stable")[:_MISSES], each.pool.excess)
+        for each in searches
+        for move in each.candidates(
+            each.pool.excess.argsort(kind="stable")[:_MISSES], each.pool.excess
+        )
     ]
     return sorted(misses, key=lambda move: move.cost)[:_MISSES]
 
 
-def _least(findings: Iterable[Finding]) -> float:
-    return min((finding.pool.least for finding in findings), default=math.inf)
+def _least(searches: Iterable[Search]) -> float:
+    return min((search.pool.least for search in searches), default=math.inf)
 
 
-def _descent(goal: Goal, clouds: int) -> Stage:
-    """A cloud needs more members, and more rounds, to learn its shape in more columns."""
-    columns = goal.space.width
-    return Stage(clouds, brood=max(48, 12 * columns), rounds=3 * columns, more=6 * columns, step=7)
-
-
-def _all_proved(findings: Sequence[Finding], budget: int) -> bool:
-    for finding in findings:
-        finding.proved = prove(finding.goal, budget).proved
-        if not finding.proved:
+def _all_proved(searches: Sequence[Search], budget: int) -> bool:
+    for search in searches:
+        search.proved = prove(search.goal, budget).proved
+        if not search.proved:
             return False
     return True
 
 
-def _prove_or_mend(findings: Sequence[Finding], budget: int) -> None:
+def _look_again(
+    searches: Sequence[Search], breadth: int, floor: float, guide: Guide | None
+) -> Iterator[Search]:
+    """Each search that is not proved, after a wider look at the moves that could beat the best."""
+    longest = searches[0].goal.longest_way(_least(searches))
+    ways = guide.ways(longest) if guide else None
+    lines = guide.lines(ways, longest) if guide and ways else []
+    for search in searches:
+        if search.proved:
+            continue
+        search.goal = goal = replace(search.goal, ways=ways)
+        least, space = _least(searches), goal.space
+        awkward = floor > -math.inf and least > floor + _AWKWARD
+        wider = space.guesses(goal, breadth * (_WIDENING if awkward else 1), least)
+        exact = space.exact_guesses(goal, breadth // _WIDENING, min(least, wider.least))
+        search.pool = joined([search.pool, wider, *exact])
+        # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
+        search.mend(_least(searches))
+        following = space.following(lines) if lines else None
+        search.polish(_WIDE_LOOK if awkward else _SECOND_LOOK, following)
+        yield search
+
+
+def _prove_or_follow_leads(searches: Sequence[Search], budget: int) -> None:
     """The boxes that a proof cannot discard are just where a legal move would be."""
-    for finding in findings:
-        if budget and not finding.proved:
-            finding.proved, leads = prove(finding.goal, budget)
-            if not finding.proved:
-                finding.polish(_MENDING, leads, step=3)
-                finding.descend(_descent(finding.goal, clouds=16))
-                finding.mend(math.inf)
+    for search in searches:
+        if budget and not search.proved:
+            search.proved, leads = prove(search.goal, budget)
+            if not search.proved:
+                search.polish(_FROM_LEADS, leads, step=3)
+                search.descend(_clouds(search.goal, count=16))
+                search.mend(math.inf)
                 budget //= 4  # the whole can no longer be proved, so the rest is only for leads
+
+
+def _finish(searches: Sequence[Search], floor: float) -> None:
+    """Take the searches that may yet win as far down as they go."""
+    for search in searches:
+        # The best move may still be slightly illegal, while a far dearer one is legal.
+        least, hoped = _least(searches), search.pool.cost + PENALTY_LOW * search.pool.excess
+        if floor + _NEAR_ENOUGH < least < math.inf and hoped.min() < least + 2 * BEATEN:
+            search.descend(_clouds(search.goal, count=10), least)
+            search.mend(_least(searches))
+    for search in searches:
+        if search.pool.least < _least(searches) + BEATEN / 4:
+            search.pool = joined([polished(search.goal, search.pool, _FINISH), search.pool])
+
+
+def _clouds(goal: Goal, count: int) -> Effort:
+    """A cloud needs more members, and more rounds, to learn its shape in more columns."""
+    columns = goal.space.width
+    brood = max(48, 12 * columns)
+    return Effort(parents=count, brood=brood, rounds=3 * columns, extra_rounds=6 * columns, step=7)

@@ -21,8 +21,8 @@ from geomove.formations.model.geometry import TOLERANCE, Floats, Point
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
-from geomove.formations.search.graph.ways import Ways
 from geomove.formations.search.pool import Pool
+from geomove.formations.search.ways import Ways
 
 # The excess that rules a box out. At a corner the kernel's can be √2 times the referee's.
 SURE = 3 * TOLERANCE

@@ -1,1 +1,0 @@
-"""The ways round the obstacles, as a NetworkX graph."""
