@@ -24,6 +24,7 @@ from geomove.files.pictures import picture_words, plot_page, save_picture
 from geomove.files.saving import save
 from geomove.formations import DeploymentZone, Formation, Objective, Rules, Table, Terrain
 from geomove.formations.battle.battle import Battle
+from geomove.formations.battle.match import match
 from geomove.formations.battle.playing import BotError, play_out
 from geomove.formations.benchmarking.timing import benchmark
 from geomove.pawns import Board, Pawn
@@ -81,6 +82,7 @@ __all__ = [
     "load",
     "load_battle",
     "load_record",
+    "match",
     "mean",
     "pawns",
     "picture_words",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
@@ -185,6 +185,10 @@ class Match(Protocol):
 
     @property
     def record(self) -> Record: ...
+    @property
+    def scenario(self) -> State: ...
+    @property
+    def goes(self) -> Sequence[object]: ...
     def play(self, action: Any, /, *args: Any, **kwargs: Any) -> Self: ...
     def undo(self) -> Self: ...
     def to_dict(self) -> dict[str, Any]: ...
@@ -194,7 +198,10 @@ Game = Record | Match
 
 
 def record_of(game: Game) -> Record:
-    return game if isinstance(game, Record) else game.record
+    """A match that has had no go is still its scenario, with the pieces that it holds back."""
+    if isinstance(game, Record):
+        return game
+    return game.record if game.goes else Record(game.scenario)
 
 
 def history(record: Record) -> History[Played]:

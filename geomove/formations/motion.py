@@ -6,15 +6,16 @@ at the end load Numba or Matplotlib, so each motion imports them only when they 
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from geomove.core.dice import Dice
 from geomove.formations.aiming import Aiming
 from geomove.formations.model import limits
-from geomove.formations.model.geometry import Floats, Shapes, Span
+from geomove.formations.model.geometry import Floats, Shapes
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Landings, Path, Turns
 from geomove.formations.model.pieces import Formation
@@ -28,6 +29,21 @@ if TYPE_CHECKING:
     from geomove.formations.draw.painter import Painter
     from geomove.formations.engine.judge import Judge
     from geomove.formations.planning.planner import Planner
+
+
+class Pace(NamedTuple):
+    """About what a formation can do in one go on open ground. Lengths are in UD.
+
+    A simple move takes it up to `march` ahead, through any gap as wide as `passage`. A charge is
+    all but sure to reach an enemy within `sure_charge` of its `at`, and all but never one beyond
+    `longest_charge`. If it `must_face` an enemy to charge it, it is also slow to turn.
+    """
+
+    march: float
+    passage: float
+    sure_charge: float
+    longest_charge: float
+    must_face: bool
 
 
 @dataclass(frozen=True)
@@ -160,16 +176,19 @@ class Motion(ABC):
     # Quick guesses, for bots.
 
     @abstractmethod
+    def pace(self, mover: Formation) -> Pace: ...
+
+    @abstractmethod
     def spread(self, mover: Formation, charge: bool) -> Floats:
         """A fixed choice of moves that go every way, as `check_many` takes them."""
 
-    @abstractmethod
-    def rough_range(self, mover: Formation) -> float:
-        """About how far from its `at` an enemy may be, and be charged with the best dice."""
-
-    @abstractmethod
-    def doubtful_gaps(self, mover: Formation) -> Span:
-        """The gap that a charge is all but sure to cover, and that which it all but never does."""
+    def likely_charges(
+        self, mover: Formation, scout: str, target: Formation
+    ) -> tuple[Floats, float]:
+        """Charges worth trying before a planner is asked, and a length up to which none of them
+        can be refused for being longer than the shortest.
+        """
+        return self.spread(mover, charge=True), math.inf
 
     # The parts that are slow to load.
 

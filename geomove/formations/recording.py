@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from typing import ClassVar
 
 from geomove.core.plain import plain
 from geomove.core.recorder import Arguments, Objection, Recorder, Ruling, recorder_for
 from geomove.core.verdict import Verdict, told
-from geomove.core.words import Message
+from geomove.core.words import Message, template
 from geomove.formations.arguments import rolled
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight
@@ -21,7 +23,11 @@ _LENGTH_ALLOWED, _TURNING_ALLOWED = 0.01, 1.0
 class TableRecorder(Recorder[Table]):
     """A record keeps each move's turns, a charge's dice, and the length that it had to beat."""
 
-    actions = (*Recorder.actions, "charge", "flee")
+    actions = (*Recorder.actions, "charge", "flee", "remove_bases")
+    sayings: ClassVar[Mapping[str, str]] = {
+        **Recorder.sayings,
+        "remove_bases": template("{name} loses {count} of its bases"),
+    }
 
     def referee(self, action: str, arguments: Arguments) -> Ruling:
         if action in ("move", "charge"):

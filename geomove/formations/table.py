@@ -31,7 +31,7 @@ from geomove.formations import arguments, oversights, referee
 from geomove.formations.io import writing
 from geomove.formations.model import soundness
 from geomove.formations.model.house import supplying
-from geomove.formations.model.losses import Losses, flight_losses
+from geomove.formations.model.losses import Losses, flight_losses, without_bases
 from geomove.formations.model.measured import in_ud
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation
@@ -48,6 +48,7 @@ from geomove.formations.model.units import (
     read_gap,
     read_point,
 )
+from geomove.formations.motion import Pace
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.found_moves import FoundMoves
 from geomove.formations.results.measures import Measure, Zones
@@ -55,6 +56,7 @@ from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.reach import AreaReach
 from geomove.formations.results.report import TableReport
 from geomove.formations.results.safety import Safety
+from geomove.formations.results.shot import ShotVerdict, check_shot
 from geomove.formations.results.sight import Arcs, Sight, arcs_of
 from geomove.formations.results.threats import Threats
 from geomove.formations.results.verdict import MoveVerdict, move_of
@@ -218,6 +220,12 @@ class Table(BaseState[Any]):
         return self._position.motion.check_flight(
             self._position, losses, chain, arguments.scout(scout)
         )
+
+    def check_shot(self, name: str, target: str) -> ShotVerdict:
+        """The verdict on a shot at an enemy, by a formation that has a `range`."""
+        if (shooter := self._formation(name)).range is None:
+            raise BadArgument(f"{shooter.name} cannot shoot. Give it a 'range'.")
+        return check_shot(self._position, shooter, self._enemy(shooter, target))
 
     # Searching for a move.
 
@@ -503,6 +511,14 @@ class Table(BaseState[Any]):
         objectives = {objective.name: objective for objective in self.objectives}
         return self._position.holder(find(name, objectives, "objective"))
 
+    def ground(self, name: str) -> BaseGeometry:
+        """The ground that a piece takes up for movement: terrain is without what crosses it."""
+        return self._position.obstacle(self[name].name)
+
+    def pace(self, name: str) -> Pace:
+        """About how far a formation moves and charges on open ground, whatever the motion."""
+        return self._position.motion.pace(self._formation(name))
+
     def zones(self, name: str) -> Zones:
         formation = self._formation(name)
         gaps = (self.rules.enemy_gap, self.rules.friend_gap)
@@ -567,6 +583,16 @@ class Table(BaseState[Any]):
         if isinstance(gone := self[name], Formation):
             return self._at(self._position.without(gone.name))
         return super().remove(name)
+
+    def remove_bases(self, name: str, count: int) -> Self:
+        """This table with so many of a formation's bases gone, or with it gone if that is all.
+
+        They come off the rear row, from its two ends in turn, the formation's right first.
+        """
+        formation = arguments.as_formation(self[name])
+        if (left := without_bases(formation, argument("count", count, read_whole, 0))) is None:
+            return self.remove(name)
+        return self._at(self._position.with_formation(left))
 
     def with_rules(self, /, **changes: Any) -> Self:
         """This table under changed rulings. `house=` takes the whole list of house rules."""

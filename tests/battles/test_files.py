@@ -41,8 +41,13 @@ def test_a_replay_needs_neither_the_users_fight_nor_a_planner(begin, tmp_path, m
     with pytest.raises(gm.BotError, match=r"load_battle\(path, fight="):
         gm.play_out(gm.load_battle(tmp_path / "half.toml"), "greedy")
 
-    for planner in ("charge.plan_charge", "charge.shortest_length", "flight.plan_flight"):
-        monkeypatch.setattr(f"geomove.formations.planning.{planner}", None)
+    planners = (
+        "planning.charge.plan_charge",
+        "planning.charge.shortest_length",
+        "chains.flight.plan_flight",
+    )
+    for planner in planners:
+        monkeypatch.setattr(f"geomove.formations.{planner}", None)
     loaded = gm.load_battle(tmp_path / "done.toml")
     assert (loaded, loaded.to_dict()) == (done, done.to_dict())
     assert done.to_dict()["flights"] > 0
@@ -121,3 +126,33 @@ def test_a_scenario_is_no_battle_until_it_has_terms(table, tmp_path):
 def test_a_released_battle_opens_and_ends_as_it_did(name, score):
     done = gm.load_battle(FIXTURES / name)
     assert (done.over, done.score["blue"]) == (True, score)
+
+
+@pytest.mark.parametrize("name", ["chain.toml", "wheel.json", "pivot.toml"])
+def test_a_battle_of_the_first_edition_replays_and_goes_on_as_it_did(name, tmp_path):
+    """All that is expected here was written by geomove 1.1.0."""
+
+    def idle(battle, rng):
+        chosen = battle.waiting[rng.integers(len(battle.waiting))]
+        return gm.Play("move", {"name": chosen, "turns": []})
+
+    folder = FIXTURES.with_name("battles-1.1.0")
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    done = gm.load_battle(folder / name)
+    gm.save(half := done.at(7), tmp_path / name)
+    again = gm.load_battle(tmp_path / name)
+
+    assert (done.to_dict(), done.panic) == (expected["row"], expected["panic"])
+    assert json.loads(json.dumps(dict(half.dice))) == expected["dice_at_7"]
+    assert [go.verdict.name for go in gm.play_out(again, idle).goes[7:]] == expected["idle_from_7"]
+    assert "edition" not in (tmp_path / name).read_text()
+    for go in done.goes[7:]:
+        again = again.play(go.play)
+    assert again.to_dict() == expected["row"]
+
+
+def test_a_later_edition_is_refused(fought, tmp_path):
+    gm.save(fought, path := tmp_path / "game.toml")
+    path.write_text(path.read_text().replace("edition = 2", "edition = 3"))
+    with pytest.raises(gm.ScenarioError, match="Install a later one"):
+        gm.load_battle(path)

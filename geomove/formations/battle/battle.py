@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geomove.core.dice import Seed
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_flag, read_text
+from geomove.core.fields import argument, read_choice, read_flag, read_text, read_whole
+from geomove.core.frozen import FrozenMap
 from geomove.core.names import suggestion
 from geomove.core.options import Options, takes_options
 from geomove.core.play import Play
@@ -18,34 +19,55 @@ from geomove.core.reading import FilePath
 from geomove.core.record import REPORT_TITLE, Record, picked
 from geomove.core.recorder import named_arguments
 from geomove.core.text import brief
-from geomove.formations.battle import measures, story
+from geomove.formations.arguments import as_formation, enemy
+from geomove.formations.battle import forecasts, measures, story
 from geomove.formations.battle.chance import Rolled
+from geomove.formations.battle.events import Go
 from geomove.formations.battle.fights import (
     FightOdds,
     OwnFight,
     edge_struck,
-    fight_dice,
-    odds_of_dice,
+    fight_pools,
+    odds_of_pools,
 )
-from geomove.formations.battle.files import read_terms
-from geomove.formations.battle.state import BattleState, score
-from geomove.formations.battle.turns import Face
+from geomove.formations.battle.plays import ACTIONS, LegalPlays, legal_plays
+from geomove.formations.battle.score import base_points, plain_points
+from geomove.formations.battle.state import BattleState
+from geomove.formations.battle.terms import (
+    Face,
+    own_terms,
+    read_terms,
+    warn_of_oversights,
+    whole_seed,
+)
+from geomove.formations.model.position import position_of
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from geomove.core.draw.canvas import Canvas
 
-_ACTIONS = ("move", "charge", "pass")
+
+class Matchup(NamedTuple):
+    """The points that one formation should gain on balance by attacking another in each way."""
+
+    front: float
+    flank: float
+    shot: float
 
 
 class Battle(Drawable):
     """A battle of so many `turns` on `table`. It never changes: `play` returns a later one.
 
     All its dice come from `seed`. `order_die` lists the faces, each a list of the actions that it
-    allows. `fight(table, attacker, defender, rng)` replaces the usual fight: it takes two names,
-    and gives the loser's, or None.
+    allows. The side `first` begins, and unless they `alternate` each side takes all its goes in
+    a row. Under wheels and pivots, `rout` is what a loser suffers: "remove" or "rank".
+
+    `fight(table, attacker, defender, rng)` replaces the usual fight. It takes two names, and
+    gives the loser's, or None, or a dict of the bases that each loses.
     """
 
     def __init__(
@@ -56,12 +78,21 @@ class Battle(Drawable):
         *,
         order_die: Iterable[Iterable[str]] | None = None,
         fight: OwnFight | None = None,
+        first: str | None = None,
+        alternate: bool = True,
+        rout: str | None = None,
     ) -> None:
         if not isinstance(table, Table):
             raise BadArgument(f"A battle is fought on a Table, not on {brief(table)}.")
         self._fight = _read_fight(fight)
-        terms = read_terms(turns, seed, order_die, own_fight=fight is not None)
+        terms = read_terms(table, turns, seed, order_die, first, alternate, rout, fight is not None)
+        warn_of_oversights(table, terms)
         self._state = BattleState.begun(table, terms, Rolled(terms, fight, 0))
+
+    @property
+    def scenario(self) -> Table:
+        """The table that it began from, with the formations that arrive later."""
+        return self._state.start
 
     @property
     def table(self) -> Table:
@@ -69,8 +100,13 @@ class Battle(Drawable):
 
     @property
     def record(self) -> Record:
-        """Its moves, charges and flights."""
+        """All that has changed its table: moves, charges, flights, losses and arrivals."""
         return self._state.record
+
+    @property
+    def goes(self) -> tuple[Go, ...]:
+        """Each go, with its `turn`, `side`, `play`, `verdict`, `fight` and the bases `lost`."""
+        return self._state.goes
 
     @property
     def turn(self) -> int:
@@ -90,7 +126,7 @@ class Battle(Drawable):
     @property
     def waiting(self) -> tuple[str, ...]:
         """The formations that may act now."""
-        return () if self.side is None else self._state.turn.fresh(self.table, self.side)
+        return () if self.side is None else self._state.turn.waiting(self.table, self.side)
 
     @property
     def acted(self) -> frozenset[str]:
@@ -107,9 +143,14 @@ class Battle(Drawable):
         return self.side is None
 
     @property
-    def score(self) -> dict[str, int]:
-        """By side, the enemy bases removed less its own."""
-        return score(self._state.start, self.table)
+    def score(self) -> dict[str, float]:
+        """By side, the points that it has gained less the most that any other side has."""
+        return {side: plain_points(points) for side, points in self._state.score.items()}
+
+    @cached_property
+    def base_points(self) -> Mapping[str, float]:
+        """By formation, the points that each of its bases is worth."""
+        return FrozenMap({f.name: plain_points(base_points(f)) for f in self.scenario.formations})
 
     @property
     def panic(self) -> dict[str, int]:
@@ -118,13 +159,13 @@ class Battle(Drawable):
 
     @property
     def winner(self) -> str | None:
-        """The side with the highest score once it is over; None until then, and for a tie."""
+        """Once it is over, the side with the highest score of those left; None for a tie."""
         return self._state.winner
 
     def play(
         self, action: Any, /, *args: Any, note: str = "", force: bool = False, **kwargs: Any
     ) -> Battle:
-        """The battle after one go: "move" or "charge" and its arguments, or "pass".
+        """The battle after one go: "move", "charge" or "shoot" and its arguments, or "pass".
 
         `action` may instead be a Play, or a plan, whose first move is made. The fight that a
         combat move starts, and the loser's flight, follow at once. An illegal play raises
@@ -137,23 +178,84 @@ class Battle(Drawable):
         chance = Rolled(state.terms, self._fight, len(state.events))
         return resumed(state.after(replace(play, note=note, forced=forced), chance), self._fight)
 
+    def legal_plays(
+        self, name: str | None = None, action: str | None = None, target: str | None = None
+    ) -> LegalPlays:
+        """Plays that can all be made now: the pass, each shot, a charge for each pair that has
+        one, and a spread of simple moves for each formation that is waiting.
+
+        Each argument that is given keeps only the plays that match it, and saves finding the rest.
+        """
+        name, target = (
+            n if n is None else as_formation(self.table[n]).name for n in (name, target)
+        )
+        action = None if action is None else argument("action", action, read_choice, *ACTIONS)
+        return legal_plays(self._state, name, action, target)
+
     def undo(self) -> Battle:
         """The battle before its last go. Playing that go again rolls the same dice."""
-        return resumed(self._state.undone(), self._fight)
+        if not self.goes:
+            raise BadArgument("There is no go to undo.")
+        return self.at(-1)
+
+    def at(self, n: int) -> Battle:
+        """The battle before go `n`, counted from 0. After the last go, it is this battle."""
+        count = len(self.goes)
+        if (n := argument("n", n, read_whole, -count, count)) == count:
+            return self
+        return resumed(self._state.before(self.goes[n]), self._fight)
+
+    def fork(self, seed: Seed = None) -> Battle:
+        """The same battle with other dice to come. It keeps every die that has fallen."""
+        terms = replace(self._state.terms, seed=whole_seed(seed))
+        return resumed(replace(self._state, terms=terms), self._fight)
 
     def fight_odds(self, charge: MoveVerdict | MovePlan) -> FightOdds:
         """The odds that the usual fight gives the mover to `.win` and to `.lose`, after a combat
         move. Give its verdict or its plan, on any table.
         """
-        verdict = charge.verdict if isinstance(charge, MovePlan) else charge
-        if not isinstance(verdict, MoveVerdict) or edge_struck(verdict) is None:
-            fix = "Give the verdict or the plan of a charge that reaches its target."
-            raise BadArgument(f"{brief(charge)} starts no fight. {fix}")
-        return odds_of_dice(*fight_dice(verdict))
+        return odds_of_pools(*fight_pools(_combat_move(charge), self._state.terms.edition))
+
+    def expected_losses(self, charge: MoveVerdict | MovePlan) -> dict[str, float]:
+        """By name, the bases that each should lose in the fight that a combat move starts.
+
+        It is an estimate, for the battle's own fight if it has one.
+        """
+        verdict = _combat_move(charge)
+        losses = forecasts.fight_losses(self._state.terms, self._fight, verdict)
+        return dict(zip((verdict.name, verdict.target or ""), losses, strict=True))
+
+    def matchup(self, attacker: str, defender: str) -> Matchup:
+        """A quick guess at the points that one formation should gain on balance by charging
+        another's `.front` or `.flank`, or by a `.shot` at it, wherever they now stand.
+        """
+        own = as_formation(self.table[attacker])
+        other = enemy(own, as_formation(self.table[defender]))
+        setting = self._state.terms, self._fight, position_of(self.table)
+        our_base, their_base = self.base_points[own.name], self.base_points[other.name]
+
+        def charging(flanks: bool) -> float:
+            ours, theirs = forecasts.imagined_losses(*setting, (own, other), flanks)
+            return theirs * their_base - ours * our_base
+
+        shot = forecasts.shot_losses(own, other) * their_base if own.range else 0.0
+        return Matchup(charging(False), charging(True), shot)
 
     def to_dict(self) -> dict[str, Any]:
         """One row of what designers measure, such as the winner and the turn of first contact."""
         return measures.row(self._state)
+
+    @takes_options
+    def plot(self, ax: Axes | None = None, *, turn: int | None = None, options: Options) -> Axes:
+        """Draw the table as it stands or, given a `turn`, the map of all that happened in it."""
+        from geomove.core.draw.figures import plot
+        from geomove.formations.battle.draw import draw_turn
+
+        if turn is None:
+            return plot(self._paint, ax, options)
+        chapters = story.chapters(self._state)
+        chapter = chapters[argument("turn", turn, read_whole, 1, len(chapters)) - 1]
+        return plot(partial(draw_turn, start=self.scenario, chapter=chapter), ax, options)
 
     @takes_options
     def to_html(self, path: FilePath, *, title: str = REPORT_TITLE, options: Options) -> None:
@@ -168,8 +270,11 @@ class Battle(Drawable):
         """Write a GIF of every move, under its story. At `speed=2` it runs twice as fast."""
         from geomove.core.draw.film import save_film
 
-        record, captions = self.record, story.captions(self._state)
-        save_film(path, record.start, picked(record), lambda n: captions[n - 1], speed, options)
+        captions = story.captions(self._state)
+        shown = {n: played for n, played in picked(self.record).items() if n in captions}
+        words = story.FILM_START if options.title is None else options.title
+        options = replace(options, title=words)
+        save_film(path, self.scenario, shown, captions.__getitem__, speed, options)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Battle) and self._state == other._state
@@ -178,7 +283,7 @@ class Battle(Drawable):
         return hash((self._state.terms, self._state.turn))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return resumed, (self._state, _Portable(self._fight))
+        return resumed, (self._state, Portable(self._fight))
 
     def __str__(self) -> str:
         return str(story.story(self._state))
@@ -201,14 +306,15 @@ class Battle(Drawable):
             if not plays:
                 raise BadArgument(f"That plan cannot be played. {action}")
             play, kwargs = plays[0], dict(plays[0].arguments)
-        if play.action not in _ACTIONS:
-            fix = suggestion(play.action, _ACTIONS)
+        if play.action not in ACTIONS:
+            fix = suggestion(play.action, ACTIONS)
             raise BadArgument(f"{brief(play.action)} is not a go in a battle. {fix}")
         if play.action == "pass":
             if args or kwargs not in ({}, {"side": self.side}):
                 raise BadArgument("'pass' takes no arguments: it is for the side whose go it is.")
             return play
-        arguments = named_arguments(self.table, play.action, args, kwargs)
+        method = "check_shot" if play.action == "shoot" else play.action
+        arguments = named_arguments(self.table, method, args, kwargs)
         for key in arguments.keys() & {"rolls", "seed"}:
             raise BadArgument(f"A battle rolls its own dice. Leave {key!r} out.")
         arguments.pop("shortest", None)  # a player does not choose the length to be held against
@@ -233,16 +339,31 @@ def resumed(state: BattleState, fight: OwnFight | None = None) -> Battle:
     return battle
 
 
-@dataclass(frozen=True)
-class _Portable:
-    """Unpickles as its `fight`. Pickle alone cannot send a lambda, or a notebook's function."""
+def restarted(battle: Battle, table: Table | None = None, **changes: Any) -> Battle:
+    """A battle begun afresh with the same fight and terms, but for another `table` or `changes`."""
+    start, table = battle.scenario, battle.scenario if table is None else table
+    terms = read_terms(table, **own_terms(start, battle._state.terms) | changes)
+    return resumed(BattleState.begun(table, terms, Rolled(terms, battle._fight, 0)), battle._fight)
 
-    fight: OwnFight | None
+
+@dataclass(frozen=True)
+class Portable:
+    """Unpickles as its `function`. Pickle alone cannot send a lambda, or a notebook's function."""
+
+    function: Callable[..., Any] | None
 
     def __reduce__(self) -> tuple[Any, ...]:
         import cloudpickle
 
-        return cloudpickle.loads, (cloudpickle.dumps(self.fight),)
+        return cloudpickle.loads, (cloudpickle.dumps(self.function),)
+
+
+def _combat_move(charge: object) -> MoveVerdict:
+    verdict = charge.verdict if isinstance(charge, MovePlan) else charge
+    if not isinstance(verdict, MoveVerdict) or edge_struck(verdict) is None:
+        fix = "Give the verdict or the plan of a charge that reaches its target."
+        raise BadArgument(f"{brief(charge)} starts no fight. {fix}")
+    return verdict
 
 
 def _read_fight(fight: OwnFight | None) -> OwnFight | None:

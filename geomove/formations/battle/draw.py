@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,15 +22,28 @@ from geomove.formations.battle.events import Go
 from geomove.formations.battle.state import BattleState
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import close_in, draw_table
+from geomove.formations.model.geometry import Point
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
+
+_KEY = {
+    "move": Message.within("a battle's arrows", "move"),
+    "charge": Message.within("a battle's arrows", "charge"),
+    "shot": Message.within("a battle's arrows", "shot"),
+    "fight": Message.within("a battle's arrows", "fight"),
+    "flight": Message.within("a battle's arrows", "flight"),
+    "lost": Message.within("a battle's arrows", "bases lost"),
+    "destroyed": Message.within("a battle's arrows", "destroyed"),
+    "arrival": Message.within("a battle's arrows", "arrival"),
+}
+_SMALL_BOLD: dict[str, Any] = {"fontsize": FONT_SIZE - 1, "fontweight": "bold"}
 
 
 def draw_battle(canvas: Canvas, state: BattleState) -> None:
     """The table, with whose go it is, who may act, who has acted, and the score."""
     table, side, look = state.table, state.side, canvas.look
-    draw_table(canvas, position_of(table), zones=False)
+    _draw_standing(canvas, state.start, table)
     if side is not None:
         if acted := [table[name].body for name in sorted(state.turn.acted) if name in table]:
             canvas.shape(acted, fc=(1, 1, 1, 0.6), lw=0, zorder=shapes.BODIES + 1.2, gid="acted")
@@ -41,11 +55,11 @@ def draw_battle(canvas: Canvas, state: BattleState) -> None:
             }
             shapes.dots(canvas, shapely.get_coordinates(shapely.centroid(acted)), **tick)
             canvas.key(Message("has acted"), line=True, ls="", **tick)
-        waiting = [table[name].body.buffer(0.22) for name in state.turn.fresh(table, side)]
+        waiting = [table[name].body.buffer(0.22) for name in state.turn.waiting(table, side)]
         halo: dict[str, Any] = {"fc": to_rgba(look.accent, 0.5), "ec": look.accent, "lw": 0.8}
         canvas.shape(waiting, zorder=shapes.ZONES, gid="waiting", **halo)
         canvas.key(Message("may act now"), **halo)
-    canvas.headline(lines(story.standing(state), [story.score_told(state.start, table)]))
+    canvas.headline(lines(story.standing(state), [story.score_told(state.score)]))
 
 
 def draw_start(canvas: Canvas, start: Table) -> None:
@@ -53,82 +67,109 @@ def draw_start(canvas: Canvas, start: Table) -> None:
 
 
 def draw_turn(canvas: Canvas, start: Table, chapter: story.Chapter) -> None:
-    """The table as a turn left it, with an arrow for each move and the number of each go."""
-    # The fallen stay in the position, undrawn, so that a side that is gone keeps its colour.
-    fallen = [formation for formation in start.formations if formation.name not in chapter.after]
-    position = position_of(chapter.after).with_formations((*chapter.after.formations, *fallen))
-    draw_table(canvas, position, zones=False, without=[formation.name for formation in fallen])
-    looks = shapes.side_looks(position_of(start))
+    """The table as a turn left it, with all that happened in it, and each go's number."""
+    _draw_standing(canvas, start, chapter.after)
+    colours = _colours(canvas, start)
+    for newcomer in chapter.start.newcomers:
+        marks = {"marker": "^", "ms": 8, "mfc": "white", "mew": 1.4}
+        _mark(canvas, shapes.middle(newcomer), _KEY["arrival"], **marks)
     for number, go in enumerate(chapter.goes, 1):
-        _draw_go(canvas, go, number, looks)
-    close_in(
-        canvas, position, [f.body for t in (chapter.before, chapter.after) for f in t.formations]
-    )
-    canvas.headline(lines(chapter.heading, [story.score_told(start, chapter.after)]))
+        if (origin := _draw_go(canvas, go, colours)) is not None:
+            badge = {
+                "boxstyle": "circle,pad=0.15",
+                "fc": colours[go.side],
+                "ec": "white",
+                "lw": 0.5,
+            }
+            canvas.label(str(number), origin, priority=1, color="white", bbox=badge, **_SMALL_BOLD)
+    _draw_losses(canvas, chapter.goes, colours)
+    bodies = [f.body for table in (chapter.start.after, chapter.after) for f in table.formations]
+    objectives = [shapely.Point(one.at).buffer(one.radius) for one in start.objectives]
+    close_in(canvas, position_of(start), [*bodies, *objectives])
+    canvas.headline(lines(chapter.heading, [story.score_told(chapter.score)]))
 
 
 def draw_last_go(canvas: Canvas, state: BattleState) -> None:
     """Over the table as it stands, the marks of the go that led there."""
     for go in state.goes[-1:]:
-        _draw_go(canvas, go, None, shapes.side_looks(position_of(state.start)))
+        _draw_go(canvas, go, colours := _colours(canvas, state.start))
+        _draw_losses(canvas, [go], colours)
 
 
-def _draw_go(canvas: Canvas, go: Go, number: int | None, looks: dict[str, int]) -> None:
+def _colours(canvas: Canvas, start: Table) -> dict[str, str]:
+    looks = shapes.side_looks(position_of(start))
+    return {side: canvas.look.side_colour(index) for side, index in looks.items()}
+
+
+def _draw_standing(canvas: Canvas, start: Table, table: Table) -> None:
+    """The formations that are on the table, and a ring round each objective that is held."""
+    # The absent stay in the position, undrawn, so that a side that is gone keeps its colour.
+    absent = [formation for formation in start.formations if formation.name not in table]
+    position = position_of(table).with_formations((*table.formations, *absent))
+    draw_table(canvas, position, zones=False, without=[formation.name for formation in absent])
+    for objective in table.objectives:
+        if side := table.holder(objective.name):
+            colour = _colours(canvas, start)[side]
+            style: dict[str, Any] = {"fc": to_rgba(colour, 0.18), "ec": colour, "lw": 2}
+            ring = shapely.Point(objective.at).buffer(objective.radius)
+            canvas.shape(ring, zorder=shapes.ZONES, gid=f"held-{objective.name}", **style)
+            canvas.key(Message("held by {side}", side=side), **style)
+
+
+def _draw_go(canvas: Canvas, go: Go, colours: dict[str, str]) -> Sequence[float] | None:
+    """Returns the place for its number, unless it left nothing to draw."""
+    colour, target = colours[go.side], go.target or ""
+    if go.play.action == "shoot":
+        eye: Point = go.before[go.name or ""].at
+        line = shapely.shortest_line(shapely.Point(eye), go.before[target].body).coords
+        _draw_arrow(canvas, [*line], _KEY["shot"], colour, lw=0.9, ls=(0, (5, 2.5)))
+        return eye
     if go.move is None or not (go.moved or go.fight):
-        return
-    look, verdict = canvas.look, go.move.verdict
-    colour, way = look.side_colour(looks[go.side]), _way(go.move)
+        return None
+    way = _way(go.move)
     if go.moved:
-        _draw_outline(canvas, go.move.before[verdict.name], colour)
-        kind = (
-            Message.within("a battle's arrows", "charge")
-            if go.charged
-            else Message.within("a battle's arrows", "move")
-        )
-        _draw_arrow(canvas, way, kind, colour, lw=2.6 if go.charged else 1.2)
+        _draw_outline(canvas, go.before[go.verdict.name], colour)
+        kind, weight = ("charge", 2.6) if go.charged else ("move", 1.2)
+        _draw_arrow(canvas, way, _KEY[kind], colour, lw=weight)
     if go.fight:
-        meeting = shapely.shortest_line(verdict.end.body, go.move.before[go.target].body)
-        star: dict[str, Any] = {
-            "marker": (8, 1),
-            "ms": 11,
-            "mfc": "white" if look.in_print else "#ffd23f",
-            "mec": look.ink,
-            "mew": 0.6,
-        }
-        shapes.dots(canvas, meeting.centroid.coords[0], **star)
-        canvas.key(Message.within("a battle's arrows", "fight"), line=True, ls="", **star)
-    if go.rout:
-        loser = go.rout.before[go.rout.names[0]]
-        theirs = look.side_colour(looks[loser.side])
-        _draw_outline(canvas, loser, theirs)
-        if go.destroyed:
-            cross: dict[str, Any] = {
-                "marker": "X",
-                "ms": 10,
-                "mfc": look.ink,
-                "mec": "white",
-                "mew": 0.7,
-            }
-            shapes.dots(canvas, shapes.middle(loser), **cross)
-            canvas.key(Message.within("a battle's arrows", "destroyed"), line=True, ls="", **cross)
+        meeting = shapely.shortest_line(go.verdict.end.body, go.before[target].body)
+        fill = "white" if canvas.look.in_print else "#ffd23f"
+        _mark(canvas, meeting.centroid.coords[0], _KEY["fight"], marker=(8, 1), ms=11, mfc=fill)
+    for flight in (loss for loss in go.losses if loss.verdict and loss.move):
+        loser = flight.before[flight.names[0]]
+        _draw_outline(canvas, loser, theirs := colours[loser.side])
+        _draw_arrow(canvas, _way(flight), _KEY["flight"], theirs, lw=1.5, ls=(0, (1.2, 1.4)))
+    return way[0]
+
+
+def _draw_losses(canvas: Canvas, goes: Sequence[Go], colours: dict[str, str]) -> None:
+    """A cross where each formation was destroyed, and on the others the bases that they lost."""
+    lost: Counter[str] = Counter()
+    for go in goes:
+        lost.update(go.lost)
+        for loss in (loss for loss in go.losses if loss.names[0] in go.destroyed):
+            fallen = loss.before[loss.names[0]]
+            _draw_outline(canvas, fallen, colour := colours[fallen.side])
+            cross = {"marker": "X", "ms": 10, "mfc": canvas.look.ink, "mec": "white"}
+            _mark(canvas, shapes.middle(fallen), _KEY["destroyed"], **cross)
             canvas.label(
-                loser.name,
-                shapes.middle(loser),
-                pegs=shapes.pegs(loser),
-                priority=-1,
-                fontstyle="italic",
-                color=theirs,
-            )
-        else:
-            kind = Message.within("a battle's arrows", "flight")
-            _draw_arrow(canvas, _way(go.rout), kind, theirs, lw=1.5, ls=(0, (1.2, 1.4)))
-    if number is None:
-        return
-    badge = {"boxstyle": "circle,pad=0.15", "fc": colour, "ec": "white", "lw": 0.5}
-    canvas.label(
-        str(number), way[0], priority=1, color="white", fontsize=FONT_SIZE - 1, fontweight="bold",
-        bbox=badge,
-    )  # fmt: skip
+                fallen.name, shapes.middle(fallen), pegs=shapes.pegs(fallen), priority=-1,
+                fontstyle="italic", color=colour,
+            )  # fmt: skip
+    for formation in (goes[-1].after[name] for name in lost if name in goes[-1].after):
+        colour = colours[formation.side]
+        frame = {"boxstyle": "square,pad=0.15", "fc": "white", "ec": colour, "lw": 0.6}
+        words, middle = f"−{lost[formation.name]}", shapes.middle(formation)
+        canvas.label(words, middle, priority=2, color=colour, bbox=frame, **_SMALL_BOLD)
+        canvas.key(
+            _KEY["lost"], line=True, ls="", marker="$-n$", ms=13, mew=0, color=canvas.look.ink
+        )
+
+
+def _mark(canvas: Canvas, at: Sequence[float], words: str, **style: Any) -> None:
+    style = {"mec": canvas.look.ink, "mew": 0.6} | style
+    shapes.dots(canvas, at, **style)
+    canvas.key(words, line=True, ls="", **style)
 
 
 def _way(played: Played) -> list[Sequence[float]]:

@@ -4,51 +4,102 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from geomove.core.frozen import FrozenData
 from geomove.core.narration import Played
 from geomove.core.plain import plain
 from geomove.core.play import Play
-from geomove.formations.battle.fights import Fight
+from geomove.formations.battle.fights import Fight, has_moved
 from geomove.formations.battle.turns import Turn
+from geomove.formations.model.pieces import Formation, base_count
+from geomove.formations.table import Table
 
 
 @dataclass(frozen=True)
-class Orders:
-    """The order dice that open a turn: by side, the number of each face rolled, from 1."""
+class TurnStart:
+    """What opens a turn: `arrivals`, then the order dice, by side, as faces counted from 1.
+
+    `before` is the table as the last turn left it.
+    """
 
     turn: int
+    before: Table
+    arrivals: tuple[Played, ...]
     rolls: Mapping[str, tuple[int, ...]]
 
+    @property
+    def played(self) -> tuple[Played, ...]:
+        """What it added to the battle's record."""
+        return self.arrivals
+
+    @property
+    def after(self) -> Table:
+        return self.arrivals[-1].after if self.arrivals else self.before
+
+    @property
+    def newcomers(self) -> list[Formation]:
+        return [played.after[played.names[0]] for played in self.arrivals]
+
     def entries(self) -> Iterator[dict[str, Any]]:
+        for newcomer in self.newcomers:
+            yield {"action": "arrive", "name": newcomer.name, "at": plain(newcomer.at)}
         yield {"action": "orders", "turn": self.turn, "rolls": plain(self.rolls)}
 
 
-@dataclass(frozen=True)
-class Go:
-    """The `play` that `side` made when the `turn` stood so, and all that came of it.
+@dataclass(frozen=True, repr=False)
+class Go(FrozenData):
+    """The `play` that `side` made on the table `before`, and all that came of it.
 
-    `move` is None for a pass. If the dice did not pay for a charge, `play` is that charge and
-    `move` is standing still. `rout` is the flight, or the removal, of the fight's loser.
+    `orders` is the turn as it then stood, and `rolls` the dice of a charge's range or of a shot.
+    If they did not pay for a charge, `play` is that charge and `move` is standing still.
+    `losses` are the flight, the removal or the losses of bases that followed.
     """
 
-    turn: Turn
+    orders: Turn
     side: str
+    before: Table
     play: Play
+    rolls: tuple[int, ...] = ()
     move: Played | None = None
     fight: Fight | None = None
-    rout: Played | None = None
+    losses: tuple[Played, ...] = ()
 
     @property
-    def played(self) -> list[Played]:
-        """What it added to the battle's record."""
-        return [played for played in (self.move, self.rout) if played is not None]
+    def turn(self) -> int:
+        return self.orders.number
+
+    @property
+    def name(self) -> str | None:
+        """The formation that acted; None for a pass."""
+        return self._named("name")
 
     @property
     def target(self) -> str | None:
-        """The enemy that the play names, as the table spells it."""
-        named = self.play.arguments.get("target")
-        return None if named is None or self.move is None else self.move.before[named].name
+        return self._named("target")
+
+    @cached_property
+    def verdict(self) -> Any:
+        """The referee's on its move or its shot; None for a pass."""
+        if self.play.action == "shoot":
+            return self.before.check_shot(self.name or "", self.target or "")
+        return self.move and self.move.verdict
+
+    @cached_property
+    def lost(self) -> dict[str, int]:
+        """The bases that it took off the table, by formation."""
+        names = (played.names[0] for played in self.losses)
+        return {name: _bases(self.before, name) - _bases(self.after, name) for name in names}
+
+    @property
+    def played(self) -> tuple[Played, ...]:
+        """What it added to the battle's record."""
+        return (self.move, *self.losses) if self.move else self.losses
+
+    @property
+    def after(self) -> Table:
+        return self.played[-1].after if self.played else self.before
 
     @property
     def fell_short(self) -> bool:
@@ -57,10 +108,7 @@ class Go:
 
     @property
     def moved(self) -> bool:
-        if (move := self.move) is None:
-            return False
-        start, end = move.before[move.verdict.name], move.verdict.end
-        return bool((start.at, start.facing) != (end.at, end.facing))
+        return self.move is not None and has_moved(self.move.verdict)
 
     @property
     def charged(self) -> bool:
@@ -68,16 +116,32 @@ class Go:
         return self.target is not None and self.moved
 
     @property
-    def destroyed(self) -> str | None:
-        """The formation that it took off the table."""
-        if self.fight is None or self.rout is None or self.fight.loser in self.rout.after:
-            return None
-        return self.fight.loser
+    def destroyed(self) -> list[str]:
+        """The formations that it took off the table."""
+        return [name for name in self.lost if name not in self.after]
+
+    def enemy_of(self, name: str) -> str:
+        """The other formation of its fight or its shot."""
+        return (self.target if name == self.name else self.name) or ""
 
     def entries(self) -> Iterator[dict[str, Any]]:
-        yield self.play.to_dict()
+        yield self.play.to_dict() | ({"rolls": list(self.rolls)} if self.rolls else {})
         if (fight := self.fight) is not None:
-            result = {"rolls": plain(fight.rolls), "loser": fight.loser}
+            result = {"rolls": plain(fight.rolls), "loser": fight.loser, "lost": plain(fight.lost)}
             yield {"action": "fight", **{key: value for key, value in result.items() if value}}
-        if self.rout is not None:
-            yield self.rout.play.to_dict()
+        yield from (played.play.to_dict() for played in self.losses)
+
+    def __repr__(self) -> str:
+        return f"<Go of {self.side} in turn {self.turn}: {self.play!r}>"
+
+    def _named(self, key: str) -> str | None:
+        """A formation that the play names, as the table spells it."""
+        given = self.play.arguments.get(key)
+        return None if given is None else self.before[given].name
+
+
+Event = TurnStart | Go
+
+
+def _bases(table: Table, name: str) -> int:
+    return base_count(table[name]) if name in table else 0

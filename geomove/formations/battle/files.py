@@ -3,54 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
-import numpy as np
-
-from geomove.core.dice import Seed, generator
 from geomove.core.errors import BadArgument, Fault, ScenarioError
-from geomove.core.fields import argument, read_choice, read_flag, read_list, read_whole
+from geomove.core.fields import argument, read_choice, read_list, read_point, read_whole
 from geomove.core.names import suggestion
 from geomove.core.plain import plain
 from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.recorder import named_arguments
 from geomove.core.text import brief, counted, listed
-from geomove.formations.battle.chance import Rolled, Terms
-from geomove.formations.battle.fights import Fight, fight_dice
-from geomove.formations.battle.state import BattleState
-from geomove.formations.battle.turns import USUAL_ORDER_DIE, read_order_die
+from geomove.formations.battle.arrivals import can_land, standing_at
+from geomove.formations.battle.chance import Rolled
+from geomove.formations.battle.fights import Fight, fight_pools, read_outcome, usual_fight
+from geomove.formations.battle.state import NEEDS, BattleState
+from geomove.formations.battle.terms import (
+    EDITION,
+    Terms,
+    own_terms,
+    read_terms,
+    warn_of_oversights,
+)
+from geomove.formations.model.geometry import Point
+from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
-_MOST_TURNS = 1000
-_TERMS = ("turns", "seed", "order_die", "own_fight")
-
-
-def read_terms(
-    turns: Any = 6, seed: Any = None, order_die: Any = None, own_fight: Any = False
-) -> Terms:
-    """A battle's terms as a user or a file gives them. A seed that is no number gives one."""
-    return Terms(
-        argument("turns", turns, read_whole, 1, _MOST_TURNS),
-        _whole_seed(seed),
-        USUAL_ORDER_DIE if order_die is None else argument("order_die", order_die, read_order_die),
-        argument("own_fight", own_fight, read_flag),
-    )
+_TERMS = tuple(field.name for field in fields(Terms))
 
 
 def file_content(state: BattleState) -> dict[str, Any]:
-    terms = {
-        key: plain(value) for key in _TERMS if (value := getattr(state.terms, key)) is not False
-    }
+    terms = own_terms(state.start, state.terms) | {"order_die": state.terms.order_die}
+    terms["edition"] = state.terms.edition
+    if state.terms.edition == 1:  # as the release that began it wrote it, and can still read it
+        del terms["edition"]
     plays = [entry for event in state.events for entry in event.entries()]
-    return state.start.to_dict() | {"battle": terms, "play": plays}
+    return state.start.to_dict() | {"battle": plain(terms), "play": plays}
 
 
 def read_battle(start: Table, given: object, entries: Sequence[Mapping[str, Any]]) -> BattleState:
     """Referee every go again, by the dice, the fights and the flights that the file holds."""
-    terms = _terms_in_file(given)
+    terms = _terms_in_file(start, given, edition=1 if entries else EDITION)
     if not entries:
+        warn_of_oversights(start, terms)
         return BattleState.begun(start, terms, Rolled(terms, None, 0))
     written = _FromFile(terms, entries)
     with blaming_play(lambda: written.place):
@@ -74,13 +70,32 @@ class _FromFile:
         return self.read, self._entries[self.read - 1].get("action")
 
     def go(self, state: BattleState) -> Play:
-        play = self._next("move", "charge", "pass")
-        if play.action != "pass":
-            named_arguments(state.table, play.action, (), play.arguments)
+        """The next play, without its dice."""
+        play = self._next(*NEEDS, "pass")
+        if play.action == "pass":
+            if state.side and (side := _only(play, "side").get("side", state.side)) != state.side:
+                raise BadArgument(f"{brief(side)} passes, but {state.side} is to go.")
             return play
-        if state.side and _only(play, "side").get("side", state.side) != state.side:
-            raise BadArgument(f"{brief(play.arguments['side'])} passes, but {state.side} is to go.")
-        return play
+        arguments = dict(play.arguments)
+        if play.action == "shoot" or (arguments.get("target") and _charge_rolls(state.table)):
+            arguments.pop("rolls", None)
+        method = "check_shot" if play.action == "shoot" else play.action
+        named_arguments(state.table, method, (), arguments)
+        return replace(play, arguments=arguments)
+
+    def arrival(self, table: Table, newcomer: Formation) -> Point | None:
+        """That no nearer place was free, or none at all, is taken on trust, as a plan is."""
+        position, ahead = position_of(table), self._entries[self.read : self.read + 1]
+        has_room = can_land(position, newcomer)
+        if not has_room and not any(entry.get("name") == newcomer.name for entry in ahead):
+            return None
+        given = _only(self._next("arrive"), "name", "at")
+        if given.get("name") != newcomer.name:
+            raise BadArgument(f"'name' is {brief(given.get('name'))}, but {newcomer.name} is due.")
+        at = argument("at", given.get("at"), read_point)
+        if not can_land(position, standing_at(newcomer, at)):
+            raise BadArgument(f"'at' is {brief(given['at'])}, where {newcomer.name} cannot land.")
+        return at
 
     def orders(self, turn: int, counts: Mapping[str, int]) -> dict[str, tuple[int, ...]]:
         given = _only(self._next("orders"), "turn", "rolls")
@@ -92,29 +107,43 @@ class _FromFile:
         faces = len(self._terms.order_die)
         return {side: _dice(rolls[side], count, faces) for side, count in counts.items()}
 
-    def range_rolls(self, table: Table, charge: Play) -> list[int]:
-        if position_of(table).motion.dice is None:
+    def range_rolls(self, table: Table) -> list[int]:
+        if not _charge_rolls(table):
             return []
-        fix = "Give the dice as they fell."
-        return argument("rolls", charge.arguments.get("rolls"), read_list, fix)
+        return argument("rolls", self._rolls, read_list, "Give the dice as they fell.")
+
+    def shot_rolls(self, count: int) -> list[int]:
+        return list(_dice(self._rolls, count, 6))
 
     def fight(self, table: Table, verdict: MoveVerdict) -> Fight:
-        given = _only(self._next("fight"), "rolls", "loser")
+        own = ("lost",) if self._terms.own_fight else ()
+        given = _only(self._next("fight"), "rolls", "loser", *own)
         pair, loser = (verdict.name, verdict.target or ""), given.get("loser")
         if self._terms.own_fight:
-            return Fight(*pair, loser and argument("loser", loser, read_choice, *pair))
+            loser = argument("loser", loser, read_choice, *pair) if loser else None
+            return read_outcome(pair, given.get("lost", loser))
         fix = "Give the attacker's dice, then the defender's, as two lists."
         rolls = argument("rolls", given.get("rolls"), read_list, fix, 2)
-        dice = [_dice(one, count, 6) for one, count in zip(rolls, fight_dice(verdict), strict=True)]
-        if (fight := Fight.rolled(*pair, dice)).loser != loser:
+        pools = fight_pools(verdict, self._terms.edition)
+        dice = [_dice(one, pool.dice, 6) for one, pool in zip(rolls, pools, strict=True)]
+        if (fight := usual_fight(verdict, pools, dice)).loser != loser:
             raise BadArgument(f"'loser' is {brief(loser)}, but the dice say {fight.loser!r}.")
         return fight
 
-    def rout(self, unplanned: Play) -> Play:
+    def loss(self, unplanned: Play) -> Play:
         play = self._next(unplanned.action)
         if play.arguments.get("name") != (loser := unplanned.arguments["name"]):
             raise BadArgument(f"'name' is {brief(play.arguments.get('name'))}, but {loser} lost.")
+        if (given := play.arguments.get("count")) != (count := unplanned.arguments.get("count")):
+            raise BadArgument(
+                f"'count' is {brief(given)}, but {loser} lost {count or 'otherwise'}."
+            )
         return play
+
+    @property
+    def _rolls(self) -> object:
+        """Those of the entry last read."""
+        return self._entries[self.read - 1].get("rolls")
 
     def _next(self, *actions: str) -> Play:
         if self.read == len(self._entries):
@@ -127,22 +156,20 @@ class _FromFile:
         return play
 
 
-def _terms_in_file(given: object) -> Terms:
+def _terms_in_file(start: Table, given: object, edition: int) -> Terms:
     if not isinstance(given, Mapping):
         fix = "Give a table of keys, such as turns = 6."
         raise ScenarioError(Fault(f"is {brief(given)}", field="battle", fix=fix))
     for key in given.keys() - _TERMS:
         raise ScenarioError(Fault("is not a known key", "battle", key, suggestion(key, _TERMS)))
     try:
-        return read_terms(**{"seed": 0} | dict(given))
+        return read_terms(start, **{"seed": 0, "edition": edition} | dict(given))
     except BadArgument as error:
         raise ScenarioError(Fault(str(error).rstrip("."), "battle")) from None
 
 
-def _whole_seed(seed: Seed) -> int:
-    if seed is None or isinstance(seed, np.random.Generator):
-        return int(generator(seed).integers(2**53))  # which any reader of JSON holds exactly
-    return seed if type(seed) is int and seed >= 0 else argument("seed", seed, read_whole, 0)
+def _charge_rolls(table: Table) -> bool:
+    return position_of(table).motion.dice is not None
 
 
 def _only(play: Play, *keys: str) -> Mapping[str, Any]:

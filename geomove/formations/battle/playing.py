@@ -14,10 +14,9 @@ from geomove.core.names import suggestion
 from geomove.core.play import Play
 from geomove.core.text import brief, listed
 from geomove.formations.battle.battle import Battle, state_of
-from geomove.formations.battle.bots.greedy import greedy
-from geomove.formations.battle.bots.random import random
 from geomove.formations.battle.bots.search import search
-from geomove.formations.battle.chance import BOT
+from geomove.formations.battle.bots.simple import greedy, random
+from geomove.formations.battle.chance import for_bot
 
 # `bot(battle, rng)` gives a Play, a plan, or None to pass.
 Bot = Callable[[Battle, np.random.Generator], Any]
@@ -49,12 +48,12 @@ def play_out(
     """The battle once `bots` have played it to its end, or for so many `goes`.
 
     Give a bot for each side, or one for all: "random", "greedy", "search", or a function
-    `bot(battle, rng)` that gives a Play, a plan, or None to pass. Each `rng` comes from the
-    battle's seed, so the same battle and bots always end the same.
+    `bot(battle, rng)` that gives a Play, a plan, or None to pass. It is handed a fork, so it cannot
+    learn the dice to come. The same battle and bots always end the same.
     """
     if not isinstance(battle, Battle):
         raise BadArgument(f"'battle' is {brief(battle)}. Give a Battle, such as gm.Battle(table).")
-    players = _read_bots(bots, state_of(battle).start.sides)
+    players = read_bots(bots, state_of(battle).start.sides)
     for _ in count() if goes is None else range(argument("goes", goes, read_whole, 0)):
         if battle.side is None:
             break
@@ -65,11 +64,12 @@ def play_out(
 
 
 def _after_go(battle: Battle, bot: Bot) -> Battle:
-    state, name = state_of(battle), getattr(bot, "__name__", None) or brief(bot)
+    state, name = state_of(battle), bot_name(bot)
     who = f"The bot {name!r}, for {battle.side} in turn {battle.turn},"
     kept = "The battle so far is this error's .battle."
+    seed, rng = for_bot(state.terms, len(state.events))
     try:
-        choice = bot(battle, state.terms.rng(BOT, len(state.events)))
+        choice = bot(battle.fork(seed), rng)
     except Exception as error:
         message = f"{who} failed: {type(error).__name__}: {error}\n{kept}"
         raise BotError(message, name, None, battle, None) from error
@@ -87,7 +87,7 @@ def _after_go(battle: Battle, bot: Bot) -> Battle:
         raise BotError(message, name, play, battle, None) from error
 
 
-def _read_bots(bots: Any, sides: tuple[str, ...]) -> dict[str, Bot]:
+def read_bots(bots: Any, sides: tuple[str, ...]) -> dict[str, Bot]:
     given = bots if isinstance(bots, Mapping) else dict.fromkeys(sides, bots)
     players: dict[str, Any] = {}
     for side, bot in given.items():
@@ -100,3 +100,7 @@ def _read_bots(bots: Any, sides: tuple[str, ...]) -> dict[str, Bot]:
             fix = f"Give {listed(map(repr, BOTS), 'or')}, or a function of (battle, rng)."
             raise BadArgument(f"The bot for {side} is {brief(bot)}. {fix}")
     return players
+
+
+def bot_name(bot: Bot) -> str:
+    return getattr(bot, "__name__", None) or brief(bot)

@@ -15,9 +15,9 @@ from geomove.core.words import Message, joined
 from geomove.formations.battle import story
 from geomove.formations.battle.draw import draw_start, draw_turn
 from geomove.formations.battle.events import Go
-from geomove.formations.battle.fights import Fight, hits
-from geomove.formations.battle.measures import panic
-from geomove.formations.battle.state import BattleState, bases, score
+from geomove.formations.battle.measures import bases_lost, panic
+from geomove.formations.battle.score import bases
+from geomove.formations.battle.state import BattleState
 from geomove.formations.draw.shapes import side_looks
 from geomove.formations.model.position import position_of
 
@@ -53,20 +53,25 @@ class _Page:
     styles: dict[str, str]
 
     def tally(self) -> Html:
-        state, start, now = self.state, self.state.start, self.state.table
-        sides, goes = start.sides, state.goes
-        winners = [start[go.fight.winner].side for go in goes if go.fight and go.fight.winner]
-        fallen = [start[go.destroyed].side for go in goes if go.destroyed]
+        state, start = self.state, self.state.start
+        sides, goes, began, lost = start.sides, state.goes, bases(start), bases_lost(state)
+
+        def counted(owners: list[str | None]) -> list[Any]:
+            return list(map(owners.count, sides))
+
+        winners = [go.fight.winner for go in goes if go.fight and go.fight.winner]
         rows: dict[str, list[Any]] = {
-            Message("Score"): [story.signed(points) for points in score(start, now).values()],
-            Message("Bases left"): [f"{bases(now)[side]} / {bases(start)[side]}" for side in sides],
-            Message("Charges made"): [
-                sum(go.charged for go in goes if go.side == s) for s in sides
-            ],
-            Message("Fights won"): list(map(winners.count, sides)),
-            Message("Formations lost"): list(map(fallen.count, sides)),
+            Message("Score"): list(map(story.signed, state.score.values())),
+            Message("Bases left"): [f"{began[s] - lost[s]} / {began[s]}" for s in sides],
+            Message("Charges made"): counted([go.side for go in goes if go.charged]),
+            Message("Fights won"): counted([start[name].side for name in winners]),
+            Message("Formations lost"): counted([start[n].side for g in goes for n in g.destroyed]),
             Message.within("a battle's tally", "Panic"): list(panic(state).values()),
         }
+        if shots := [go.side for go in goes if go.play.action == "shoot"]:
+            rows[Message("Shots")] = counted([*shots])
+        if holders := [state.table.holder(objective.name) for objective in start.objectives]:
+            rows[Message("Objectives held")] = counted(holders)
         heads = (tag("th", tag("span", s, class_="side", style=self.styles[s])) for s in sides)
         return tag(
             "table",
@@ -78,21 +83,22 @@ class _Page:
         )
 
     def link(self, chapter: story.Chapter) -> Html:
-        lead = tag("small", story.lead_told(self.state.start, chapter.after))
-        return tag("a", chapter.heading, lead, href=f"#turn-{chapter.orders.turn}")
+        lead = tag("small", story.lead_told(chapter.score))
+        return tag("a", chapter.heading, lead, href=f"#turn-{chapter.start.turn}")
 
     def turn(self, chapter: story.Chapter) -> Html:
         start = self.state.start
         return tag(
             "section",
             tag("h2", chapter.heading),
-            tag("p", story.orders_told(self.state, chapter.orders), class_="aside"),
+            tag("p", joined(story.opening(self.state, chapter.start), " "), class_="aside"),
             self.illustrator.picture(
                 partial(draw_turn, start=start, chapter=chapter), chapter.heading
             ),
             tag("ol", *(self._go(go, n) for n, go in enumerate(chapter.goes, 1)), class_="goes"),
-            tag("p", tag("strong", story.score_told(start, chapter.after))),
-            id=f"turn-{chapter.orders.turn}",
+            *(tag("p", words) for words in story.objectives_told(chapter.after)),
+            tag("p", tag("strong", story.score_told(chapter.score))),
+            id=f"turn-{chapter.start.turn}",
             class_="turn",
         )
 
@@ -100,14 +106,16 @@ class _Page:
         deed, *outcome = story.sentences(go)
         parts = [tag("span", number, class_="number"), tag("strong" if go.fight else "span", deed)]
         parts += [tag("span", joined(["", *outcome], " "))] * bool(outcome)
-        if go.fight and go.fight.rolls:
-            parts.append(tag("div", *self._dice(go.fight), class_="dice"))
+        if dice := list(self._dice(go)):
+            parts.append(tag("div", *dice, class_="dice"))
         parts += [tag("blockquote", go.play.note)] * bool(go.play.note)
         parts += [part for played in go.played for part in self.illustrator.objection(played)]
         marks = ["fight"] * bool(go.fight) + ["forced"] * go.play.forced
         return tag("li", *parts, class_=" ".join(marks), style=self.styles[go.side])
 
-    def _dice(self, fight: Fight) -> Iterator[Html]:
-        for name, rolls in zip((fight.attacker, fight.defender), fight.rolls, strict=True):
-            faces = (tag("kbd", face, class_="hit" * hits([face])) for face in sorted(rolls)[::-1])
-            yield tag("span", name, " ", *faces, style=self.styles[self.state.start[name].side])
+    def _dice(self, go: Go) -> Iterator[Html]:
+        thrown = go.fight.rolls if go.fight else [go.rolls] * (go.play.action == "shoot")
+        for name, rolls in zip((go.name, go.target), thrown, strict=False):
+            own = go.before[name or ""]
+            faces = (tag("kbd", n, class_="hit" * (n >= own.hits_on)) for n in sorted(rolls)[::-1])
+            yield tag("span", name, " ", *faces, style=self.styles[own.side])

@@ -3,28 +3,42 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.errors import BadArgument, IllegalMove
-from geomove.core.frozen import FrozenMap, History
+from geomove.core.frozen import FrozenData, FrozenMap, History
+from geomove.core.narration import Played
 from geomove.core.play import Play
 from geomove.core.record import Record, history
 from geomove.core.verdict import Verdict, Violation
 from geomove.core.words import Message
 from geomove.formations.arguments import as_formation
-from geomove.formations.battle.chance import Chance, Terms
-from geomove.formations.battle.events import Go, Orders
-from geomove.formations.battle.fights import Fight, edge_struck
+from geomove.formations.battle.arrivals import standing_at
+from geomove.formations.battle.chance import Chance
+from geomove.formations.battle.events import Event, Go, TurnStart
+from geomove.formations.battle.fights import (
+    HITS_A_BASE,
+    Fight,
+    count_hits,
+    edge_struck,
+    shot_pool,
+    side_attacked,
+)
+from geomove.formations.battle.score import Points, Tally, leaders
+from geomove.formations.battle.terms import Terms
 from geomove.formations.battle.turns import Turn
 from geomove.formations.model.losses import flight_losses
-from geomove.formations.model.pieces import base_count
+from geomove.formations.model.pieces import Formation, base_count
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table, planned_charge
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
+
+# For each play of a formation, the action that its order die must allow.
+NEEDS = {"move": "move", "charge": "move", "shoot": "shoot"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -46,88 +60,136 @@ class OutOfTurn(Verdict):
 
 
 @dataclass(frozen=True)
-class BattleState:
-    """A battle so far: its `events`, the `record` of their moves, and how the `turn` stands."""
+class BattleState(FrozenData):
+    """A battle so far: its `events`, the `record` of what they did, and how the `turn` stands.
+
+    The record starts from the whole scenario, and first removes the formations that are to arrive.
+    """
 
     terms: Terms
     record: Record
-    events: History[Orders | Go]
+    events: History[Event]
     turn: Turn
+    tally: Tally = field(compare=False)
 
     @classmethod
     def begun(cls, table: Table, terms: Terms, chance: Chance) -> BattleState:
-        if len(table.sides) < 2:
-            raise BadArgument("A battle needs formations of two sides or more. Add an enemy.")
-        for formation in table.formations:
-            if formation.order is not None:
-                table = table.replace(formation.name, order=None)
-        return cls(terms, Record(table), History(), Turn(0, (), FrozenMap()))._next_go(chance)
+        record = Record(start := position_of(table).next_turn.table)
+        for formation in start.formations:
+            if formation.arrives is not None:
+                record = record.play("remove", formation.name)
+        before_any = Turn(0, (), FrozenMap())
+        return cls(terms, record, History(), before_any, Tally.begun(start))._next_go(chance)
 
     @property
     def start(self) -> Table:
-        return self.record.start  # type: ignore[return-value]
+        """The scenario, with the formations that arrive later."""
+        return self.tally.start
 
     @property
     def table(self) -> Table:
         return self.record.now  # type: ignore[no-any-return]
 
     @cached_property
-    def side(self) -> str | None:
-        """Whose go it is; None once the battle is over."""
-        return self.turn.side_to_go(self.table) if len(self.table.sides) > 1 else None
+    def goes(self) -> tuple[Go, ...]:
+        return tuple(event for event in self.events if isinstance(event, Go))
 
     @property
-    def goes(self) -> list[Go]:
-        return [event for event in self.events if isinstance(event, Go)]
+    def reserves(self) -> list[Formation]:
+        """The formations that are yet to arrive, and that may before the battle ends."""
+        due = [f for f in self.start.formations if f.arrives and f.arrives <= self.terms.turns]
+        starts = (e for e in self.events if isinstance(e, TurnStart)) if due else ()
+        arrived = {newcomer.name for start in starts for newcomer in start.newcomers}
+        return [formation for formation in due if formation.name not in arrived]
+
+    @cached_property
+    def unbeaten(self) -> set[str]:
+        """The sides that have a formation, on the table or to come."""
+        sides = set(self.table.sides)
+        if len(sides) < len(self.tally.banked):
+            sides |= {formation.side for formation in self.reserves}
+        return sides
+
+    @cached_property
+    def side(self) -> str | None:
+        """Whose go it is; None once the battle is over."""
+        return self.turn.side_to_go(self.table) if len(self.unbeaten) > 1 else None
+
+    @cached_property
+    def score(self) -> Points:
+        """Once it is over, its last turn is paid for, and any that were not played."""
+        unpaid = 0 if self.side else self.terms.turns - max(self.turn.number, 1) + 1
+        return self.tally.paid(self.table, unpaid).score(self.table, self.terms.edition)
+
+    @property
+    def best_sides(self) -> list[str]:
+        """The side that would win if it ended now, or those that would draw."""
+        may_win = self.score if self.terms.edition == 1 else self.unbeaten
+        return leaders({side: points for side, points in self.score.items() if side in may_win})
 
     @property
     def winner(self) -> str | None:
-        return leader(score(self.start, self.table)) if self.side is None else None
+        return best[0] if self.side is None and len(best := self.best_sides) == 1 else None
 
     def after(self, play: Play, chance: Chance) -> BattleState:
-        """The battle after the side whose go it is has made `play`: a move, a charge or a pass."""
+        """The battle after the side whose go it is has made `play`."""
         if (side := self.side) is None:
             raise BadArgument("The battle is over. Undo a go, or begin another battle.")
+        go = Go(self.turn, side, self.table, play)
         if play.action == "pass":
             record, turn = self.record, self.turn.after_pass(side)
-            go = Go(self.turn, side, Play("pass", {"side": side}, play.note))
+            go = replace(go, play=Play("pass", {"side": side}, play.note))
         else:
-            self._require_turn(side, play)
-            record, go = self._moved(side, play, chance)
-            record, go = _fought(record, go, chance)
-            turn = self.turn.after_go(side, self.table[play.arguments["name"]].name)
-        return BattleState(self.terms, record, self.events.then(go), turn)._next_go(chance)
+            self._require_turn(go)
+            record, go = (self._shot if play.action == "shoot" else self._moved)(go, chance)
+            turn = self.turn.after_go(self.terms, side, go.name or "", NEEDS[play.action])
+        return self._with(go, record, turn)._next_go(chance)
 
-    def undone(self) -> BattleState:
-        """The battle as it was before its last go."""
-        events = self.events
-        while events and isinstance(events.last, Orders):
-            events = events.undone()
-        if not (events and isinstance(go := events.last, Go)):
-            raise BadArgument("There is no go to undo.")
-        record = self.record
-        for _ in go.played:
-            record = record.undo()
-        return BattleState(self.terms, record, events.undone(), go.turn)
+    def before(self, go: Go) -> BattleState:
+        """The battle as it was before one of its goes."""
+        events, record, undone = self.events, self.record, None
+        while undone is not go:
+            undone, events = events.last, events.undone()
+            for _ in undone.played:
+                record = record.undo()
+        tally = reduce(Tally.after, events, Tally.begun(self.start))
+        return BattleState(self.terms, record, events, go.orders, tally)
+
+    def _with(self, event: Event, record: Record, turn: Turn) -> BattleState:
+        tally = self.tally.after(event)
+        return BattleState(self.terms, record, self.events.then(event), turn, tally)
 
     def _next_go(self, chance: Chance) -> BattleState:
         """Begin new turns until a side can go, or the battle is over."""
-        state, sides, faces = self, self.start.sides, self.terms.order_die
-        standing = Counter(formation.side for formation in self.table.formations)
-        while state.side is None and len(standing) > 1 and state.turn.number < self.terms.turns:
-            number = state.turn.number + 1
-            rolls = chance.orders(number, {side: standing[side] for side in sides})
-            dice = {side: tuple(faces[face - 1] for face in rolls[side]) for side in sides}
-            events = state.events.then(Orders(number, FrozenMap(rolls)))
-            state = replace(state, events=events, turn=Turn.begun(number, sides, dice))
+        state = self
+        while not state.side and len(state.unbeaten) > 1 and state.turn.number < self.terms.turns:
+            state = state._next_turn(chance)
         return state
 
-    def _require_turn(self, side: str, play: Play) -> None:
-        mover = as_formation(self.table[play.arguments["name"]])
-        violations = []
-        if mover.side != side:
-            text = Message("it is {own}, and {side} is to go", own=mover.side, side=side)
+    def _next_turn(self, chance: Chance) -> BattleState:
+        number, record, arrivals = self.turn.number + 1, self.record, []
+        for newcomer in (f for f in self.reserves if (f.arrives or 0) <= number):
+            if (at := chance.arrival(record.now, newcomer)) is not None:
+                record = record.play("add", standing_at(newcomer, at))
+                arrivals.append(history(record).last)
+        present = Counter(formation.side for formation in record.now.formations)
+        rolls = chance.orders(number, {side: present[side] for side in self.start.sides})
+        start = TurnStart(number, self.table, tuple(arrivals), FrozenMap(rolls))
+        return self._with(start, record, Turn.begun(number, self.terms, rolls))
+
+    def _require_turn(self, go: Go) -> None:
+        name = go.play.arguments["name"]
+        if name not in self.table and name in self.start and self.start[name] in self.reserves:
+            raise BadArgument(f"{name} has not arrived. Name a formation that is waiting.")
+        mover, violations = as_formation(self.table[name]), []
+        if mover.side != go.side:
+            text = Message("it is {own}, and {side} is to go", own=mover.side, side=go.side)
             violations.append(Violation(rule="not-your-turn", text=text))
+        elif not self.turn.allowing(go.side, action := NEEDS[go.play.action]):
+            text = Message("no unused order die allows a move")
+            if action == "shoot":
+                text = Message("no unused order die allows a shot")
+            violations.append(Violation(rule="no-order", text=text))
         if mover.name in self.turn.acted:
             text = Message("it has already acted this turn")
             violations.append(Violation(rule="already-moved", text=text))
@@ -135,63 +197,71 @@ class BattleState:
             verdict = OutOfTurn(before=self.table, name=mover.name, violations=tuple(violations))
             raise IllegalMove(verdict)
 
-    def _moved(self, side: str, play: Play, chance: Chance) -> tuple[Record, Go]:
-        table, arguments = self.table, dict(play.arguments)
-        if arguments.get("target") is not None and (rolls := chance.range_rolls(table, play)):
-            if arguments.get("turns") is None:
-                charge = arguments["name"], arguments["target"], arguments.get("offset")
-                arguments["turns"], arguments["scout"] = planned_charge(table, *charge)
-            play = replace(play, arguments=arguments | {"rolls": rolls})
+    def _shot(self, go: Go, chance: Chance) -> tuple[Record, Go]:
+        if not (verdict := go.verdict).legal and not go.play.forced:
+            raise IllegalMove(verdict)
+        pool = shot_pool(self.table[verdict.name])
+        rolls = tuple(chance.shot_rolls(pool.dice))
+        taken = count_hits(rolls, pool.hits_on) // HITS_A_BASE
+        plays = _losing_bases(self.table, {verdict.target: taken})
+        record, losses = _suffered(self.record, plays, chance)
+        play = replace(go.play, forced=not verdict.legal)
+        return record, replace(go, play=play, rolls=rolls, losses=losses)
+
+    def _moved(self, go: Go, chance: Chance) -> tuple[Record, Go]:
+        """Make the move, then any fight that it starts."""
+        record, go = self._travelled(go, chance)
+        if edge_struck(go.verdict) is None:
+            return record, go
+        attacked = side_attacked(go.verdict, self.terms.edition)
+        fight = replace(chance.fight(record.now, go.verdict), side_attacked=attacked)
+        record, losses = _suffered(record, self._rout(record.now, fight), chance)
+        return record, replace(go, fight=fight, losses=losses)
+
+    def _travelled(self, go: Go, chance: Chance) -> tuple[Record, Go]:
+        table, play, arguments = self.table, go.play, dict(go.play.arguments)
+        rolls = tuple(chance.range_rolls(table)) if go.target else ()
+        if rolls and arguments.get("turns") is None:
+            charge = arguments["name"], arguments["target"], arguments.get("offset")
+            arguments["turns"], arguments["scout"] = planned_charge(table, *charge)
         try:
-            record = self.record.play(play)
-            return record, Go(self.turn, side, history(record).last.play, history(record).last)
+            dice = {"rolls": rolls} if rolls else {}
+            record = self.record.play(replace(play, arguments=arguments | dice))
+            play = history(record).last.play
+            arguments = {key: value for key, value in play.arguments.items() if key != "rolls"}
         except IllegalMove as error:
-            if "rolls" not in play.arguments or "out-of-range" not in error.verdict.broken:
+            if not rolls or "out-of-range" not in error.verdict.broken:
                 raise
-        # The dice fell short. The go is spent only on a charge that better dice would have made.
-        arguments.pop("rolls", None)
-        if not (declared := table.check(**arguments)).legal:
-            raise IllegalMove(declared)
-        record = self.record.play("move", declared.name, [], note=play.note)
-        return record, Go(self.turn, side, play, history(record).last)
+            # The dice fell short. The go is spent only on a charge that better dice would make.
+            if not (declared := table.check(**arguments)).legal:
+                raise IllegalMove(declared) from None
+            record = self.record.play("move", declared.name, [], note=play.note)
+        play = replace(play, arguments=arguments)
+        return record, replace(go, play=play, rolls=rolls, move=history(record).last)
+
+    def _rout(self, table: Table, fight: Fight) -> list[Play]:
+        """What a fight costs those who fought it."""
+        if fight.loser is None:
+            return _losing_bases(table, dict(fight.lost))
+        loser = table[fight.loser]
+        if self.terms.rout == "rank":
+            return _losing_bases(table, {loser.name: loser.files})
+        if self.terms.rout == "remove":
+            return [Play("remove", {"name": loser.name})]
+        threat = flight_losses(position_of(table), loser, table[fight.winner or ""]).threat
+        return [Play("flee", {"name": loser.name, "away_from": threat.name})]
 
 
-def score(start: Table, now: Table) -> dict[str, int]:
-    """Each side's score: the enemy bases removed since the `start`, less its own."""
-    before, left = bases(start), bases(now)
-    lost = {side: before[side] - left[side] for side in start.sides}
-    return {side: sum(lost.values()) - 2 * own for side, own in lost.items()}
+def _losing_bases(table: Table, lost: dict[str, int]) -> list[Play]:
+    counts = {name: min(count, base_count(table[name])) for name, count in lost.items() if count}
+    return [Play("remove_bases", {"name": name, "count": n}) for name, n in counts.items()]
 
 
-def bases(table: Table) -> Counter[str]:
-    """How many bases each side has."""
-    counts: Counter[str] = Counter()
-    for formation in table.formations:
-        counts[formation.side] += base_count(formation)
-    return counts
-
-
-def leader(scores: dict[str, int]) -> str | None:
-    """The side with the highest score; None for a tie."""
-    best = [side for side, points in scores.items() if points == max(scores.values())]
-    return best[0] if len(best) == 1 else None
-
-
-def _fought(record: Record, go: Go, chance: Chance) -> tuple[Record, Go]:
-    """Add the fight that the go's move starts, if it starts one, and the loser's rout."""
-    verdict = history(record).last.verdict
-    if edge_struck(verdict) is None:
-        return record, go
-    fight = chance.fight(record.now, verdict)
-    if fight.loser is None:
-        return record, replace(go, fight=fight)
-    record = record.play(chance.rout(_rout(record.now, fight)))
-    return record, replace(go, fight=fight, rout=history(record).last)
-
-
-def _rout(table: Table, fight: Fight) -> Play:
-    if not position_of(table).motion.flees:
-        return Play("remove", {"name": fight.loser})
-    loser, winner = table[fight.loser or ""], table[fight.winner or ""]
-    threat = flight_losses(position_of(table), loser, winner).threat
-    return Play("flee", {"name": loser.name, "away_from": threat.name})
+def _suffered(
+    record: Record, plays: list[Play], chance: Chance
+) -> tuple[Record, tuple[Played, ...]]:
+    losses = []
+    for play in plays:
+        record = record.play(chance.loss(play))
+        losses.append(history(record).last)
+    return record, tuple(losses)

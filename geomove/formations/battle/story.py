@@ -6,14 +6,22 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
-from geomove.core.words import Message, joined, lines, listing, quantity
-from geomove.formations.battle.events import Go, Orders
-from geomove.formations.battle.fights import edge_struck, hits
-from geomove.formations.battle.state import BattleState, bases, leader, score
+import shapely
+
+from geomove.core.narration import Played
+from geomove.core.text import trimmed
+from geomove.core.words import Message, figures, joined, lines, listing, quantity
+from geomove.formations.battle.events import Go, TurnStart
+from geomove.formations.battle.fights import count_hits
+from geomove.formations.battle.score import Points, Tally, leader, plain_points
+from geomove.formations.battle.state import BattleState
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.table import Table
+
+FILM_START = Message("The start")
 
 # A move goes towards an enemy, or away, if this share of it is in that direction.
 _MOSTLY = 0.5
@@ -21,25 +29,30 @@ _MOSTLY = 0.5
 
 @dataclass(frozen=True)
 class Chapter:
-    """One turn: its `orders`, its `goes`, and the table `before` and `after` them."""
+    """One turn: its `start`, its `goes`, and the table `after` them, with the `score` then."""
 
-    orders: Orders
+    start: TurnStart
     goes: list[Go]
-    before: Table
     after: Table
+    score: Points
 
     @property
     def heading(self) -> str:
-        return Message("Turn {turn}", turn=self.orders.turn)
+        return Message("Turn {turn}", turn=self.start.turn)
 
 
 def chapters(state: BattleState) -> list[Chapter]:
-    told, table, goes = [], state.start, state.goes
-    for orders in (event for event in state.events if isinstance(event, Orders)):
-        own = [go for go in goes if go.turn.number == orders.turn]
-        states = [table, *(played.after for go in own for played in go.played)]
-        told.append(Chapter(orders, own, table, table := states[-1]))
-    return told
+    told, tally, opening, goes = [], Tally.begun(state.start), None, list[Go]()
+    for event in state.events:
+        tally = tally.after(event)
+        if isinstance(event, Go):
+            goes.append(event)
+            continue
+        if opening is not None:
+            score = tally.score(event.before, state.terms.edition)
+            told.append(Chapter(opening, goes, event.before, score))
+        opening, goes = event, []
+    return told + ([Chapter(opening, goes, state.table, state.score)] if opening else [])
 
 
 def story(state: BattleState, reviewed: bool = False) -> str:
@@ -47,7 +60,11 @@ def story(state: BattleState, reviewed: bool = False) -> str:
     parts = [standing(state)]
     for chapter in chapters(state):
         goes = (line for go in chapter.goes for line in _with_remarks(go, reviewed))
-        parts.append(lines(chapter.heading, [orders_told(state, chapter.orders), *goes], "  "))
+        is_done = state.side is None or chapter.start.turn < state.turn.number
+        closing = objectives_told(chapter.after) if is_done else []
+        parts.append(
+            lines(chapter.heading, [*opening(state, chapter.start), *goes, *closing], "  ")
+        )
     return joined(parts, "\n")
 
 
@@ -55,63 +72,91 @@ def standing(state: BattleState) -> str:
     """Whose go it is or, once it is over, the result."""
     if (side := state.side) is None:
         return result(state)
+    values = {"turn": state.turn.number, "turns": state.terms.turns, "side": side}
+    if _shoots(state.start, side):
+        return Message.plural(
+            "Turn {turn} of {turns}: {side} to go, with {count} order left",
+            "Turn {turn} of {turns}: {side} to go, with {count} orders left",
+            count=len(state.turn.allowing(side, "move", "shoot")), **values,
+        )  # fmt: skip
     return Message.plural(
         "Turn {turn} of {turns}: {side} to go, with {count} move left",
         "Turn {turn} of {turns}: {side} to go, with {count} moves left",
-        count=state.turn.moves_left(side), turn=state.turn.number, turns=state.terms.turns,
-        side=side,
+        count=len(state.turn.allowing(side, "move")), **values,
     )  # fmt: skip
 
 
 def result(state: BattleState) -> str:
-    turns, scores = state.turn.number, score(state.start, state.table)
-    if (winner := leader(scores)) is None:
+    turns = state.turn.number
+    if (winner := state.winner) is None:
         return Message.plural(
             "A draw after {count} turn", "A draw after {count} turns", count=turns
         )
     return Message.plural(
         "Victory for {side} after {count} turn, with a score of {score}",
         "Victory for {side} after {count} turns, with a score of {score}",
-        count=turns, side=winner, score=scores[winner],
+        count=turns, side=winner, score=plain_points(state.score[winner]),
     )  # fmt: skip
 
 
-def score_told(start: Table, now: Table) -> str:
-    points = (joined([side, signed(value)], " ") for side, value in score(start, now).items())
+def score_told(score: Points) -> str:
+    points = (joined([side, signed(value)], " ") for side, value in score.items())
     return Message("Score: {scores}", scores=joined(points))
 
 
-def signed(points: int) -> str:
-    return f"{points:+}".replace("-", "−") if points else "0"
+def signed(points: Fraction) -> str:
+    sign = "+" if points > 0 else "−" if points < 0 else ""
+    return figures(sign + trimmed(float(abs(points))))
 
 
-def orders_told(state: BattleState, orders: Orders) -> str:
-    faces = state.terms.order_die
-    shares = (
-        Message(
-            "{side} may move {moves} of {formations}", side=side, formations=len(rolls),
-            moves=sum("move" in faces[face - 1] for face in rolls),
-        )
-        for side, rolls in orders.rolls.items() if rolls
-    )  # fmt: skip
-    return Message("Orders: {orders}.", orders=listing(shares))
+def opening(state: BattleState, start: TurnStart) -> list[str]:
+    """Who arrives at the start of a turn, and what its order dice allow."""
+
+    def allowed(side: str, rolls: tuple[int, ...]) -> str:
+        faces = [state.terms.order_die[face - 1] for face in rolls]
+        values = {"side": side, "formations": len(rolls), "moves": sum("move" in f for f in faces)}
+        if _shoots(start.after, side):
+            shots = sum("shoot" in face for face in faces)
+            return Message(
+                "{side} may move {moves} of {formations} (or shoot with {shots})",
+                shots=shots, **values,
+            )  # fmt: skip
+        return Message("{side} may move {moves} of {formations}", **values)
+
+    shares = (allowed(side, rolls) for side, rolls in start.rolls.items() if rolls)
+    arrivals = (Message("{name} arrives.", name=newcomer.name) for newcomer in start.newcomers)
+    return [*arrivals, Message("Orders: {orders}.", orders=listing(shares))]
+
+
+def objectives_told(table: Table) -> list[str]:
+    """A sentence on who holds the objectives, if any is held."""
+    held: dict[str, list[str]] = {}
+    for objective in table.objectives:
+        if side := table.holder(objective.name):
+            held.setdefault(side, []).append(objective.name)
+    clauses = [
+        Message("{side} holds {objectives}", side=side, objectives=listing(names))
+        for side, names in held.items()
+    ]
+    return [Message("Objectives: {held}.", held=joined(clauses, "; "))] if clauses else []
 
 
 def summary(state: BattleState) -> str:
     """The shape of the battle, in a sentence or two."""
     if not (fights := [(go, go.fight) for go in state.goes if go.fight]):
-        return Message("No blow is struck.")
+        shots = any(go.play.action == "shoot" for go in state.goes)
+        return Message("The armies never close.") if shots else Message("No blow is struck.")
     go, fight = fights[0]
     told = [
         Message(
             "The armies meet in turn {turn}, when {name} attacks {target}.",
-            turn=go.turn.number, name=fight.attacker, target=fight.defender,
+            turn=go.turn, name=fight.attacker, target=fight.defender,
         )
     ]  # fmt: skip
     removed: Counter[str] = Counter()
-    for go, fight in fights:
-        if go.rout and fight.winner:
-            removed[fight.winner] += (bases(go.rout.before) - bases(go.rout.after)).total()
+    for go in state.goes:
+        for name, count in go.lost.items():
+            removed[go.enemy_of(name)] += count
     for name, count in removed.most_common(1):
         told.append(
             Message.plural(
@@ -123,29 +168,37 @@ def summary(state: BattleState) -> str:
     return joined(told, " ")
 
 
-def lead_told(start: Table, now: Table) -> str:
-    if (side := leader(scores := score(start, now))) is None:
+def lead_told(score: Points) -> str:
+    if (side := leader(score)) is None:
         return Message.within("a battle's score", "level")
-    return joined([side, signed(scores[side])], " ")
+    return joined([side, signed(score[side])], " ")
 
 
 def sentences(go: Go) -> list[str]:
-    """A go in a few sentences: the move, then the fight and the rout."""
-    return [_move(go), *_fight(go), *_rout(go), *_forced(go)]
+    """A go in a few sentences: the move or the shot, then the fight and the losses."""
+    return [_deed(go), *_hits(go), *_fight(go), *(_loss(go, p) for p in go.losses), *_forced(go)]
 
 
 def go_told(go: Go) -> str:
     return joined(sentences(go), " ")
 
 
-def captions(state: BattleState) -> list[str]:
-    """For a film, the words over each play of the battle's record."""
+def captions(state: BattleState) -> dict[int, str]:
+    """For a film, the words over each play of the battle's record that it shows, by number."""
     told: list[str] = []
-    for go in state.goes:
-        heading, (deed, *outcome) = Message("Turn {turn}", turn=go.turn.number), sentences(go)
-        whole = lines(heading, [deed, joined(outcome, " ")])
-        told += [lines(heading, [deed]), whole] if go.rout else [whole] * len(go.played)
-    return told
+    for event in state.events:
+        heading = Message("Turn {turn}", turn=event.turn)
+        if isinstance(event, TurnStart):
+            told += [lines(heading, [words]) for words in opening(state, event)[:-1]]
+            continue
+        deed, *outcome = sentences(event)
+        words = [lines(heading, [deed, joined(outcome, " ")])] * len(event.played)
+        told += [lines(heading, [deed]), *words[1:]] if event.move and event.losses else words
+    return dict(enumerate(told, len(state.record.plays) - len(told) + 1))
+
+
+def _shoots(table: Table, side: str) -> bool:
+    return any(formation.range for formation in table.formations if formation.side == side)
 
 
 def _with_remarks(go: Go, reviewed: bool) -> Iterator[str]:
@@ -156,18 +209,21 @@ def _with_remarks(go: Go, reviewed: bool) -> Iterator[str]:
     yield from (joined(["  ", remark], "") for remark in remarks)
 
 
-def _move(go: Go) -> str:
-    if go.move is None:
+def _deed(go: Go) -> str:
+    if go.name is None:
         return Message("{side} passes.", side=go.side)
-    table, verdict = go.move.before, go.move.verdict
-    who = {"name": verdict.name, "target": go.target}
+    table, verdict = go.before, go.verdict
+    who = {"name": go.name, "target": go.target}
+    if go.play.action == "shoot":
+        return Message("{name} shoots at {target}.", **who)
     if go.fell_short:
-        rolls = joined(go.play.arguments["rolls"], " + ")
+        rolls = joined(go.rolls, " + ")
         return Message(
             "{name} tries to charge {target}, but rolls only {rolls}.", rolls=rolls, **who
         )
     if go.charged:
-        if (edge := edge_struck(verdict)) == "rear":
+        edge = go.fight.side_attacked if go.fight else "front"
+        if edge == "rear":
             return Message("{name} charges {target} in the rear.", **who)
         if edge in ("left", "right"):
             return Message("{name} charges {target} in the flank.", **who)
@@ -180,14 +236,20 @@ def _move(go: Go) -> str:
 
 
 def _march(table: Table, start: Formation, end: Formation) -> str:
-    """A simple move, by what it does about the nearest enemy."""
+    """A simple move, by what it does about an objective or the nearest enemy."""
+    for objective in table.objectives:
+        spot = shapely.Point(objective.at)
+        if end.body.distance(spot) <= objective.radius < start.body.distance(spot):
+            return Message("{name} reaches {objective}.", name=start.name, objective=objective.name)
     way = math.dist(*(formation.body.centroid.coords[0] for formation in (start, end)))
     if way < start.width / 4:
         return Message("{name} changes position.", name=start.name)
     enemies = [other for other in table.formations if other.side != start.side]
-    nearest, left = (min(enemies, key=lambda e: e.body.distance(f.body)) for f in (end, start))
     units = position_of(table).units
     who = {"name": start.name, "way": quantity(units.from_ud(way), units.unit, 1)}
+    if not enemies:
+        return Message("{name} moves {way} across the field.", **who)
+    nearest, left = (min(enemies, key=lambda e: e.body.distance(f.body)) for f in (end, start))
 
     def gained_on(enemy: Formation) -> float:
         return enemy.body.distance(start.body.centroid) - enemy.body.distance(end.body.centroid)
@@ -199,8 +261,16 @@ def _march(table: Table, start: Formation, end: Formation) -> str:
     return Message("{name} moves {way} across the field.", **who)
 
 
+def _hits(go: Go) -> Iterator[str]:
+    if go.play.action == "shoot":
+        if hits := count_hits(go.rolls, go.before[go.name or ""].hits_on):
+            yield Message.plural("It scores {count} hit.", "It scores {count} hits.", count=hits)
+        else:
+            yield Message("It misses.")
+
+
 def _fight(go: Go) -> Iterator[str]:
-    if (fight := go.fight) is None:
+    if (fight := go.fight) is None or fight.lost:
         return
     if not fight.rolls:
         yield (
@@ -209,7 +279,7 @@ def _fight(go: Go) -> Iterator[str]:
             else Message("Neither gives way.")
         )
         return
-    fewer, more = sorted(map(hits, fight.rolls))
+    fewer, more = sorted(fight.hits)
     if fight.loser is None:
         yield Message.plural(
             "Neither gives way, with {count} hit each.",
@@ -224,26 +294,25 @@ def _fight(go: Go) -> Iterator[str]:
         )  # fmt: skip
 
 
-def _rout(go: Go) -> Iterator[str]:
-    if go.rout is None:
-        return
-    name, flight = go.rout.names[0], go.rout.verdict
-    if not go.destroyed:
-        yield Message.plural(
-            "{name} loses {count} base and flees.",
-            "{name} loses {count} bases and flees.",
-            count=flight.removed, name=name,
+def _loss(go: Go, loss: Played) -> str:
+    name, flight = loss.names[0], loss.verdict
+    if name not in loss.after:
+        if flight is not None and flight.reason == "no-way-out":
+            return Message("{name} is cut off and destroyed.", name=name)
+        return Message("{name} is wiped out.", name=name)
+    if flight is None:
+        return Message.plural(
+            "{name} loses {count} base.", "{name} loses {count} bases.",
+            count=go.lost[name], name=name,
         )  # fmt: skip
-    elif flight is not None and flight.reason == "no-way-out":
-        yield Message("{name} is cut off and destroyed.", name=name)
-    else:
-        yield Message("{name} is wiped out.", name=name)
+    return Message.plural(
+        "{name} loses {count} base and flees.", "{name} loses {count} bases and flees.",
+        count=flight.removed, name=name,
+    )  # fmt: skip
 
 
 def _forced(go: Go) -> Iterator[str]:
-    for played in go.played:
-        if played.play.forced:
-            yield Message(
-                "The players let it stand, though {faults}.",
-                faults=joined(played.verdict.violations, "; "),
-            )
+    verdicts = [go.verdict] * (go.play.forced and not go.fell_short)
+    for verdict in (*verdicts, *(loss.verdict for loss in go.losses if loss.play.forced)):
+        faults = joined(verdict.violations, "; ")
+        yield Message("The players let it stand, though {faults}.", faults=faults)

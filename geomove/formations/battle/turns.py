@@ -5,14 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from geomove.core.fields import read_each, read_list, read_name
 from geomove.core.frozen import FrozenMap
+from geomove.formations.battle.terms import Face, Terms
 from geomove.formations.table import Table
-
-# A face of the order die: the actions that it allows.
-Face = tuple[str, ...]
-
-USUAL_ORDER_DIE: tuple[Face, ...] = (("move",),) * 4 + ((),) * 2
 
 
 @dataclass(frozen=True)
@@ -28,30 +23,34 @@ class Turn:
     acted: frozenset[str] = frozenset()
 
     @classmethod
-    def begun(cls, number: int, sides: Sequence[str], dice: Mapping[str, tuple[Face, ...]]) -> Turn:
-        """The side that begins passes on by one each turn."""
-        first = (number - 1) % len(sides)
+    def begun(cls, number: int, terms: Terms, rolls: Mapping[str, Sequence[int]]) -> Turn:
+        """`rolls` are each side's order dice. If goes alternate, so does the side that begins."""
+        sides = list(rolls)
+        first = (sides.index(terms.first) + (number - 1) * terms.alternate) % len(sides)
+        dice = {side: tuple(terms.order_die[face - 1] for face in rolls[side]) for side in sides}
         return cls(number, (*sides[first:], *sides[:first]), FrozenMap(dice))
 
     def side_to_go(self, table: Table) -> str | None:
-        """The next side with both a die that allows a move and a formation to give it to."""
-        able = (side for side in self.sides if self.moves_left(side) and self.fresh(table, side))
-        return next(able, None)
+        """The next side that has a formation waiting."""
+        return next((side for side in self.sides if self.waiting(table, side)), None)
 
-    def moves_left(self, side: str) -> int:
-        return sum("move" in face for face in self.dice[side])
+    def allowing(self, side: str, *actions: str) -> list[Face]:
+        """The unused dice of `side` that allow any of those actions."""
+        return [face for face in self.dice[side] if any(action in face for action in actions)]
 
-    def fresh(self, table: Table, side: str) -> tuple[str, ...]:
-        """The formations of `side` that have not acted."""
-        own = (formation.name for formation in table.formations if formation.side == side)
-        return tuple(name for name in own if name not in self.acted)
+    def waiting(self, table: Table, side: str) -> tuple[str, ...]:
+        """The formations of `side` that have not acted, and that some unused die allows to."""
+        may_move, may_shoot = self.allowing(side, "move"), self.allowing(side, "shoot")
+        fresh = (f for f in table.formations if f.side == side and f.name not in self.acted)
+        return tuple(f.name for f in fresh if may_move or (may_shoot and f.range))
 
-    def after_go(self, side: str, name: str) -> Turn:
-        """The turn once `side` has given a die to the formation `name`."""
-        left = list(self.dice[side])
-        left.remove(next(face for face in left if "move" in face))
+    def after_go(self, terms: Terms, side: str, name: str, action: str) -> Turn:
+        """The turn once `side` has given the formation `name` a die that allows `action`."""
+        able, left = self.allowing(side, action), list(self.dice[side])
+        left.remove(able[0] if terms.edition == 1 else min(able, key=lambda face: len(set(face))))
         dice = FrozenMap({**self.dice, side: tuple(left)})
-        return Turn(self.number, (*self._others(side), side), dice, self.acted | {name})
+        sides = (*self._others(side), side) if terms.alternate else self.sides
+        return Turn(self.number, sides, dice, self.acted | {name})
 
     def after_pass(self, side: str) -> Turn:
         return replace(self, sides=self._others(side))
@@ -60,24 +59,3 @@ class Turn:
         """The other sides, from the one that follows `side`."""
         place = self.sides.index(side)
         return self.sides[place + 1 :] + self.sides[:place]
-
-
-def read_order_die(value: object) -> tuple[Face, ...]:
-    """
-    >>> read_order_die(["Move", ["move", "shoot"], []])
-    (('move',), ('move', 'shoot'), ())
-    """
-    fix = "Give a list of faces, each a list of actions, such as [['move'], ['move'], []]."
-    try:
-        faces = [read_each(face, _read_action) for face in read_list(value)]
-    except ValueError:
-        raise ValueError(fix) from None
-    if not faces:
-        raise ValueError(fix)
-    return tuple(faces)
-
-
-def _read_action(value: object) -> str:
-    if not isinstance(value, str):
-        raise ValueError
-    return read_name(value).casefold()

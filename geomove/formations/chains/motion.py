@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -30,15 +30,16 @@ from geomove.formations.model.geometry import (
     NO_LENGTH,
     Floats,
     Shapes,
-    Span,
     all_boxes,
     all_moved,
+    bearing,
+    shortest_turn,
 )
 from geomove.formations.model.losses import Losses
 from geomove.formations.model.path import Landings, Turns
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
-from geomove.formations.motion import Motion
+from geomove.formations.motion import Motion, Pace
 from geomove.formations.results.flight import Flight
 from geomove.formations.rules.book import applying, broken
 from geomove.formations.rules.move import Move
@@ -51,6 +52,8 @@ if TYPE_CHECKING:
 
 # Far more than any move allows; it only keeps a mistake from filling the memory.
 _MOST_TURNS = 1_000
+# The most lengths of chain in a spread of simple moves. More would only slow the bots down.
+_LENGTHS = 6
 
 
 class ChainMotion(Motion):
@@ -169,13 +172,26 @@ class ChainMotion(Motion):
         return flight(status="found" if move else "not-found", violations=violations, _move=move)
 
     def spread(self, mover: Formation, charge: bool) -> Floats:
-        return _spread(min(max(mover.move, 1), self.planned_move))
+        most = min(max(mover.move, 1), self.planned_move)
+        return _spread(most, most if charge else min(most, _LENGTHS))
 
-    def rough_range(self, mover: Formation) -> float:
-        return mover.move + self.rules.engage_gap + max(mover.base) * 1.2
+    def pace(self, mover: Formation) -> Pace:
+        # The scout lands beyond its last link, and need only come near enough to be engaged.
+        reach = mover.move + mover.base[1] + self.rules.engage_gap if mover.move else 0.0
+        march = mover.move + mover.base[1] if mover.move else 0.0
+        return Pace(march, self.rules.link_width, reach, reach + 0.7, self.needs_sight)
 
-    def doubtful_gaps(self, mover: Formation) -> Span:
-        return mover.move + 1.1, mover.move + 1.7
+    def likely_charges(
+        self, mover: Formation, scout: str, target: Formation
+    ) -> tuple[Floats, float]:
+        start = footprint(mover).start(scout)
+        way = shapely.shortest_line(shapely.Point(start.point), target.body)
+        (x, y), (to_x, to_y) = shapely.get_coordinates(way).tolist()
+        rows = _towards(min(max(mover.move, 1), self.planned_move)).copy()
+        rows[:, 0] = shortest_turn(rows[:, 0] + bearing(to_x - x, to_y - y) - start.facing)
+        starts = [footprint(mover).start(one).point for one in self.scouts(mover)]
+        as_the_crow_flies = target.body.distance(shapely.multipoints(starts))
+        return rows, as_the_crow_flies + self.rules.shortest_slack
 
     @property
     def judge_class(self) -> type[Judge]:
@@ -208,13 +224,29 @@ def _read_turns(value: object) -> tuple[float, ...]:
 
 
 @cache
-def _spread(most: int) -> Floats:
-    """Chains of every length that set out in any direction, bend, and turn again at the end."""
+def _spread(most: int, lengths: int) -> Floats:
+    """Chains of so many `lengths` that set out in any direction, bend, and turn at the end."""
     firsts = (0, *(sign * turn for turn in (15, 30, 45, 60, 80, 100, 125, 150) for sign in (1, -1)))
     bends, lasts = (0, 25, -25), (0, 30, -30, 60, -60, 90, -90)
     chains = {
         (first, *[bend] * (links - 2), last)[:links]: None
-        for links in range(1, most + 1)
+        for links in np.linspace(1, most, lengths).round().astype(int).tolist()
         for first, bend, last in product((*firsts, 180), bends, lasts)
     }
+    return _padded(chains, most)
+
+
+@cache
+def _towards(most: int) -> Floats:
+    """Chains of every length that head about straight ahead, and may turn again at the end."""
+    firsts, lasts = range(-24, 25, 4), range(-90, 91, 15)
+    chains = {
+        (first, *[0] * (links - 2), last)[:links]: None
+        for links in range(1, most + 1)
+        for first, last in product(firsts, lasts)
+    }
+    return _padded(chains, most)
+
+
+def _padded(chains: Iterable[tuple[int, ...]], most: int) -> Floats:
     return np.array([[*chain, *[math.nan] * (most - len(chain))] for chain in chains], float)

@@ -13,18 +13,15 @@ from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, S
 from geomove.core.editing.history import LogEntry, MatchTools
 from geomove.core.words import Message, percentage
 from geomove.formations.battle import story
-from geomove.formations.battle.battle import Battle, fight_of, resumed, state_of
-from geomove.formations.battle.chance import Rolled
+from geomove.formations.battle.battle import Battle, fight_of, restarted, resumed, state_of
 from geomove.formations.battle.draw import draw_last_go
 from geomove.formations.battle.playing import BOTS, play_out
-from geomove.formations.battle.state import BattleState
 from geomove.formations.editor.drafts import Draft
 from geomove.formations.editor.lines import LineTool
-from geomove.formations.table import Table
 
 _PLAYER = Message("a player")
 # The entries of a battle's file that follow from the dice, and are nobody's go.
-_OUTCOMES = ("orders", "fight", "flee", "remove")
+_OUTCOMES = ("orders", "fight", "flee", "remove", "remove_bases", "arrive")
 
 
 class BattleTool(LineTool):
@@ -67,7 +64,7 @@ class BattleTool(LineTool):
 
     def status(self) -> str:
         state = state_of(self.battle)
-        return f"{story.standing(state)}\n{story.score_told(state.start, state.table)}"
+        return f"{story.standing(state)}\n{story.score_told(state.score)}"
 
     def idle_prompt(self) -> Feedback:
         side = self.battle.side
@@ -134,19 +131,12 @@ class BattleTool(LineTool):
 
 def _last_go(battle: Battle) -> LogEntry:
     """The battle rolls the same dice if the play is made again."""
-    go = state_of(battle).goes[-1]
-    arguments = {key: value for key, value in go.play.arguments.items() if key != "rolls"}
-    words = Message("Turn {turn}: {go}", turn=go.turn.number, go=story.go_told(go))
-    return LogEntry(words, dataclasses.replace(go.play, arguments=arguments))
+    go = battle.goes[-1]
+    return LogEntry(Message("Turn {turn}: {go}", turn=go.turn, go=story.go_told(go)), go.play)
 
 
 def _count_goes(entries: Sequence[Mapping[str, Any]]) -> int:
     return sum(entry.get("action") not in _OUTCOMES for entry in entries)
-
-
-def _restarted(battle: Battle, table: Table) -> Battle:
-    terms, fight = state_of(battle).terms, fight_of(battle)
-    return resumed(BattleState.begun(table, terms, Rolled(terms, fight, 0)), fight)
 
 
 def _revived(loaded: Battle, opened: Battle) -> Battle:
@@ -154,4 +144,4 @@ def _revived(loaded: Battle, opened: Battle) -> Battle:
     return resumed(state, fight_of(opened) if state.terms.own_fight else None)
 
 
-BATTLES = MatchTools(_last_go, _count_goes, _restarted, _revived)
+BATTLES = MatchTools(_last_go, _count_goes, restarted, _revived)

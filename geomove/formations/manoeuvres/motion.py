@@ -31,7 +31,6 @@ from geomove.formations.model.geometry import (
     Pose,
     Rect,
     Shapes,
-    Span,
     all_ahead,
     all_boxes,
     all_moved,
@@ -40,7 +39,7 @@ from geomove.formations.model.path import Landings, Turns
 from geomove.formations.model.pieces import Formation, filled, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
-from geomove.formations.motion import Motion
+from geomove.formations.motion import Motion, Pace
 
 if TYPE_CHECKING:
     from geomove.formations.draw.painter import Painter
@@ -164,14 +163,10 @@ class TurningMotion(Motion):
     def spread(self, mover: Formation, charge: bool) -> Floats:
         return _spread(mover.move, self.rules.max_turn, charge)
 
-    def rough_range(self, mover: Formation) -> float:
-        return declared_range(self.rules, mover) + mover.width / 2
-
-    def doubtful_gaps(self, mover: Formation) -> Span:
-        best = declared_range(self.rules, mover)
-        if self.dice is None:
-            return best, best + 0.5
-        return declared_range(self.rules, mover, roll=self.dice.number), best
+    def pace(self, mover: Formation) -> Pace:
+        least = 0 if self.dice is None else self.dice.number
+        sure, best = declared_range(self.rules, mover, least), declared_range(self.rules, mover)
+        return Pace(self.march * mover.move, mover.width, sure, best + 0.5, self.needs_sight)
 
     @property
     def judge_class(self) -> type[Judge]:
@@ -326,7 +321,7 @@ def _reform(mover: Formation, turns: Sequence[Step], rules: Rules) -> tuple[Leg,
 
 @cache
 def _spread(move: int, max_turn: float, charging: bool) -> Floats:
-    """Moves of one turn, made at once or after going ahead. A charge runs on by itself."""
+    """Shifts, and moves of one turn, before or after going ahead. A charge runs on by itself."""
     shares = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1)
     turns = [0, *(sign * round(share * max_turn) for share in shares for sign in (1, -1))]
     lengths = [move * quarters / 4 for quarters in range(9)]
@@ -334,6 +329,10 @@ def _spread(move: int, max_turn: float, charging: bool) -> Floats:
     ends = [0.0] if charging else lengths
     rows = [((turn, ahead), nothing) for turn, ahead in product(turns, ends)]
     rows += [((0, first), step) for first in lengths[1:] for step in product(turns[1:], ends[::2])]
-    if not charging:
-        rows += [((turn, 0), nothing) for turn in (135, -135, 180)]
-    return np.array(rows, float)
+    if charging:
+        return np.array(rows, float)
+    rows += [((turn, 0), nothing) for turn in (135, -135, 180)]
+    # In a row, a shift has a negative length, and the sign of its turn is the side that it goes to.
+    shifts = product((0, 90, -90), (-move * share for share in (0.02, 0.05, 0.1, 0.2, 0.35, 0.5)))
+    rows += [(shift, nothing) for shift in shifts if move]
+    return steps.as_given(np.array(rows[1:], float).reshape(-1, 4))

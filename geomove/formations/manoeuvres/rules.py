@@ -21,6 +21,7 @@ from geomove.formations.rules.book import Book
 from geomove.formations.rules.charging import FallsShort, OverlapsEnemy
 from geomove.formations.rules.entry import Rule
 from geomove.formations.rules.ground import Impassable, OffTable
+from geomove.formations.rules.shooting import out_of_arc, out_of_sight
 from geomove.formations.rules.spacing import CrossesFriend, EndsNearEnemy, EndsNearFriend, NearEnemy
 
 # How far, and how often, it may turn.
@@ -101,21 +102,14 @@ class OutOfArc(_OfTheTarget):
     id, words = "out-of-arc", Message("outside the front arc")
 
     def broken(self, move: ManoeuvreMove) -> Iterator[Violation]:
-        if move.declaration.view.in_arc.is_empty:
-            name = move.declaration.target.name
-            text = Message("no part of {name} is in its front arc", name=name)
-            yield self.violation(text, other=name)
+        return out_of_arc(move.declaration.view, move.declaration.target.name)
 
 
 class OutOfSight(_OfTheTarget):
     id, words = "out-of-sight", Message("out of sight")
 
     def broken(self, move: ManoeuvreMove) -> Iterator[Violation]:
-        view, name = move.declaration.view, move.declaration.target.name
-        if not view.in_arc.is_empty and view.seen.is_empty:
-            screens = listing(view.shadows)
-            text = Message("it cannot see {name} past {screens}", name=name, screens=screens)
-            yield self.violation(text, other=name)
+        return out_of_sight(move.declaration.view, move.declaration.target.name)
 
 
 class OutOfRange(_OfTheTarget):

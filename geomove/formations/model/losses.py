@@ -1,4 +1,4 @@
-"""What a flight costs, and which way it goes."""
+"""The bases that a formation loses; what a flight costs, and which way it goes."""
 
 from __future__ import annotations
 
@@ -87,6 +87,15 @@ def flight_losses(position: Position, mover: Formation, away_from: Formation | N
     edge = edge_met(mover, threat, within[threat.name])
     panic = rules.panic_per_base * len(lost)
     return Losses(mover, names, threat, edge, lost, _survivors(mover, left, panic), panic)
+
+
+def without_bases(formation: Formation, count: int) -> Formation | None:
+    """It less so many bases, taken from the two ends of its rear row in turn, the right first."""
+    in_order = []
+    for row in reversed(range(formation.ranks)):
+        held = [cell for cell in layouts.cells(formation.layout) if cell[0] == row]
+        in_order += [held.pop(0 if turn % 2 else -1) for turn in range(len(held))]
+    return _survivors(formation, set(in_order[count:]), panic=0)
 
 
 def _survivors(mover: Formation, left: set[tuple[int, int]], panic: int) -> Formation | None:

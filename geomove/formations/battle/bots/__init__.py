@@ -1,1 +1,1 @@
-"""The bots that ship with geomove. They use only what any user's bot can, and serve as examples."""
+"""The bots that ship with geomove. They use only its public API, and so serve as examples."""

@@ -1,0 +1,223 @@
+"""What each formation of a side is sent to do, and what a place is worth for that, in points."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from geomove.formations.battle.battle import Battle
+from geomove.formations.battle.bots.ways import Floats, Point, way_to
+from geomove.formations.model.pieces import Formation
+from geomove.formations.model.scenario import Objective
+
+# What an objective is worth to the first formation that is sent to it, and to the second.
+_SHARES = (1.0, 0.4)
+_ON_ITS_WAY = 0.7  # the most of its worth that counts before a formation is at it
+# For each move nearer its goal, as a share of a formation's points, so that it seeks battle.
+_DRIFT = 0.02
+_MOVES_A_TURN = 0.8  # for a formation that is given the first dice
+# The moves that are added to the way of archers, and of those on a hill, so that others go first.
+_SPARING_ARCHERS, _SPARING_A_HILL = 1.5, 4
+_STAND_OFF = 0.85  # the share of their range that archers close to
+
+
+class Places(NamedTuple):
+    """Where a formation might stand. The arrays may also be columns, one row a formation."""
+
+    x: Any
+    y: Any
+    facing: Any
+
+    @classmethod
+    def of(cls, formation: Formation) -> Places:
+        return cls(*np.array([*formation.at, formation.facing], float)[:, None])
+
+    def seen(self, x: Any, y: Any) -> tuple[Floats, Floats]:
+        """How far a point lies to the right of each place, and ahead of it."""
+        angle = np.radians(self.facing)
+        east, north, sin, cos = x - self.x, y - self.y, np.sin(angle), np.cos(angle)
+        return east * cos - north * sin, east * sin + north * cos
+
+    def middles(self, depth: float) -> tuple[Floats, Floats]:
+        angle = np.radians(self.facing)
+        return self.x - depth / 2 * np.sin(angle), self.y - depth / 2 * np.cos(angle)
+
+
+def gaps(right: Floats, ahead: Floats, width: Any, depth: Any) -> Floats:
+    """How far from a formation's rectangle are points that lie so from its `at`."""
+    beside = np.maximum(np.abs(right) - width / 2, 0)
+    return np.asarray(np.hypot(beside, np.maximum(np.maximum(ahead, -depth - ahead), 0)))
+
+
+def middle(formation: Formation) -> Point:
+    (x, y), angle, back = formation.at, math.radians(formation.facing), formation.depth / 2
+    return x - back * math.sin(angle), y - back * math.cos(angle)
+
+
+def size(formation: Formation) -> int:
+    return "".join(formation.layout).count("X")
+
+
+def points(battle: Battle, formation: Formation) -> float:
+    """What its bases are worth. One that is worth nothing must still want to move."""
+    return size(formation) * battle.base_points[formation.name] or 1.0
+
+
+def is_at(formation: Formation, objective: Objective) -> bool:
+    near = (
+        math.dist(formation.at, objective.at) < objective.radius + formation.width + formation.depth
+    )
+    return near and formation.body.distance(shapely.Point(objective.at)) <= objective.radius
+
+
+def stake(battle: Battle, objective: Objective) -> float:
+    """The points that it has still to give."""
+    return objective.points * (battle.turns - battle.turn + 1 if objective.each_turn else 1)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`own` is to get `within` so much of a `point`, and to face `enemy`, the nearest.
+
+    If it is sent to an `objective`, that is `worth` so many points to it.
+    """
+
+    battle: Battle
+    own: Formation
+    enemy: Formation | None
+    point: Point
+    within: float = 0.0
+    objective: Objective | None = None
+    worth: float = 0.0
+
+    @cached_property
+    def hope(self) -> float:
+        """About what one more move should gain, if nothing is in its way."""
+        moves = _moves_to(self.battle, self.own, self.point, self.within)
+        if self.objective is not None and is_at(self.own, self.objective):
+            moves = 0.0
+        # Those that lag go first, which keeps a line together.
+        hope = _DRIFT * points(self.battle, self.own) * (min(moves, 1) + 0.05 * moves + 0.1)
+        if moves:
+            nearer = 1.0 if moves < 1 else _closeness(self.battle, moves - 1)
+            hope += self.worth * float(nearer - _closeness(self.battle, moves))
+        return hope
+
+    def worths(self, places: Places) -> Floats:
+        """What each place is worth, in points. Only the differences mean anything."""
+        own, table = self.own, self.battle.table
+        pace, (x, y) = table.pace(own.name), places.middles(own.depth)
+        lengths, bearings = way_to(table, own.name, self.point).onward(x, y, self.point)
+        moves = np.maximum(lengths - self.within, 0) / max(pace.march, 1)
+        arrived = moves == 0
+        if self.objective is not None:
+            gap = gaps(*places.seen(*self.point), own.width, own.depth)
+            arrived = gap <= self.objective.radius
+            moves = np.where(arrived, moves / 10, moves)
+        if self.enemy is not None:
+            enemy_x, enemy_y = middle(self.enemy)
+            at_enemy = np.degrees(np.arctan2(enemy_x - x, enemy_y - y))
+            bearings = np.where(arrived | (not pace.must_face), at_enemy, bearings)
+        astray = np.abs((places.facing - bearings + 180) % 360 - 180)
+        # Turning back costs it about a move, and any real turn the march.
+        turning = astray / 300 + pace.must_face * np.minimum(astray / 100, 0.3)
+        worths = -_DRIFT * points(self.battle, own) * (moves + turning)
+        if self.objective is None:
+            return np.asarray(worths)
+        on_its_way = _closeness(self.battle, moves + turning * pace.must_face)
+        return np.asarray(worths + self.worth * np.where(arrived, self._grip, on_its_way))
+
+    @cached_property
+    def _grip(self) -> float:
+        """The share of the objective that it wins by being at it: all, unless it is outnumbered."""
+        assert self.objective is not None
+        there = (f for f in self.battle.table.formations if is_at(f, self.objective))
+        others = [f for f in there if f.name != self.own.name]
+        lead = size(self.own) + sum(
+            size(f) * (1 if f.side == self.own.side else -1) for f in others
+        )
+        return 1.0 if lead > 0 else 0.8 if lead == 0 else _ON_ITS_WAY
+
+
+def goals_of(battle: Battle, side: str) -> dict[str, Goal]:
+    """By name. The best placed are sent to the objectives, and the rest against the enemy."""
+    formations = battle.table.formations
+    own, enemies = ([f for f in formations if (f.side == side) == ours] for ours in (True, False))
+    nearest = {f.name: min(enemies, key=lambda e: math.dist(e.at, f.at), default=None) for f in own}
+    goals = {
+        f.name: Goal(battle, f, nearest[f.name], objective.at, 0, objective, worth)
+        for f, objective, worth in _sent_to_objectives(battle, own)
+    }
+    return goals | {f.name: _hunt(battle, f, nearest[f.name]) for f in own if f.name not in goals}
+
+
+def _sent_to_objectives(
+    battle: Battle, own: list[Formation]
+) -> list[tuple[Formation, Objective, float]]:
+    """Again and again, the formation and the objective that promise the most are paired."""
+    objectives = battle.table.objectives
+    if not objectives:
+        return []
+    promise = np.array([[_promise(battle, f, one) for one in objectives] for f in own])
+    stakes, sent = [stake(battle, one) for one in objectives], [0] * len(objectives)
+    pairs: list[tuple[Formation, Objective, float]] = []
+    while True:
+        worths = [s * (*_SHARES, 0)[count] for s, count in zip(stakes, sent, strict=True)]
+        who, where = divmod(int(np.argmax(promise * worths)), len(objectives))
+        if promise[who, where] * worths[where] <= 0:
+            return pairs
+        pairs.append((own[who], objectives[where], worths[where]))
+        sent[where] += 1
+        promise[who] = 0
+        promise[[bool(f.range) for f in own], where] = 0  # archers go only where nobody else does
+
+
+def _promise(battle: Battle, own: Formation, objective: Objective) -> float:
+    """From 1 for a formation that is at an objective, down to 0 for one that will never be."""
+    if is_at(own, objective):
+        return 1 + size(own) / 1000  # of two that are there, the larger stays
+    moves = _moves_to(battle, own, objective.at, objective.radius)
+    if not own.move or moves > battle.turns - battle.turn + (own.name not in battle.acted) + 1:
+        return 0.0
+    if own.range:
+        moves += _SPARING_A_HILL if _on_a_hill(battle, own) else _SPARING_ARCHERS
+    return _ON_ITS_WAY / (1 + moves / 2)
+
+
+def _hunt(battle: Battle, own: Formation, enemy: Formation | None) -> Goal:
+    """Close with the nearest enemy. Archers keep a hill, and stop once they could shoot."""
+    if enemy is None or (own.range and _on_a_hill(battle, own)):
+        return Goal(battle, own, enemy, middle(own), within=0.1)
+    within = 0.0
+    if own.range:
+        within = _STAND_OFF * own.range
+        gap = math.dist(own.at, enemy.at)
+        if (
+            gap < own.range
+            and "out-of-sight" in battle.table.check_shot(own.name, enemy.name).broken
+        ):
+            within = gap / 2
+    return Goal(battle, own, enemy, middle(enemy), within)
+
+
+def _moves_to(battle: Battle, own: Formation, point: Point, within: float) -> float:
+    table, here = battle.table, middle(own)
+    length = math.dist(here, point) + way_to(table, own.name, point).detour(*here)
+    return max(length - within, 0) / max(table.pace(own.name).march, 1)
+
+
+def _closeness(battle: Battle, moves: Any) -> Any:
+    """The share of an objective that counts for a formation that is so many moves from it."""
+    spare = (battle.turns - battle.turn) * _MOVES_A_TURN - moves
+    in_time = 0.5 + 0.5 * np.tanh(spare + 0.5)
+    return _ON_ITS_WAY * (battle.turn < battle.turns) * (in_time + 1 / (1 + moves / 2)) / 2
+
+
+def _on_a_hill(battle: Battle, own: Formation) -> bool:
+    hills = (piece.shape for piece in battle.table.terrain if piece.kind == "hill")
+    return any(hill.intersection(own.body).area > own.body.area / 2 for hill in hills)
