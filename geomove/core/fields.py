@@ -208,9 +208,19 @@ def one_of(*choices: str) -> PlainValidator:
     return PlainValidator(OneOf(choices))
 
 
+@dataclass(frozen=True)
+class OrNone:
+    """A `reader` that also takes None."""
+
+    reader: Callable[[Any], object]
+
+    def __call__(self, value: object) -> object:
+        return None if value is None else self.reader(value)
+
+
 def optional(reader: Callable[[Any], object]) -> PlainValidator:
     """For `Annotated[int | None, optional(read_whole)]`."""
-    return PlainValidator(lambda value: None if value is None else reader(value))
+    return PlainValidator(OrNone(reader))
 
 
 def argument(name: str, value: object, reader: Callable[..., T], *options: Any) -> T:

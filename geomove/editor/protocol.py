@@ -187,6 +187,7 @@ def form_data(form: Form) -> Data:
             "value": field.value,
             "choices": [[choice, str(choice)] for choice in field.choices],
             "example": str(field.example),
+            "has_lines": field.has_lines,
         }
         for field in form.fields
     ]

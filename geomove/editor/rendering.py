@@ -24,6 +24,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.captions import legend_of
+from geomove.core.draw.figures import own_settings
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.editing.controls import Feedback, Scene
 from geomove.core.fields import Point
@@ -69,6 +70,7 @@ class Renderer:
         self._marks = Figure(dpi=_DPI).add_axes((0, 0, 1, 1), autoscale_on=False)
         self._legends: dict[tuple[str, ...], Legend] = {}
 
+    @own_settings()
     def scene(self, scene: Scene, label_room: float = math.inf) -> SceneDrawing:
         """`label_room` is a length of the plot that must be drawn wide enough for a word."""
         figure = Figure(dpi=_DPI, frameon=False)
@@ -90,6 +92,7 @@ class Renderer:
             legend=self._legend_for(canvas.keys),
         )
 
+    @own_settings()
     def feedback(self, feedback: Feedback) -> Drawing | None:
         if feedback.mark is None:
             return None

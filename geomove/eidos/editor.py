@@ -16,7 +16,7 @@ from geomove.core.editing.controls import Command, Grip, Pointer
 from geomove.core.editing.history import EditHistory, RolledDice
 from geomove.core.editing.outlines import shifted, tidied
 from geomove.core.editing.places import OnPlaces, PlaceSetUp, PlaceTool, disc
-from geomove.core.editing.setting_up import Changes, next_of
+from geomove.core.editing.setting_up import ADD, Changes, next_of
 from geomove.core.editing.tool import ClickAction, Tools
 from geomove.core.fields import Point
 from geomove.core.results import Plan
@@ -141,7 +141,7 @@ class WorldSetUp(_OnEidos, PlaceSetUp[World]):
             self.adding(Message("Character"), lambda at: Being("Being", self.place_at(at)), "a"),
             self.adding(Message("NPC"), lambda at: Being("NPC", self.place_at(at), "npc")),
             self.adding(Message("Animal"), lambda at: Being("Animal", self.place_at(at), "animal")),
-            self.drawing(Message("Eido"), lambda ring: Eido("Eido", tuple(ring))),
+            self.drawing(ADD, Message("Eido"), lambda shape: self.add(Eido("Eido", **shape))),
         ]
 
     def piece_commands(self, piece: Being | Eido) -> list[Command]:

@@ -191,6 +191,7 @@ def test_a_ud_becomes_an_inch_and_nothing_moves(edit, form, name, text):
     hand.fill(form, name, text)
     table, after = hand.editor.now, hand.editor.now.to_dict()
 
+    assert "ud_mm" not in hand.notice
     assert (table.ud_mm, hand.fields("Table")["ud mm"]) == (25.4, "25.4 mm")
     assert (before["table"], before["formation"][0]["at"]) == ([72, 48], [24, 12])
     assert [after[key] for key in ("table", "terrain")] == [before["table"], before["terrain"]]
@@ -237,3 +238,68 @@ def test_a_placement_that_is_refused_can_be_tried_again(hand):
     hand.click((10, 5), (5, 5))
 
     assert hand.editor.now["Formation"].at == (5, 5)
+
+
+def test_a_scenario_is_drawn_in_every_shape(edit):
+    hand = edit(gm.Table((45, 30)))
+    hand.type("e")
+    for buttons, points in [
+        (["river"], [(0, 16), (20, 14), (45, 16)]),
+        (["ford"], [(8, 19), (13, 12)]),
+        (["wood", "Circle"], [(22, 23), (22, 27)]),
+        (["Zone, blue"], [(20, 0.3), (25, 8)]),
+        (["Objective"], [(34, 20)]),
+    ]:
+        for button in buttons:
+            hand.press(button)
+        hand.click(*points)
+        hand.type("enter", "escape")
+    hand.fill("Scenario", "briefing", "Take it.\nHold it.")
+
+    terrain = [
+        gm.Terrain("River", kind="river", line=[(0, 16), (20, 14), (45, 16)], width=2),
+        gm.Terrain("Ford", kind="ford", box=(8, 12, 13, 19)),
+        gm.Terrain("Wood", kind="wood", circle=((22, 23), 4)),
+    ]
+    assert hand.editor.now == gm.Table(
+        (45, 30),
+        terrain=terrain,
+        deployment=[gm.DeploymentZone("blue", edge="bottom", depth=8)],
+        objectives=[gm.Objective("Objective", (34, 20))],
+        briefing="Take it.\nHold it.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("shape", "start", "end", "after"),
+    [
+        ({"box": (4, 4, 8, 8)}, (8, 4), (9, 2), {"box": (4, 2, 9, 8)}),
+        ({"circle": ((6, 6), 2)}, (8, 6), (9, 6), {"circle": ((6, 6), 3)}),
+        (
+            {"line": [(6, 2), (6, 8)], "width": 1},
+            (6, 5),
+            (7, 5),
+            {"line": [(6, 2), (7, 5), (6, 8)]},
+        ),
+    ],
+)
+def test_each_shape_is_reshaped_by_its_handles_and_keeps_its_form(edit, shape, start, end, after):
+    hand = edit(gm.Table((20, 14), terrain=[gm.Terrain("Wood", kind="wood", **shape)]))
+    hand.type("e")
+    hand.click((6, 6))
+    hand.drag(start, end)
+
+    assert hand.editor.now["Wood"] == gm.Terrain("Wood", kind="wood", **shape | after)
+
+
+def test_a_zone_is_changed_in_real_units_and_removed(edit):
+    zone = gm.DeploymentZone("blue", edge="top", depth=3)
+    hand = edit(gm.Table((20, 14), unit="cm", ud_mm=20, deployment=[zone]))
+    hand.type("e")
+    hand.click((5, 13))
+    assert hand.fields("Deployment zone")["depth"] == "6 cm"
+    hand.fill("Deployment zone", "depth", "10")
+    assert hand.editor.now.deployment[0].depth == 5
+    hand.type("delete")
+
+    assert hand.editor.now.deployment == ()

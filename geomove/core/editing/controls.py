@@ -125,6 +125,7 @@ class Field:
     change: Callable[[str], str | None]
     choices: Sequence[str] = ()
     example: str = ""
+    has_lines: bool = False
 
 
 @dataclass(frozen=True)

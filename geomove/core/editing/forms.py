@@ -15,7 +15,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 from geomove.core.checked import Checked
 from geomove.core.editing.controls import Field
 from geomove.core.errors import BadArgument
-from geomove.core.fields import OneOf, parse_number
+from geomove.core.fields import OneOf, OrNone, parse_number
 from geomove.core.text import trimmed
 
 # Given some fields' new values by name, it changes them.
@@ -43,13 +43,11 @@ def fields_of(
             continue
         kind, *extras = get_args(hints[name]) if get_origin(hints[name]) is Annotated else [str]
         reader = getattr(extras[0], "func", None) if extras else None
+        reader, blank = (reader.reader, [""]) if isinstance(reader, OrNone) else (reader, [])
         measured = lengths if lengths and reader in lengths.readers else None
+        choices = [*blank, *reader.choices] if isinstance(reader, OneOf) else []
         field = typed_field(name, getattr(thing, name), kind, change, measured)
-        yield (
-            dataclasses.replace(field, choices=reader.choices)
-            if isinstance(reader, OneOf)
-            else field
-        )
+        yield dataclasses.replace(field, choices=choices)
 
 
 def typed_field(

@@ -27,19 +27,18 @@ S = TypeVar("S", bound=BaseState[Any])
 T = TypeVar("T")
 Changes = dict[str, object]
 
-NEXT_SIDE = Message("Next side")
+ADD, NEXT_SIDE = Message("Add"), Message("Next side")
 
 
 class SetUpTool(Tool[S]):
-    """What setting up is in every game. `corners` are those of an outline that is being drawn."""
+    """What setting up is in every game. `tracing` is the shape that is being drawn, if one is."""
 
     # Fields that are no text to type, such as an outline.
-    UNTYPED: ClassVar[Collection[str]] = ("outline", "holes", "parts")
+    UNTYPED: ClassVar[Collection[str]] = ("outline", "holes", "parts", "line", "circle")
 
     def __init__(self, history: EditHistory) -> None:
         super().__init__(history)
-        self.corners: list[Point] = []
-        self._enclose: Callable[[list[Point]], Checked] | None = None
+        self.tracing: outlines.Tracing | None = None
 
     @abstractmethod
     def piece_grips(self) -> Iterator[Grip]: ...
@@ -75,34 +74,28 @@ class SetUpTool(Tool[S]):
         return outlines.tidied(point, ring)
 
     def grips(self) -> list[Grip]:
-        if self._enclose:
-            return [Grip("corner", at=corner) for corner in self.corners[:1]]
+        if self.tracing:
+            return self.tracing.grips()
         if self.armed:
             return []
-        ring = getattr(self.state[self.name], "outline", None) if self.name else None
         return [
             *self.piece_grips(),
-            *(outlines.corner_grips(self.name or "", ring) if ring else ()),
+            *(outlines.handles(self.state[self.name]) if self.name else ()),
         ]
 
     def prompt(self) -> Feedback:
-        if self._enclose:
-            words = Message("Click each corner in turn. Double-click the last, or click the first.")
-            return Feedback(words, mark=marks.trail(self.corners) if self.corners else None)
+        if self.tracing:
+            return self.tracing.feedback()
         if self.name is None:
             return Feedback(Message("Add a piece, drag one, or click one to change it."))
         piece = self.state[self.name]
-        hint = Message("Drag a corner to reshape it.") if getattr(piece, "outline", None) else ""
+        hint = Message("Drag a handle to reshape it.") if any(outlines.handles(piece)) else ""
         words = Message("{name} is chosen.", name=self.name)
         return Feedback(words, None, marks.outlined(self.shape_of(piece)), hint)
 
     def commands(self) -> list[Command]:
-        if self._enclose:
-            outline, corners = partial(Command, Message("Outline")), len(self.corners)
-            return [
-                outline(Message("Finish"), self._finish, ("enter",), corners > 2, leading=True),
-                outline(Message("Take a corner back"), self._back, ("backspace",), corners > 0),
-            ]
+        if self.tracing:
+            return self.tracing.commands()
         if self.name is None:
             return self.palette()
         name, remove = self.name, partial(self.history.set_up, "remove", self.name)
@@ -115,31 +108,30 @@ class SetUpTool(Tool[S]):
         ]
 
     def forms(self) -> list[Form]:
+        if self.tracing:
+            return []
         if self.name is not None:
             return [Form(Message("Properties"), self.piece_fields(self.state[self.name]))]
         state: Any = self.state
-        rules = self._fields(state.rules, self.change_rules)
+        rules = self.fields_of(state.rules, self.change_rules)
         return [*self.ground_forms(), Form(Message("Rules"), rules, folded=True)]
 
     def piece_fields(self, piece: Any) -> list[Field]:
-        return self._fields(piece, self.change)
+        return self.fields_of(piece, self.change)
 
     def change_rules(self, **changes: Any) -> str:
         return self.history.set_up("with_rules", **changes)
 
     @property
     def wants_hover(self) -> bool:
-        return bool(self.corners)
+        return self.tracing is not None and bool(self.tracing.points)
 
     def hover(self, pointer: Pointer) -> Feedback | None:
-        if not self.corners:
-            return None
-        ring = [self.corners[-1], pointer.at, self.corners[0]]
-        return dataclasses.replace(self.prompt(), mark=marks.trail(ring))
+        return self.tracing.feedback(pointer.at) if self.tracing and self.wants_hover else None
 
     def drag(self, drag: Drag) -> Feedback | None:
-        if self._enclose:
-            return None
+        if self.tracing:
+            return None if self.tracing.points else self.tracing.feedback(drag.start, drag.end)
         name, changes = drag.grip.name, self._changes(drag)
         mark = None
         try:
@@ -150,26 +142,23 @@ class SetUpTool(Tool[S]):
         return Feedback(Message("Let go to put {name} here.", name=name), True, mark)
 
     def click(self, pointer: Pointer) -> str | None:
-        if not self._enclose:
-            self.name = self.chosen_by(pointer)
-        elif pointer.on is None and not (pointer.double and self.corners):
-            self.corners.append(pointer.at)
-        elif len(self.corners) > 2:
-            return self._finish()
+        if self.tracing:
+            return self.tracing.click(pointer)
+        self.name = self.chosen_by(pointer)
         return None
 
     def chosen_by(self, pointer: Pointer) -> str | None:
         return pointer.on.name if pointer.on else None
 
     def drop(self, drag: Drag) -> str | None:
-        if self._enclose:
-            return None
+        if self.tracing:
+            return self.tracing.drop(drag)
         self.name = drag.grip.name
         return self.change(**self._changes(drag))
 
     def deselect(self) -> None:
         super().deselect()
-        self.corners, self._enclose = [], None
+        self.tracing = None
 
     def position_changed(self) -> None:
         if self.name not in self.state:
@@ -188,44 +177,43 @@ class SetUpTool(Tool[S]):
     def adding(self, label: str, make: Callable[[Point], Checked], *keys: str) -> Command:
         """The palette's button for a piece that one click places."""
         prompt = Message("Click where it should go.")
-        action = ClickAction(label, prompt, lambda pointer: self._add(make(pointer.at)))
-        return self.click_command(Message("Add"), action, *keys)
+        action = ClickAction(label, prompt, lambda pointer: self.add(make(pointer.at)))
+        return self.click_command(ADD, action, *keys)
 
-    def drawing(self, label: str, enclose: Callable[[list[Point]], Checked]) -> Command:
-        """The palette's button for a piece that is drawn by its corners."""
+    def drawing(
+        self,
+        group: str,
+        label: str,
+        add: Callable[[dict[str, Any]], str],
+        shapes: Sequence[outlines.Shape] = (outlines.OUTLINE,),
+        usual: outlines.Shape = outlines.OUTLINE,
+    ) -> Command:
+        """The palette's button for something that is drawn. `add` is given its shape's fields."""
 
         def begin() -> None:
             self.deselect()
-            self._enclose = enclose
+            self.tracing = outlines.Tracing(shapes, usual, add, self.tidied)
 
-        return Command(Message("Add"), label, begin)
+        return Command(group, label, begin)
 
-    def _fields(self, thing: Checked, change: Callable[..., str | None]) -> list[Field]:
-        return list(fields_of(thing, change, self.UNTYPED, self.lengths))
-
-    def _changes(self, drag: Drag) -> Changes:
-        if drag.grip.kind in ("corner", "edge"):
-            return {
-                "outline": outlines.reshaped(self.state[drag.grip.name].outline, drag, self.tidied)
-            }
-        return self.dragged_to(drag)
-
-    def _copy(self, name: str, pointer: Pointer) -> str:
-        return self._add(dataclasses.replace(self.state[name], **self.placed_at(name, pointer.at)))
-
-    def _add(self, piece: Any) -> str:
+    def add(self, piece: Any) -> str:
+        """Put the piece on the board under a name that is free, and choose it."""
         name = unused_name(piece.name, self.state)
         told = self.history.set_up("add", dataclasses.replace(piece, name=name))
         self.deselect()
         self.name = name
         return told
 
-    def _finish(self) -> str:
-        assert self._enclose is not None
-        return self._add(self._enclose([self.tidied(at, self.corners) for at in self.corners]))
+    def fields_of(self, thing: Checked, change: Callable[..., str | None]) -> list[Field]:
+        return list(fields_of(thing, change, self.UNTYPED, self.lengths))
 
-    def _back(self) -> None:
-        self.corners.pop()
+    def _changes(self, drag: Drag) -> Changes:
+        if drag.grip.kind in ("corner", "edge"):
+            return outlines.reshaped(self.state[drag.grip.name], drag, self.tidied)
+        return self.dragged_to(drag)
+
+    def _copy(self, name: str, pointer: Pointer) -> str:
+        return self.add(dataclasses.replace(self.state[name], **self.placed_at(name, pointer.at)))
 
 
 def unused_name(like: str, taken: Container[str]) -> str:

@@ -187,12 +187,12 @@ class Editor {
 
   /** After a button is clicked, Enter must play the move and not press that button again. */
   #clicked(event) {
-    if (event.detail > 0 && !event.target.closest("label, input, select")) this.focus();
+    if (event.detail > 0 && !event.target.closest("label, input, select, textarea")) this.focus();
   }
 
   /** Once the mouse has made a choice, the arrow keys are the board's again. */
   #changed({ target }) {
-    if (target.type !== "text" && !this.#byKeyboard) this.focus();
+    if (!target.matches(".text") && !this.#byKeyboard) this.focus();
   }
 
   #key(event) {
@@ -201,8 +201,9 @@ class Editor {
     const named = nameOf(event);
     // Shift and a letter is just that letter, unless a command has a use for both.
     const key = this.#byKey.has(named) ? named : named.replace(/^shift\+(?=.$)/, "");
-    if (target.type === "text") {
-      if (!["enter", "escape", "ctrl+s"].includes(key)) return;
+    if (target.matches(".text")) {
+      const isNewLine = key === "enter" && target.matches("textarea");
+      if (isNewLine || !["enter", "escape", "ctrl+s"].includes(key)) return;
       if (key === "escape") target.value = target.defaultValue;
       this.focus(); // which hands in what was typed
       if (key === "ctrl+s") this.#connection.act({ do: "key", key });

@@ -29,8 +29,9 @@ export function fill(box, value) {
 }
 
 /** A text box that hands in what was typed when it is left, and only then. */
-export function textBox(maxLength, handIn) {
-  const box = html("input", { type: "text", spellcheck: false, maxLength });
+export function textBox(maxLength, handIn, hasLines = false) {
+  const box = html(hasLines ? "textarea" : "input", { className: "text", maxLength });
+  box.spellcheck = hasLines;
   box.addEventListener("change", () => {
     if (box.value === box.defaultValue) return;
     box.defaultValue = box.value;
@@ -39,8 +40,8 @@ export function textBox(maxLength, handIn) {
   return box;
 }
 
-function make({ value, choices }, set) {
-  let box = textBox(20000, set);
+function make({ value, choices, has_lines }, set) {
+  let box = textBox(20000, set, has_lines);
   if (choices.length) {
     const options = choices.map(([value, label]) => html("option", { value }, label));
     box = html("select", { onchange: () => set(box.value) }, ...options);
@@ -54,7 +55,7 @@ function update(row, { name, value, example }) {
   const [label, box] = row.children;
   label.textContent = label.title = box.ariaLabel = name;
   box.placeholder = example;
-  if (box.type === "text") fill(box, value);
+  if (box.matches(".text")) fill(box, value);
   else if (box.type === "checkbox") box.checked = value;
   else if (box.value !== value) box.value = value;
 }

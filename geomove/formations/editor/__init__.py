@@ -5,11 +5,11 @@ from geomove.core.editing.tool import Tools
 from geomove.formations.battle.battle import Battle
 from geomove.formations.editor.battles import BATTLES, BattleTool
 from geomove.formations.editor.lines import LineTool
-from geomove.formations.editor.setting_up import TableSetUp
+from geomove.formations.editor.scenarios import ScenarioSetUp
 
 
 def _playing(history: EditHistory) -> LineTool:
     return BattleTool(history) if isinstance(history.game, Battle) else LineTool(history)
 
 
-TOOLS = Tools(_playing, TableSetUp, BATTLES)
+TOOLS = Tools(_playing, ScenarioSetUp, BATTLES)

@@ -1,4 +1,4 @@
-"""Setting a table up: its size, its rules, its formations and its terrain."""
+"""Setting a table up: its size and its rules, and placing, turning and changing its pieces."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.checked import changed
@@ -27,17 +28,27 @@ from geomove.formations.model.outlines import Outlined
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
 from geomove.formations.model.rulings import PRESETS, Rules
+from geomove.formations.model.scenario import Objective
 from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import USUAL_UD_MM, Units
 from geomove.formations.table import Table
 
-_LENGTH_READERS = (units.read_gap, units.read_extent, units.read_point, units.read_size)
+Piece = Formation | Terrain | Objective
+
+_LENGTH_READERS = (
+    units.read_gap,
+    units.read_extent,
+    units.read_point,
+    units.read_size,
+    outlines.read_box,
+)
 # By the table's unit: the decimal places to which a hand puts a piece, and an arrow key's step.
 _PLACES = {"UD": 2, "in": 2, "cm": 1, "mm": 0}
 _NUDGE = {"UD": 0.1, "in": 0.1, "cm": 0.2, "mm": 2}
 _ARROWS = {"←": ("left", -1, 0), "→": ("right", 1, 0), "↑": ("up", 0, 1), "↓": ("down", 0, -1)}
 _TURN_KEYS = ("q", "w", "shift+q", "shift+w")
 _MOST_SIDES = 6  # that each get a button
+_OBJECTIVE_GRIP = 0.7  # UD round an objective within which it is taken hold of
 _INCH = 25.4  # mm
 _USUAL, _OWN = Message.within("rules", "usual"), Message.within("rules", "your own")
 
@@ -63,6 +74,9 @@ class TableSetUp(SetUpTool[Table]):
     def piece_grips(self) -> Iterator[Grip]:
         for piece in self.state.terrain:
             yield Grip("piece", piece.name, area=piece.shape, outline=piece.shape)
+        for objective in self.state.objectives:
+            sign = shapely.Point(objective.at).buffer(_OBJECTIVE_GRIP)
+            yield Grip("piece", objective.name, area=sign, outline=self.shape_of(objective))
         yield from map(ghosts.body_grip, self.state.formations)
         if self.name and isinstance(chosen := self.state[self.name], Formation):
             yield ghosts.turn_grip(chosen)
@@ -74,14 +88,10 @@ class TableSetUp(SetUpTool[Table]):
         return [*self._overlays.commands("zones"), *super().commands()]
 
     def drag(self, drag: Drag) -> Feedback | None:
-        return (
-            self._ruler.measure(self.state, drag)
-            if drag.grip.kind == "ground"
-            else super().drag(drag)
-        )
+        return self._ruler.measure(self.state, drag) if self._ruler.is_on else super().drag(drag)
 
     def drop(self, drag: Drag) -> str | None:
-        if drag.grip.kind != "ground":
+        if not self._ruler.is_on:
             return super().drop(drag)
         self._ruler.lay_down(self.state, drag)
         return None
@@ -93,7 +103,9 @@ class TableSetUp(SetUpTool[Table]):
         super().deselect()
         self._ruler.put_away()
 
-    def shape_of(self, piece: Formation | Terrain) -> BaseGeometry:
+    def shape_of(self, piece: Piece) -> BaseGeometry:
+        if isinstance(piece, Objective):
+            return shapely.Point(piece.at).buffer(piece.radius)
         return piece.body if isinstance(piece, Formation) else piece.shape
 
     def tidied(self, point: Point, ring: Sequence[Point] = ()) -> Point:
@@ -111,24 +123,23 @@ class TableSetUp(SetUpTool[Table]):
         middle = self.shape_of(piece).centroid
         return self.dragged_to(Drag(Grip("piece", name), (middle.x, middle.y), at))
 
+    @property
+    def sides(self) -> list[str]:
+        """The sides that the palette offers: two at least."""
+        sides = sorted({*self.state.sides, *(z.side for z in self.state.deployment)}) or ["blue"]
+        return [*sides, next_side(sides, sides[0])] if len(sides) == 1 else sides[:_MOST_SIDES]
+
     def palette(self) -> list[Command]:
-        sides = sorted(self.state.sides) or ["blue"]
-        sides += [next_side(sides, sides[0])] * (len(sides) == 1)
-        formations = (
+        return [
             self.adding(
                 Message("Formation, {side}", side=side),
                 partial(self._formation, side),
-                *["a"] * (side == sides[0]),
+                *["a"] * (side == self.sides[0]),
             )
-            for side in sides[:_MOST_SIDES]
-        )
-        return [
-            *formations,
-            self.drawing(Message("Impassable terrain"), partial(_terrain, impassable=True)),
-            self.drawing(Message("Open terrain"), partial(_terrain, impassable=False)),
+            for side in self.sides
         ]
 
-    def piece_commands(self, piece: Formation | Terrain) -> list[Command]:
+    def piece_commands(self, piece: Piece) -> list[Command]:
         step = self._units.to_ud(_NUDGE[self._units.unit])
         nudges = [
             Command(Message("Nudge"), label, partial(self._nudge, (x * step, y * step)), (key,))
@@ -144,7 +155,7 @@ class TableSetUp(SetUpTool[Table]):
         next_one = Command(piece.name, NEXT_SIDE, partial(self.change, side=side), ("n",))
         return [next_one, *turns, *nudges]
 
-    def piece_fields(self, piece: Formation | Terrain) -> list[Field]:
+    def piece_fields(self, piece: Piece) -> list[Field]:
         fields = super().piece_fields(piece)
         if not isinstance(piece, Formation):
             return fields
@@ -155,23 +166,20 @@ class TableSetUp(SetUpTool[Table]):
 
     def ground_forms(self) -> list[Form]:
         table, preset = self.state, _preset_of(self.state.rules)
-        unit = typed_field("unit", table.unit, str, self._change_table)
+        unit = typed_field("unit", table.unit, str, self.change_table)
         fields = [
-            typed_field("size", table.size, tuple, self._change_table, self.lengths),
+            typed_field("size", table.size, tuple, self.change_table, self.lengths),
             dataclasses.replace(unit, choices=tuple(_PLACES)),
-            typed_field("ud_mm", table.ud_mm, float, self._change_table, Lengths(unit="mm")),
+            typed_field("ud_mm", table.ud_mm, float, self.change_table, Lengths(unit="mm")),
             Field("rules", preset, self._take_preset, [*dict.fromkeys([preset, _USUAL, *PRESETS])]),
         ]
         return [Form(Message("Table"), fields)]
 
     def change_rules(self, **changes: Any) -> str:
-        after = self.state.with_rules(**changes)
-        if not _comes_to_inches(self.state, after):
-            return super().change_rules(**changes)
-        if self.history.at_start:
+        after = _with_stated_ud(self.state).with_rules(**changes)
+        if self.history.at_start and _comes_to_inches(self.state, after):
             return self._start_in_inches(after)
-        told = super().change_rules(**changes)
-        return f"{told} {Message('A UD stays 40 mm, so a move of 5 is 7.9 inches.')}"
+        return super().change_rules(**changes)
 
     @property
     def lengths(self) -> Lengths | None:
@@ -209,9 +217,9 @@ class TableSetUp(SetUpTool[Table]):
             raise BadArgument(Message("A move is a whole number of UD, and that is {ud}.", ud=move))
         return self.change(move=round(move))
 
-    def _change_table(self, **changes: Any) -> str:
+    def change_table(self, **changes: Any) -> str:
         table = self.state
-        after = dataclasses.replace(table, **changes)
+        after = dataclasses.replace(_with_stated_ud(table), **changes)
         if "ud_mm" in changes:
             return self.history.start_from(_with_ud(table, after.ud_mm))
         if not _comes_to_inches(table, after):
@@ -231,10 +239,6 @@ class TableSetUp(SetUpTool[Table]):
             return None
         now, wanted = _rulings(self.state.rules), _rulings(_preset(name))
         return self.change_rules(**{key: v for key, v in wanted.items() if v != now[key]})
-
-
-def _terrain(ring: Sequence[Point], impassable: bool) -> Terrain:
-    return Terrain("Terrain", tuple(ring), impassable=impassable)
 
 
 def _rounded(shown: Units, length: float, places: int = 10) -> float:
@@ -257,6 +261,11 @@ def _comes_to_inches(before: Table, after: Table) -> bool:
         return is_length and table.unit == "in" and table.ud_mm == USUAL_UD_MM
 
     return misleads(after) and not misleads(before)
+
+
+def _with_stated_ud(table: Table) -> Table:
+    """The same table, which will not warn that its UD is assumed: the editor sees to that."""
+    return dataclasses.replace(table, ud_mm=float(table.ud_mm))
 
 
 def _with_ud(table: Table, ud_mm: float) -> Table:

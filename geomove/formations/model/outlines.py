@@ -55,7 +55,7 @@ def _read_line(value: object) -> Ring:
     return _read_points(points, 2, "Give two or more points, such as [[0, 16], [45, 14]].")
 
 
-def _read_box(value: object) -> tuple[float, ...]:
+def read_box(value: object) -> tuple[float, ...]:
     fix = "Give [left, bottom, right, top], with left less than right and bottom less than top."
     left, bottom, right, top = box = tuple(map(read_length, read_list(value, fix, 4)))
     if left >= right or bottom >= top:
@@ -73,7 +73,7 @@ def _read_circle(value: object) -> Circle:
 
 OutlineField = Annotated[Ring | None, optional(_read_ring)]
 HolesField = Annotated[tuple[Ring, ...], PlainValidator(_read_holes)]
-BoxField = Annotated[tuple[float, ...] | None, optional(_read_box)]
+BoxField = Annotated[tuple[float, ...] | None, optional(read_box)]
 CircleField = Annotated[Circle | None, optional(_read_circle)]
 LineField = Annotated[Ring | None, optional(_read_line)]
 ExtentField = Annotated[float | None, optional(read_extent)]
