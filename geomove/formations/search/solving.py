@@ -34,6 +34,10 @@ _FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
 _FINISH = (Effort(parents=4, brood=128, rounds=6, extra_rounds=20),)
 # A move within this of the floor needs no second look, and one this far above it a wide look.
 _NEAR_ENOUGH, _AWKWARD = 0.04, 1.0
+# A long move that winds has many cheap variants that cut a corner and can never be mended. So if
+# a row has more columns than this, and the best is this far above the floor, the moves with less
+# excess than this are also followed apart from the rest.
+_SHORT_ROW, _WINDING, _NEARLY_LEGAL = 6, 0.3, 0.01
 # A first look has this many times less breadth than a second, and a wide look this many more.
 _WIDENING = 3
 # An early proof gets one part in so many of the budget. Most that succeed need no more.
@@ -184,9 +188,21 @@ def _look_again(
         search.pool = joined([search.pool, wider, *exact])
         # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
         search.mend(_least(searches))
+        sound = search.pool.take(np.flatnonzero(search.pool.excess < _NEARLY_LEGAL))
         following = space.following(lines) if lines else None
         search.polish(_WIDE_LOOK if awkward else _SECOND_LOOK, following)
+        if space.width > _SHORT_ROW and _WINDING < _least(searches) - floor < math.inf:
+            _follow_apart(search, sound, _least(searches))
         yield search
+
+
+def _follow_apart(search: Search, moves: Pool, to_beat: float) -> None:
+    """Improve some `moves` on their own, where cheaper ones cannot crowd them out."""
+    if len(moves.cost) and _may_win(search.pool, to_beat):
+        apart = Search(search.goal, moves)
+        apart.polish(_SECOND_LOOK)
+        apart.descend(_clouds(search.goal, count=10), to_beat)
+        search.pool = joined([search.pool, apart.pool])
 
 
 def _prove_or_follow_leads(searches: Sequence[Search], budget: int) -> None:
@@ -204,14 +220,18 @@ def _prove_or_follow_leads(searches: Sequence[Search], budget: int) -> None:
 def _finish(searches: Sequence[Search], floor: float) -> None:
     """Take the searches that may yet win as far down as they go."""
     for search in searches:
-        # The best move may still be slightly illegal, while a far dearer one is legal.
-        least, hoped = _least(searches), search.pool.cost + PENALTY_LOW * search.pool.excess
-        if floor + _NEAR_ENOUGH < least < math.inf and hoped.min() < least + 2 * BEATEN:
+        least = _least(searches)
+        if floor + _NEAR_ENOUGH < least < math.inf and _may_win(search.pool, least):
             search.descend(_clouds(search.goal, count=10), least)
             search.mend(_least(searches))
     for search in searches:
         if search.pool.least < _least(searches) + BEATEN / 4:
             search.pool = joined([polished(search.goal, search.pool, _FINISH), search.pool])
+
+
+def _may_win(pool: Pool, to_beat: float) -> bool:
+    """Illegal moves count too: the best may still need mending while a dearer one is legal."""
+    return bool((pool.cost + PENALTY_LOW * pool.excess).min() < to_beat + 2 * BEATEN)
 
 
 def _clouds(goal: Goal, count: int) -> Effort:
