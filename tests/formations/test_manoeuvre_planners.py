@@ -9,7 +9,7 @@ import shapely
 
 import geomove as gm
 from benchmarks.manoeuvres_accuracy import charges, landings, least_turning, turning
-from benchmarks.regiments import odd_moves
+from benchmarks.regiments import odd_moves, round_table
 from tests.formations.regiments import block, ends, enemy, friend, table
 
 BOTH = pytest.mark.parametrize("motion", ["wheel", "pivot"])
@@ -128,6 +128,13 @@ def test_charges_against_brute_force():
 
         assert turning(found) <= least + 1 if found else least == np.inf
     assert statuses == {"found", "impossible"}
+
+
+@pytest.mark.filterwarnings("ignore::geomove.GeomoveWarning")
+def test_a_charge_that_must_first_turn_exactly_about_is_found():
+    start = round_table(1029)
+    assert start.check("F13", [(-180, 2), (-90, 0)], target="F2").legal
+    assert turning(start.plan_charge("F13", "F2")) <= 270
 
 
 def test_the_pitched_battle_has_its_three_lessons():

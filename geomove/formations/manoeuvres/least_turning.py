@@ -3,8 +3,8 @@
 A search finds a charge, and a proof then shows that none turns a degree less. Where it cannot, the
 boxes that it leaves are just where a better charge would be, so the search goes on from them.
 
-Such a charge has only two or four unknowns, so proofs are cheap enough to lead the search. That is
-why it does not use `solve`, which proves only that there is no move at all.
+`solve` would not do here. It proves only that there is no move at all, and now and then misses a
+charge that turns many degrees less. With two or four unknowns, proofs are cheap enough to lead.
 """
 
 from __future__ import annotations
@@ -90,11 +90,19 @@ def improving(search: Search, least: float, budget: int) -> Iterator[list[Turns]
         search.proved, leads = prove(replace(goal, most=least - _NEAR), tests)
         if search.proved:
             return
+        leads = np.vstack([leads, _square(leads)])
         search.polish(_POLISH, np.clip(leads, goal.space.low, goal.space.high), step=1)
         if not has_better():
             if tests > _FIRST_BUDGET:
                 search.descend(_DESCENT)
             tests = min(tests * _GROWTH, budget) if tests < budget else budget + 1
+
+
+def _square(rows: Floats) -> Floats:
+    """The nearest charges in right angles and half UD, which may fit a gap exactly."""
+    units = np.tile((90.0, 0.5), rows.shape[1] // 2)
+    square: Floats = np.unique(np.round(rows / units), axis=0) * units
+    return square
 
 
 def _in_round_figures(search: Search) -> list[Turns]:
