@@ -179,7 +179,7 @@ class Recovery:
         if not self.others:
             return []
         label = Message("Other games ({count})", count=len(self.others))
-        switch = Command(Message("Game"), label, self._fold, on=self._is_unfolded, place="bar")
+        switch = Command(Message("Game"), label, self._fold, on=self._is_unfolded)
         return [switch, *(self._offers() if self._is_unfolded else ())]
 
     @property

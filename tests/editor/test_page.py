@@ -3,23 +3,29 @@
 They share a file so that they share a browser.
 """
 
+import dataclasses
 import io
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
 import time
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw
 
 import geomove as gm
+from geomove.core.language import speaking
 from geomove.editor.editor import session_of
+from geomove.editor.protocol import page_words
 
 SPEARS, BOWS = (10, 4.5), (16, 4.75)
-_ESSENTIALS = ".editor :is(.board, .verdict, .bar button, .commands button, .viewing button)"
+PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
+_ESSENTIALS = ".board, .verdict, .bar button, .commands button, .viewing button"
 _OUT_OF_SIGHT = """parts => parts.filter(part => {
     const { left, right, top, bottom } = part.getBoundingClientRect();
     const seen = y => part.contains(part.getRootNode().elementFromPoint((left + right) / 2, y));
@@ -27,8 +33,8 @@ _OUT_OF_SIGHT = """parts => parts.filter(part => {
 }).map(part => part.ariaLabel ?? part.className)"""
 
 
-def out_of_sight(player):
-    return player.page.locator(_ESSENTIALS).evaluate_all(_OUT_OF_SIGHT)
+def out_of_sight(player, parts=_ESSENTIALS):
+    return player.page.locator(f".editor :is({parts})").evaluate_all(_OUT_OF_SIGHT)
 
 
 def is_dark(player):
@@ -152,6 +158,9 @@ def test_a_photograph_is_laid_under_the_table_and_traced(serve):
         page.mouse.up()
     player.photograph("pinning")
     player.press("Done")
+    Path("bad.png").write_text("no picture")
+    page.locator("input[type=file]").set_input_files("bad.png")
+    page.locator(".notice", has_text="no picture").wait_for()
     red, green, _ = Image.open(io.BytesIO(page.screenshot())).getpixel(player.pixel((10, 7)))[:3]
     assert red > green + 100
 
@@ -163,6 +172,78 @@ def test_a_photograph_is_laid_under_the_table_and_traced(serve):
     player.photograph("traced")
     assert (editor.now[name].files, editor.record.plays) == (5, ())
     assert page.locator(".scene text", has_text=name).count() == 1
+
+
+def test_a_turn_handle_takes_neither_a_fingers_drag_nor_a_click_on_an_enemy(serve, table):
+    editor = gm.edit(dataclasses.replace(table, size=(72, 48)).charge("Spears", "Wolves"))
+    player = serve(editor, **PHONE)
+    x, y = player.pixel(BOWS)
+    player.touch([(x, y)])
+    player.touch([(x, y)], [(x + 10, y)], [(x + 20, y)])
+    ghost = player.page.locator(".knob").evaluate("knob => knob.getBBox().width")
+    assert (ghost, out_of_sight(player, ".board, .verdict, .bar button")) == (18, [])  # not turned
+
+    player = serve(gm.edit(engaged := table.charge("Spears", "Wolves")))
+    player.click(engaged["Spears"].body.centroid.coords[0])
+    player.page.locator(".knob circle").click(force=True)
+    assert "Wolves" in player.reads(".hint")
+
+
+def test_a_field_gives_the_keys_back_and_escape_gives_up_what_was_typed(serve, table):
+    editor = gm.edit(table, "game.toml")
+    player = serve(editor)
+    player.type("e")
+    player.page.get_by_label("size").fill("30 x 20")
+    player.type("Escape")
+    player.page.get_by_label("rules", exact=True).focus()
+    player.type("s")
+    assert gm.load("game.toml") == editor.now == table
+
+    x, y = player.pixel(BOWS)
+    player.page.mouse.move(x, y)
+    player.page.mouse.down()
+    player.page.mouse.move(x + 5, y)
+    player.page.mouse.up()
+    player.wait()
+    assert editor.now != table
+    russian = {"key": "я", "code": "KeyZ", "ctrlKey": True}
+    player.page.locator(".editor").dispatch_event("keydown", russian)
+    player.wait()
+    assert editor.now == table
+
+
+def test_a_bots_go_leaves_the_note_and_the_log_alone_and_pass_is_pressed_once(serve, table):
+    battle = gm.Battle(table, turns=30, seed=1, order_die=[["move"]])
+    for _ in range(40):
+        battle = battle.play("pass")
+    editor = gm.edit(battle)
+    player = serve(editor)
+    page, log = player.page, player.page.locator(".log ol")
+    page.get_by_role("button", name="Pass").dblclick(delay=100)
+    player.wait()
+    assert len(editor.game.goes) == 41
+
+    log.evaluate("log => log.scrollTo(0, 0)")
+    page.get_by_label("red").select_option("random")
+    page.get_by_label("Note").fill("Half a ")
+    page.locator(".log li").nth(42).wait_for(state="attached")
+    page.keyboard.type("thought")
+    assert log.evaluate("log => log.scrollTop") == 0
+    player.type("Enter")
+    assert [go.play.note for go in editor.game.goes[40:42]] == ["Half a thought", ""]
+
+
+def test_every_word_of_the_page_is_one_that_python_translates():
+    page = files("geomove.editor").joinpath("page")
+    scripts = "".join(
+        file.read_text("utf-8") for file in page.iterdir() if file.name.endswith(".js")
+    )
+    said = set(re.findall(r'\b(?:say|button|heading)\(\s*"(\w[^"]*)"', scripts))
+    with speaking("fr"):
+        translated = page_words()
+
+    assert {"Legend", "Log", "Working…"} <= said <= translated.keys()
+    assert all(f'"{words}"' in scripts for words in translated)
 
 
 _CELLS = [

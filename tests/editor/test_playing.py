@@ -342,3 +342,11 @@ def test_the_buttons_and_hints_follow_the_language(edit, table):
         assert hand.view["log"][0]["words"] == "Le début"
 
     assert len(hand.plays) == 1
+
+
+def test_the_landing_that_is_offered_is_legal_though_the_nearest_is_not(edit, table):
+    hand = edit(table)
+    hand.drag(SPEARS, (11, 13))
+    hand.press("Nearest landing")
+
+    assert hand.verdict[0] is True

@@ -215,3 +215,24 @@ def test_in_a_battle_a_line_goes_until_it_is_the_other_sides_go(edit, table):
     hand.type("up", "enter")
 
     assert hand.notice == "Advanced: Spears. Left for a later go: Bows."
+
+
+def test_a_shot_is_shown_and_then_played(edit, table):
+    battle = gm.Battle(table.replace("Spears", range=6), seed=1, order_die=[["shoot"]])
+    hand = edit(battle)
+    hand.click((10, 4.5))
+    assert "no order die left for a move" in hand.verdict[1]
+    hand.press("Wolves", "Shoot at")
+    assert (hand.editor.game, "can shoot at Wolves" in hand.verdict[1]) == (battle, True)
+    hand.click((12, 8.7))
+
+    assert hand.editor.game == battle.play("shoot", "Spears", "Wolves")
+
+
+def test_reserves_are_on_the_board_in_set_up_alone(edit, table):
+    hand = edit(gm.Battle(table.replace("Bows", arrives=2), seed=1))
+    playing = len(hand.view["grips"])
+    hand.type("e")
+    hand.click((16, 4.75))
+
+    assert (playing, hand.fields("Properties")["arrives"]) == (2, "2")

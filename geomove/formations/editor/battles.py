@@ -1,16 +1,17 @@
-"""Playing a Battle: its turns, its passes and its bots."""
+"""Playing a Battle: its turns, its passes, its shots and its bots."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.drawable import Drawable
-from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, Scene
-from geomove.core.editing.history import LogEntry, MatchTools
+from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, Pointer, Scene
+from geomove.core.editing.history import EditHistory, LogEntry, MatchTools
+from geomove.core.errors import BadArgument
 from geomove.core.words import Message, percentage
 from geomove.formations.battle import story
 from geomove.formations.battle.battle import Battle, fight_of, restarted, resumed, state_of
@@ -18,6 +19,10 @@ from geomove.formations.battle.draw import draw_last_go
 from geomove.formations.battle.playing import BOTS, play_out
 from geomove.formations.editor.drafts import Draft
 from geomove.formations.editor.lines import LineTool
+from geomove.formations.model.geometry import TOLERANCE
+from geomove.formations.results.shot import ShotVerdict
+from geomove.formations.rules.shooting import shot_distance
+from geomove.formations.table import Table
 
 _PLAYER = Message("a player")
 # The entries of a battle's file that follow from the dice, and are nobody's go.
@@ -26,6 +31,15 @@ _OUTCOMES = ("orders", "fight", "flee", "remove", "remove_bases", "arrive")
 
 class BattleTool(LineTool):
     """The battle itself rolls the dice, and makes the loser flee. `settings` names the bots."""
+
+    def __init__(self, history: EditHistory) -> None:
+        super().__init__(history)
+        self._aimed: tuple[Draft, ShotVerdict] | None = None
+
+    @property
+    def state(self) -> Table:
+        """Without the reserves, which set-up shows."""
+        return self.battle.table
 
     @property
     def battle(self) -> Battle:
@@ -40,18 +54,24 @@ class BattleTool(LineTool):
     def flees_by_hand(self) -> bool:
         return False
 
-    def why_not(self, name: str) -> str:
+    def why_not(self, name: str, action: str = "move") -> str:
         battle = self.battle
         if battle.over:
             return Message("The battle is over.")
         if name in battle.acted:
             return Message("{name} has acted.", name=name)
-        if name not in battle.waiting:
+        if (side := self.state[name].side) != battle.side:
             return Message("It is for {side} to go.", side=battle.side)
-        return Message("A bot plays {side}.", side=battle.side) if self._bot else ""
+        if self._bot:
+            return Message("A bot plays {side}.", side=side)
+        if any(action in face for face in battle.dice[side]):
+            return ""
+        if action == "shoot":
+            return Message("{side} has no order die left for a shot.", side=side)
+        return Message("{side} has no order die left for a move.", side=side)
 
     def results(self) -> list[Drawable]:
-        return [self.battle]
+        return [self.battle] if self._shot is None else [self.battle, self._shot]
 
     def scene(self) -> Scene:
         scene, state = super().scene(), state_of(self.battle)
@@ -65,6 +85,14 @@ class BattleTool(LineTool):
     def status(self) -> str:
         state = state_of(self.battle)
         return f"{story.standing(state)}\n{story.score_told(state.score)}"
+
+    def prompt(self) -> Feedback:
+        if (shot := self._shot) is None or self.ruler.is_on:
+            return super().prompt()
+        if refusal := self.why_not(shot.name, "shoot"):
+            return Feedback(f"{refusal}\n{shot}", False)
+        hint = Message("Click {name} to play it.", name=shot.target) if shot.legal else ""
+        return Feedback(str(shot), shot.legal, hint=hint)
 
     def idle_prompt(self) -> Feedback:
         side = self.battle.side
@@ -93,6 +121,7 @@ class BattleTool(LineTool):
         may_pass = not (self.battle.over or self._bot)
         commands = [
             *super().commands(),
+            *self._shot_commands(),
             go(Message("Stand still"), partial(play, "move", name, []), ("h",), may_stand),
             go(Message("Pass"), partial(play, "pass"), ("p",), may_pass, guarded=True),
         ]
@@ -109,6 +138,18 @@ class BattleTool(LineTool):
         ]
         return super().forms() or [Form(Message("Played by"), seats)]
 
+    @property
+    def wants_hover(self) -> bool:
+        return super().wants_hover and self._shot is None
+
+    def click(self, pointer: Pointer) -> str | None:
+        if (shot := self._shot) is None:
+            return super().click(pointer)
+        if pointer.piece == shot.target:
+            return self._shoot(shot)
+        self._aimed = None
+        return None
+
     def next_act(self) -> Act | None:
         return partial(self._bot_go, self.battle.side or "") if self._bot else None
 
@@ -117,6 +158,37 @@ class BattleTool(LineTool):
         """The bot whose go it is."""
         bot = self.settings.get(self.battle.side or "")
         return bot if bot in BOTS else None
+
+    @property
+    def _shot(self) -> ShotVerdict | None:
+        """The shot that waits to be played. Any other draft puts an end to it."""
+        return self._aimed[1] if self._aimed and self._aimed[0] is self.draft else None
+
+    def _shot_commands(self) -> Iterator[Command]:
+        """A button for each enemy in range, even a hidden one: its verdict says what hides it."""
+        if self.draft is None or (reach := self.draft.mover.range) is None:
+            return
+        shooter, shot, group = self.draft.mover, self._shot, Message("Shoot at")
+        for enemy in self.state.formations:
+            if enemy.side != shooter.side and shot_distance(shooter, enemy) <= reach + TOLERANCE:
+                is_on = shot is not None and shot.target == enemy.name
+                yield Command(group, enemy.name, partial(self._aim_at, enemy.name), on=is_on)
+        if shot is not None:
+            may, shoot = (
+                shot.legal and not self.why_not(shot.name, "shoot"),
+                partial(self._shoot, shot),
+            )
+            yield Command(group, Message("Shoot"), shoot, ("enter",), may, leading=True)
+
+    def _aim_at(self, target: str) -> None:
+        assert self.draft is not None
+        self.draft = self.draft.cleared()
+        self._aimed = self.draft, self.state.check_shot(self.draft.mover.name, target)
+
+    def _shoot(self, shot: ShotVerdict) -> str:
+        if refusal := self.why_not(shot.name, "shoot"):
+            raise BadArgument(refusal)
+        return self.history.play("shoot", shot.name, shot.target)
 
     def _seat(self, side: str, player: str) -> None:
         self.settings[side] = player

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from geomove.core.editing.controls import Feedback
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point
@@ -15,7 +17,7 @@ from geomove.core.words import Message
 from geomove.formations.aiming import Aiming, turn_between
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.overlays import is_plannable
-from geomove.formations.model.geometry import Pose
+from geomove.formations.model.geometry import Pose, shortest_turn
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import position_of
@@ -27,7 +29,7 @@ from geomove.formations.table import Table
 _SNAP = 0.3  # UD from its ghost within which a move may land
 _SAME_PLACE = 0.5  # UD within which an illegal move explains why a ghost cannot stand
 _SAME_FACING = 0.01  # degrees
-_NEARBY = 1.5, 30  # UD and degrees from an unreachable ghost within which a landing is offered
+_DEGREES_A_UD = 30  # a landing that is so far askew counts as one that is a UD further off
 
 
 @dataclass(frozen=True)
@@ -85,15 +87,17 @@ class Draft:
 
     @cached_property
     def nearest(self) -> Draft | None:
-        """A legal move that lands near the ghost, if that is unreachable."""
+        """The legal move that lands nearest to the ghost, if that is unreachable."""
         if self.unreachable is None or not self.is_plannable:
             return None
-        found, ghost = self.miss, self.unreachable
-        if found is None or not found.legal:
-            found = self.table.route(ghost.name, ghost.at, ghost.facing, *_NEARBY, budget=0).verdict
-        return (
-            self._planned(found.turns, found.scout) if found is not None and found.turns else None
-        )
+        if self.miss is not None and self.miss.legal and self.miss.turns:
+            return self._planned(self.miss.turns, self.miss.scout)
+        ends, ghost = self.table.reach(self.mover.name).ends, self.unreachable
+        if not len(ends):
+            return None
+        askew = np.abs(shortest_turn(ends.facing - ghost.facing)) / _DEGREES_A_UD
+        end = ends[int(np.argmin(np.hypot(ends.x - ghost.at[0], ends.y - ghost.at[1]) + askew))]
+        return self._planned(end.turns, end.scout)
 
     @property
     def ghost(self) -> Formation:

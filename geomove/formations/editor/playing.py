@@ -285,7 +285,7 @@ class MoveTool(Tool[Table]):
                 "Drag it, click the ground to lay its move, or click an enemy to charge."
             )
         if draft.nearest:
-            return Message("Click the dotted ghost for the nearest landing.")
+            return Message("Click the dotted ghost for the nearest legal landing.")
         if not draft.is_legal and self._can_turn(draft):
             return Message("Drag the ghost, or turn it.")
         if not draft.is_legal:

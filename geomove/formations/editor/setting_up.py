@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -176,7 +177,8 @@ class TableSetUp(SetUpTool[Table]):
         return [Form(Message("Table"), fields)]
 
     def change_rules(self, **changes: Any) -> str:
-        after = _with_stated_ud(self.state).with_rules(**changes)
+        with warnings.catch_warnings(action="ignore"):  # it is only a trial
+            after = self.state.with_rules(**changes)
         if self.history.at_start and _comes_to_inches(self.state, after):
             return self._start_in_inches(after)
         return super().change_rules(**changes)
@@ -219,7 +221,7 @@ class TableSetUp(SetUpTool[Table]):
 
     def change_table(self, **changes: Any) -> str:
         table = self.state
-        after = dataclasses.replace(_with_stated_ud(table), **changes)
+        after = dataclasses.replace(table, **changes)
         if "ud_mm" in changes:
             return self.history.start_from(_with_ud(table, after.ud_mm))
         if not _comes_to_inches(table, after):
@@ -261,11 +263,6 @@ def _comes_to_inches(before: Table, after: Table) -> bool:
         return is_length and table.unit == "in" and table.ud_mm == USUAL_UD_MM
 
     return misleads(after) and not misleads(before)
-
-
-def _with_stated_ud(table: Table) -> Table:
-    """The same table, which will not warn that its UD is assumed: the editor sees to that."""
-    return dataclasses.replace(table, ud_mm=float(table.ud_mm))
 
 
 def _with_ud(table: Table, ud_mm: float) -> Table:
