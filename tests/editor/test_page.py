@@ -186,6 +186,7 @@ def test_a_turn_handle_takes_neither_a_fingers_drag_nor_a_click_on_an_enemy(serv
     player = serve(gm.edit(engaged := table.charge("Spears", "Wolves")))
     player.click(engaged["Spears"].body.centroid.coords[0])
     player.page.locator(".knob circle").click(force=True)
+    player.wait()
     assert "Wolves" in player.reads(".hint")
 
 
@@ -219,7 +220,7 @@ def test_a_bots_go_leaves_the_note_and_the_log_alone_and_pass_is_pressed_once(se
     editor = gm.edit(battle)
     player = serve(editor)
     page, log = player.page, player.page.locator(".log ol")
-    page.get_by_role("button", name="Pass").dblclick(delay=100)
+    page.get_by_role("button", name="Pass", exact=True).dblclick(delay=100)
     player.wait()
     assert len(editor.game.goes) == 41
 

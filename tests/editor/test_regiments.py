@@ -217,6 +217,7 @@ def test_in_a_battle_a_line_goes_until_it_is_the_other_sides_go(edit, table):
     assert hand.notice == "Advanced: Spears. Left for a later go: Bows."
 
 
+@pytest.mark.filterwarnings("ignore:no face of the order die")
 def test_a_shot_is_shown_and_then_played(edit, table):
     battle = gm.Battle(table.replace("Spears", range=6), seed=1, order_die=[["shoot"]])
     hand = edit(battle)

@@ -12,17 +12,20 @@ export class Log {
   #note = textBox(2000, (value) => this.#connection.act({ do: "note", index: this.#noted, value }));
   element = div("log", heading("Log"), this.#list, this.#note);
   #connection;
+  #follows = true; // whether the play that is shown was in sight when the list last scrolled
   #shown = null; // the index of the play that is shown
   #noted = null; // and of the one that the note is for, which a bot's go must not change
 
   constructor(connection) {
     this.#connection = connection;
+    this.#list.addEventListener("scroll", () => {
+      this.#follows = this.#scrollNeeded() === 0;
+    });
     worded(this.#note, { placeholder: NOTE, ariaLabel: NOTE });
   }
 
   /** After a go that was not the player's `own`, a log that they have scrolled stays put. */
   update(entries, own) {
-    const wasInSight = this.#scrollNeeded() === 0;
     match(
       this.#list,
       entries,
@@ -41,7 +44,7 @@ export class Log {
       item.classList.toggle("noted", item.dataset.key === String(index));
     }
     // Not scrollIntoView, which would scroll the notebook too.
-    if (wasInSight || (own && now.index !== this.#shown))
+    if (this.#follows || (own && now.index !== this.#shown))
       this.#list.scrollTop += this.#scrollNeeded();
     this.#shown = now.index;
   }

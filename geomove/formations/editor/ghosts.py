@@ -77,6 +77,19 @@ def ghost(formation: Formation, faint: bool = False) -> Marker:
     return mark
 
 
+def choice_ghost(formation: Formation) -> Marker:
+    """A legal landing that a click would choose. It must stand out on the green of a reach."""
+
+    def mark(canvas: Canvas, _colour: str) -> None:
+        colour = canvas.look.legal
+        body, *markings = shapes.draw_ghost(canvas, formation, 0)
+        body.set(facecolor=(1, 1, 1, 0.75), edgecolor=colour, lw=1.5, ls=":")
+        for marking in markings:
+            marking.set(color=colour, alpha=0.6)
+
+    return mark
+
+
 def move_feedback(verdict: MoveVerdict, hint: str, faint: bool = False) -> Feedback:
     """The verdict with its margin, and its mark. A `faint` move is not yet laid."""
     return Feedback(_words(verdict, faint), verdict.legal, move_mark(verdict, faint), hint)

@@ -140,7 +140,7 @@ class LineTool(MoveTool):
         advance, line = self.advance, partial(Command, _LINE)
         switch = line(Message("Choose several"), self._switch, ("a",), on=advance is not None)
         if advance is None:
-            return [*super().commands(), switch]
+            return super().commands() if self.name else [*super().commands(), switch]
         further, nearer = (partial(self._go, advance.distance + step) for step in (1, -1))
         return [
             *super().commands(),

@@ -274,7 +274,7 @@ class MoveTool(Tool[Table]):
         feedback = self.judged(draft, self._hint(draft))
         if draft.nearest is None:
             return feedback
-        nearest = marks.as_legal(ghosts.ghost(draft.nearest.ghost, faint=True))
+        nearest = ghosts.choice_ghost(draft.nearest.ghost)
         return replace(feedback, mark=marks.together(feedback.mark, nearest))
 
     def _hint(self, draft: Draft) -> str:

@@ -71,7 +71,7 @@ class Suggestions:
         return Form(Message("A suggested move…"), fields, folded=True)
 
     def mark(self) -> Marker:
-        return marks.as_legal(marks.together(*(ghosts.ghost(end, faint=True) for end in self.ends)))
+        return marks.together(*map(ghosts.choice_ghost, self.ends))
 
     def _ask(self, key: str, value: str | bool) -> None:
         self._asked[key], self.moves = None if value == "" else value, ()
