@@ -5,6 +5,8 @@ A clearance is a distance, or minus the depth of an overlap.
 
 from __future__ import annotations
 
+import numpy as np
+
 from geomove.formations.engine.boxes import clearance, separation, separation_from_piece, sides_of
 from geomove.formations.engine.codes import blame
 from geomove.formations.engine.compiling import inlined, part
@@ -52,6 +54,12 @@ def _gather(lanes: Record, count: int, near: int, found: bool) -> tuple[int, int
 def _scatter(lanes: Record, start: int, near: int) -> None:
     for number in range(near if start else 0):
         lanes.clear[lanes.listed[number]] = lanes.clear[start + number]
+
+
+@inlined
+def _span(start: int, stop: int) -> range:
+    """It is unsigned, since to allow for a negative index would stop a loop from vectorising."""
+    return range(np.uint64(start), np.uint64(stop))
 
 
 # Formations.
@@ -102,9 +110,9 @@ def list_near_rect(lanes: Record, count: int, rect: Record, within: float) -> in
 @part
 def _measure_rect(lanes: Record, start: int, stop: int, rect: Record, exactly: bool) -> None:
     other, half_width = box_of(rect), lanes.half_width
-    for i in range(start, stop if exactly else start):
+    for i in _span(start, stop if exactly else start):
         lanes.clear[i] = least(clearance(lane_box(lanes, i, half_width), other), lanes.clear[i])
-    for i in range(start, start if exactly else stop):
+    for i in _span(start, start if exactly else stop):
         lanes.clear[i] = least(separation(lane_box(lanes, i, half_width), other), lanes.clear[i])
 
 
@@ -151,7 +159,7 @@ def _list_near_circle(lanes: Record, count: int, circle: Record, within: float) 
 @part
 def _measure_rock(lanes: Record, start: int, stop: int, rock: Record) -> None:
     sides, half_width = sides_of(rock), lanes.half_width
-    for i in range(start, stop):
+    for i in _span(start, stop):
         apart = separation_from_piece(lane_box(lanes, i, half_width), sides)
         lanes.clear[i] = least(apart, lanes.clear[i])
 

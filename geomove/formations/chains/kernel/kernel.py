@@ -11,7 +11,6 @@ import numpy as np
 
 from geomove.formations.chains.kernel import charges, laying, moves
 from geomove.formations.chains.kernel.clearance import near_rects
-from geomove.formations.chains.kernel.laying import carry, drop
 from geomove.formations.engine.codes import (
     IMPASSABLE,
     LEGAL,
@@ -196,19 +195,19 @@ def _test_link(
 @part
 def _drop(lanes: Record, count: int, scene: Record, points: int, codes: Array) -> int:
     """Drop the lanes that have failed. The rest carry with them only the arrays that are in use."""
-    left = drop(lanes, count, codes)
-    carry(lanes, lanes.turning)
+    left = laying.drop(lanes, count, codes)
+    laying.carry(lanes, lanes.turning)
     if scene.charge:
-        carry(lanes, lanes.run)
-        carry(lanes, lanes.run_spread)
+        laying.carry(lanes, lanes.run)
+        laying.carry(lanes, lanes.run_spread)
     if scene.first_waivable < scene.first_target:
-        carry(lanes, lanes.waived)
+        laying.carry(lanes, lanes.waived)
     if scene.costly:
-        carry(lanes, lanes.spent)
-        carry(lanes, lanes.shallowest)
+        laying.carry(lanes, lanes.spent)
+        laying.carry(lanes, lanes.shallowest)
     if points:
-        carry(lanes, lanes.point_x)
-        carry(lanes, lanes.point_y)
+        laying.carry(lanes, lanes.point_x)
+        laying.carry(lanes, lanes.point_y)
     return left
 
 

@@ -65,10 +65,8 @@ def test_landing(lanes: Record, count: int, scene: Record, rects: Array, rocks: 
     gap = scene.friend_gap + scene.margin
     if near_rects(lanes, count, scene, rects, 0, scene.first_enemy, gap):
         require(lanes, count, gap, ENDS_NEAR_FRIEND)
-    gap, last = (
-        scene.enemy_gap + scene.margin,
-        scene.first_enemy if scene.charge else scene.rect_count,
-    )
+    gap = scene.enemy_gap + scene.margin
+    last = scene.first_enemy if scene.charge else scene.rect_count
     if near_rects(lanes, count, scene, rects, scene.first_enemy, last, gap):
         require(lanes, count, gap, ENDS_NEAR_ENEMY)
 
@@ -93,10 +91,8 @@ def _test_ground(
     right, top = scene.right - margin, scene.top - margin
     if least(least(-left, -bottom), least(right, top)) < lanes.furthest:
         for i in range(count):
-            wide, tall = extent(lane_box(lanes, i, half))
-            excess = off_table(
-                lanes.box_x[i], lanes.box_y[i], wide, tall, (left, bottom, right, top)
-            )
+            x, y, (wide, tall) = lanes.box_x[i], lanes.box_y[i], extent(lane_box(lanes, i, half))
+            excess = off_table(x, y, wide, tall, (left, bottom, right, top))
             blame(lanes, i, excess - lanes.slack[i], past_edge)
     if near_rocks(lanes, count, rocks, margin):
         require(lanes, count, margin, in_rock)
@@ -132,11 +128,9 @@ def test_cost(lanes: Record, count: int, scene: Record, outlines: Array, chords:
                     before = lanes.cost_depth[i] if cost == lanes.cost[i] else ZERO
                     lanes.cost[i], lanes.cost_depth[i] = cost, most(depth, before)
     for i in range(count):
-        dearest = lanes.cost[i]
-        lanes.spent[i] += dearest - 1
-        lanes.shallowest[i] = least(
-            lanes.shallowest[i], lanes.cost_depth[i] if dearest > 1 else FAR
-        )
+        lanes.spent[i] += lanes.cost[i] - 1
+        depth = lanes.cost_depth[i] if lanes.cost[i] > 1 else FAR
+        lanes.shallowest[i] = least(lanes.shallowest[i], depth)
         over = lanes.links[i] + lanes.spent[i] - scene.move
         if over > 0 and lanes.spent[i] > 0:
             blame(lanes, i, lanes.shallowest[i] + _A_LINK_OVER * (over - 1), TOO_FAR)

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from geomove.formations.chains.kernel import laying, moves, records
-from geomove.formations.chains.kernel.laying import drop
 from geomove.formations.chains.kernel.obstacles import Ground
 from geomove.formations.chains.kernel.records import SINGLE_LANES
 from geomove.formations.engine import convex
@@ -150,7 +149,7 @@ def _sift_block(
         laid += 1
         # After the last link, a failed lane costs less to carry than to drop.
         if scene.open_links + 1 < laid < width:
-            count = drop(lanes, count, codes)
+            count = laying.drop(lanes, count, codes)
     fill(lanes.run, count, scene.full_run)
     if not scene.covers_link:
         _test_link(lanes, count, scene, pieces, rects, rocks, scene.full_run)

@@ -1,4 +1,4 @@
-"""How a charge meets its target. `aligning` has the same rules for the referee.
+"""How a charge meets its target. The referee has the same in `runs_to` and `aligning.Berth`.
 
 Whether a charge arrives well is a yes or a no, which gives a search no slope and a proof no
 bound. So a charge that fails is also measured another way. The *good* places of the charged edge
@@ -15,6 +15,8 @@ from geomove.formations.model.geometry import TOLERANCE
 
 # The least excess of a charge that is known to fail.
 FAILS = 10 * TOLERANCE
+# The most excess that a miss is given, so that one with no good place at all has a finite one.
+_WIDEST_MISS = 1e3
 _NEVER = 1e30
 # A line in a lane's own axes: across and along at one end, and then at the other.
 _Line = tuple[float, float, float, float]
@@ -99,7 +101,7 @@ def _to_good_place(
             run = line[1] if abs(line[0]) < abs(line[2]) else line[3]
         if miss < best[0] or (miss == best[0] and run < best[1]):
             best = miss, run
-    return least(best[0], 1e3), most(best[1] - slack - TOLERANCE, 0.0)
+    return least(best[0], _WIDEST_MISS), most(best[1] - slack - TOLERANCE, 0.0)
 
 
 @part
