@@ -30,6 +30,7 @@ from geomove.core.verdict import Verdict
 from geomove.formations import arguments, oversights, referee
 from geomove.formations.io import writing
 from geomove.formations.model import soundness
+from geomove.formations.model.geometry import Floats
 from geomove.formations.model.house import supplying
 from geomove.formations.model.losses import Losses, flight_losses, without_bases
 from geomove.formations.model.measured import in_ud
@@ -518,6 +519,10 @@ class Table(BaseState[Any]):
     def pace(self, name: str) -> Pace:
         """About how far a formation moves and charges on open ground, whatever the motion."""
         return self._position.motion.pace(self._formation(name))
+
+    def spread(self, name: str) -> Floats:
+        """Some hundreds of simple moves that go every way, legal or not, for `check_many`."""
+        return self._position.motion.spread(self._formation(name), charge=False).copy()
 
     def zones(self, name: str) -> Zones:
         formation = self._formation(name)

@@ -17,7 +17,6 @@ import numpy as np
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.bots.goals import (
     Goal,
-    Places,
     gaps,
     goals_of,
     is_at,
@@ -25,7 +24,7 @@ from geomove.formations.battle.bots.goals import (
     size,
     stake,
 )
-from geomove.formations.battle.bots.ways import Floats, way_to
+from geomove.formations.battle.bots.ways import Floats, Places, way_to
 from geomove.formations.model.pieces import Formation
 
 # How much of an attack's worth counts before it is made, by who could make it and when.
@@ -58,10 +57,10 @@ class Evaluation:
             self._goals[side] = goals_of(self.battle, side)
         return self._goals[side][name]
 
-    def worths(self, name: str, places: Places) -> Floats:
-        """What it would be worth to its side for a formation to stand at each of those places."""
-        threat, danger = self._near(name).threats(places)
-        return self.goal(name).worths(places) + threat - danger
+    def move_worths(self, name: str, landings: Places) -> Floats:
+        """What each of a formation's simple moves is worth, with standing still first."""
+        threat, danger = self._near(name).threats(landings)
+        return self.goal(name).move_worths(landings) + threat - danger
 
     def danger(self, name: str, places: Places | None = None, but: str | None = None) -> float:
         """What the enemy's attacks on it are worth where it stands, or at one other place."""

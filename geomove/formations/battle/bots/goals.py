@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 
 from geomove.formations.battle.battle import Battle
-from geomove.formations.battle.bots.ways import Floats, Point, way_to
+from geomove.formations.battle.bots.lookahead import first_move
+from geomove.formations.battle.bots.ways import Floats, Places, Point, way_to
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.scenario import Objective
 
@@ -24,28 +25,6 @@ _MOVES_A_TURN = 0.8  # for a formation that is given the first dice
 # The moves that are added to the way of archers, and of those on a hill, so that others go first.
 _SPARING_ARCHERS, _SPARING_A_HILL = 1.5, 4
 _STAND_OFF = 0.85  # the share of their range that archers close to
-
-
-class Places(NamedTuple):
-    """Where a formation might stand. The arrays may also be columns, one row a formation."""
-
-    x: Any
-    y: Any
-    facing: Any
-
-    @classmethod
-    def of(cls, formation: Formation) -> Places:
-        return cls(*np.array([*formation.at, formation.facing], float)[:, None])
-
-    def seen(self, x: Any, y: Any) -> tuple[Floats, Floats]:
-        """How far a point lies to the right of each place, and ahead of it."""
-        angle = np.radians(self.facing)
-        east, north, sin, cos = x - self.x, y - self.y, np.sin(angle), np.cos(angle)
-        return east * cos - north * sin, east * sin + north * cos
-
-    def middles(self, depth: float) -> tuple[Floats, Floats]:
-        angle = np.radians(self.facing)
-        return self.x - depth / 2 * np.sin(angle), self.y - depth / 2 * np.cos(angle)
 
 
 def gaps(right: Floats, ahead: Floats, width: Any, depth: Any) -> Floats:
@@ -98,9 +77,7 @@ class Goal:
     @cached_property
     def hope(self) -> float:
         """About what one more move should gain, if nothing is in its way."""
-        moves = _moves_to(self.battle, self.own, self.point, self.within)
-        if self.objective is not None and is_at(self.own, self.objective):
-            moves = 0.0
+        moves = 0 if self.has_arrived else _moves_to(self.battle, self.own, self.point, self.within)
         # Those that lag go first, which keeps a line together.
         hope = _DRIFT * points(self.battle, self.own) * (min(moves, 1) + 0.05 * moves + 0.1)
         if moves:
@@ -110,27 +87,52 @@ class Goal:
 
     def worths(self, places: Places) -> Floats:
         """What each place is worth, in points. Only the differences mean anything."""
+        moves, arrived = self._moves_left(places)
+        worths = -_DRIFT * points(self.battle, self.own) * moves
+        if self.objective is not None:
+            worths += self.worth * np.where(arrived, self._grip, _closeness(self.battle, moves))
+        return np.asarray(worths)
+
+    def move_worths(self, landings: Places) -> Floats:
+        """The same for all its simple moves, standing still first. Near terrain it looks ahead."""
+        worths, own, table = self.worths(landings), self.own, self.battle.table
+        if not (pace := table.pace(own.name)).must_face or self.battle.turn == self.battle.turns:
+            return worths
+        best, way = int(worths.argmax()), way_to(table, own.name, self.point)
+        place = landings.x[best], landings.y[best]
+        is_far = _moves_to(self.battle, own, self.point, self.within) * pace.march > own.width
+        if not is_far or way.room(*place) > own.width + own.depth or self.has_arrived:
+            return worths
+
+        def moves_left(places: Places) -> Floats:
+            moves, arrived = self._moves_left(places)
+            return np.where(arrived, 0, moves)
+
+        if (first := first_move(table, own.name, landings, moves_left)) is not None:
+            worths[first] = worths[best] + self.hope / 4
+        return worths
+
+    @cached_property
+    def has_arrived(self) -> bool:
+        return self.objective is not None and is_at(self.own, self.objective)
+
+    def _moves_left(self, places: Places) -> tuple[Floats, Any]:
+        """About how many moves each place is from standing as it should; and if it has arrived."""
         own, table = self.own, self.battle.table
         pace, (x, y) = table.pace(own.name), places.middles(own.depth)
         lengths, bearings = way_to(table, own.name, self.point).onward(x, y, self.point)
         moves = np.maximum(lengths - self.within, 0) / max(pace.march, 1)
         arrived = moves == 0
         if self.objective is not None:
-            gap = gaps(*places.seen(*self.point), own.width, own.depth)
-            arrived = gap <= self.objective.radius
+            arrived = gaps(*places.seen(*self.point), own.width, own.depth) <= self.objective.radius
             moves = np.where(arrived, moves / 10, moves)
         if self.enemy is not None:
             enemy_x, enemy_y = middle(self.enemy)
             at_enemy = np.degrees(np.arctan2(enemy_x - x, enemy_y - y))
             bearings = np.where(arrived | (not pace.must_face), at_enemy, bearings)
         astray = np.abs((places.facing - bearings + 180) % 360 - 180)
-        # Turning back costs it about a move, and any real turn the march.
-        turning = astray / 300 + pace.must_face * np.minimum(astray / 100, 0.3)
-        worths = -_DRIFT * points(self.battle, own) * (moves + turning)
-        if self.objective is None:
-            return np.asarray(worths)
-        on_its_way = _closeness(self.battle, moves + turning * pace.must_face)
-        return np.asarray(worths + self.worth * np.where(arrived, self._grip, on_its_way))
+        # To face about costs most of a move. One that is slow to turn also loses its march by it.
+        return moves + astray / 300 + pace.must_face * np.minimum(astray / 150, 0.2), arrived
 
     @cached_property
     def _grip(self) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.bots.evaluation import Evaluation
-from geomove.formations.battle.bots.goals import Places
+from geomove.formations.battle.bots.ways import Places
 
 # It looks closely at only so many attacks, and at the moves of only so many formations that can
 # gain by one, so that a go takes little longer in a large battle than in a small one.
@@ -55,6 +55,6 @@ def _moves(evaluation: Evaluation, waiting: list[str]) -> Iterator[Option]:
     """The best simple move of each formation in turn, if it gains on standing still."""
     for name in waiting:
         if len(moves := evaluation.battle.legal_plays(name, "move")) > 1:
-            worths = evaluation.worths(name, Places(moves.x, moves.y, moves.facing))
+            worths = evaluation.move_worths(name, Places(moves.x, moves.y, moves.facing))
             if (gain := worths.max() - worths[0]) > _WORTH_A_GO * evaluation.goal(name).hope:
                 yield gain, moves[int(worths.argmax())]

@@ -9,7 +9,8 @@ import numpy as np
 from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.bots.evaluation import Evaluation
-from geomove.formations.battle.bots.goals import Goal, Places
+from geomove.formations.battle.bots.goals import Goal
+from geomove.formations.battle.bots.ways import Places
 
 _LEAST_ODDS = 0.4  # a charge that the dice pay for less often is not worth a go's advance
 _GOOD_ENOUGH = 0.6  # of the gain that was hoped for, at which it looks at no other formation
@@ -49,7 +50,7 @@ def _advance(battle: Battle, goals: list[Goal]) -> Play | None:
         if most >= _GOOD_ENOUGH * goal.hope:
             break
         if len(moves := battle.legal_plays(goal.own.name, "move")) > 1:
-            worths = goal.worths(Places(moves.x, moves.y, moves.facing))
+            worths = goal.move_worths(Places(moves.x, moves.y, moves.facing))
             gain = worths.max() - worths[0]  # the first is standing still
             if gain > max(most, _WORTH_A_GO * goal.hope):
                 best, most = moves[int(worths.argmax())], gain

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from geomove.formations.model.pieces import Formation
 from geomove.formations.table import Table
 
 Floats = NDArray[np.float64]
@@ -23,6 +24,28 @@ _GRID_ERROR = 1.03
 _HOPS_AHEAD = 3  # the steps of the way that a formation looks along for its heading
 _ELBOW_ROOM = 1.0  # UD; a way keeps this much further from impassable terrain where it can
 _BRUSHING = 0.6  # what it costs to do without that, as a share of the distance
+
+
+class Places(NamedTuple):
+    """Where a formation might stand. The arrays may also be columns, one row a formation."""
+
+    x: Any
+    y: Any
+    facing: Any
+
+    @classmethod
+    def of(cls, formation: Formation) -> Places:
+        return cls(*np.array([*formation.at, formation.facing], float)[:, None])
+
+    def seen(self, x: Any, y: Any) -> tuple[Floats, Floats]:
+        """How far a point lies to the right of each place, and ahead of it."""
+        angle = np.radians(self.facing)
+        east, north, sin, cos = x - self.x, y - self.y, np.sin(angle), np.cos(angle)
+        return east * cos - north * sin, east * sin + north * cos
+
+    def middles(self, depth: float) -> tuple[Floats, Floats]:
+        angle = np.radians(self.facing)
+        return self.x - depth / 2 * np.sin(angle), self.y - depth / 2 * np.cos(angle)
 
 
 def way_to(table: Table, name: str, goal: Point) -> Way:
@@ -153,6 +176,10 @@ class Way:
 
     def detours(self, x: Floats, y: Floats) -> Floats:
         return np.asarray(self._detours[self._land.cells_of(x, y)])
+
+    def room(self, x: float, y: float) -> float:
+        """About how far a point is from impassable terrain."""
+        return float(self._land.clearance[self._land.cell_of(x, y)])
 
     def onward(self, x: Floats, y: Floats, goal: Point) -> tuple[Floats, Floats]:
         """The length of the way from each point to the `goal`, and the bearing that it takes."""

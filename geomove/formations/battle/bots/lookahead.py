@@ -1,0 +1,65 @@
+"""Looking several moves ahead, for a regiment that must get its whole front past terrain.
+
+The move that ends nearest its goal may leave it with a corner against a wall, or askew before a
+ford. So its best landings are moved on from, until one has clearly got further.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+import numpy as np
+
+from geomove.formations.battle.bots.ways import Floats, Places
+from geomove.formations.table import Table
+
+_CLEARLY_FURTHER = 1.2  # moves; more than one, so that it never just steps back and then forward
+_MOST_TRIED = 48  # landings that are moved on from, at about a millisecond each
+_A_MOVE = 0.3  # what each move of a plan counts for; at less than 1, it follows promising ones on
+_ALIKE = 0.6, 15  # landings are tried only once in so many UD and degrees
+
+
+def first_move(
+    table: Table, name: str, landings: Places, moves_left: Callable[[Places], Floats]
+) -> int | None:
+    """Which of its `landings` leads on; None if none is seen to. The first is standing still.
+
+    `moves_left` guesses how far places are from its goal. After the first move only terrain is in
+    the way, since friends will have moved on.
+    """
+    alone = reduce(Table.remove, (other for other in table if other != name), table)
+    alone = alone.with_rules(house=[]) if table.rules.house else alone
+    spread, left = table.spread(name), moves_left(landings)
+    enough, tried = max(left[0] - _CLEARLY_FURTHER, 0), set()
+    if left.min() <= enough:
+        return int(left.argmin())
+    queue = [(cost, 1, n, pose) for cost, n, pose in _best_of_each_kind(landings, left)]
+    while queue and len(tried) < _MOST_TRIED:
+        _, depth, first, (x, y, facing) = heapq.heappop(queue)
+        if (kind := int(_kinds(Places(x, y, facing)))) in tried:
+            continue
+        tried.add(kind)
+        found = alone.replace(name, at=(x, y), facing=facing).check_many(name, spread, threads=1)
+        onward = Places(found.x[found.legal], found.y[found.legal], found.facing[found.legal])
+        if ((left := moves_left(onward)) <= enough).any():
+            return first
+        for cost, _, pose in _best_of_each_kind(onward, left):
+            heapq.heappush(queue, (cost + _A_MOVE * depth, depth + 1, first, pose))
+    return None
+
+
+def _best_of_each_kind(places: Places, left: Floats) -> Iterator[tuple[float, int, list[float]]]:
+    """The moves left, the number and the pose of the best few that are unlike, the best first."""
+    order = np.argsort(left)
+    _, firsts = np.unique(_kinds(places)[order], return_index=True)
+    best = order[np.sort(firsts)[:_MOST_TRIED]]
+    return zip(left[best].tolist(), best.tolist(), np.array(places).T[best].tolist(), strict=True)
+
+
+def _kinds(places: Places) -> Floats:
+    """A number that is the same for places that are alike."""
+    length, angle = _ALIKE
+    cell = places.x // length * 1e6 + places.y // length
+    return np.asarray(cell * 360 + (places.facing + angle / 2) % 360 // angle)
