@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from operator import le
 from typing import Any
 
 from geomove.core.checked import read_pieces, read_rules
-from geomove.core.dice import Dice, Seed, generator, roll
+from geomove.core.dice import Seed, generator, roll
 from geomove.core.errors import BadArgument, BadSetup, Fault, UnknownName
 from geomove.core.fields import (
     argument,
@@ -27,6 +28,7 @@ from geomove.formations.model.position import Piece, Position
 from geomove.formations.model.rulings import Rules
 from geomove.formations.model.scenario import DeploymentZone, Objective
 from geomove.formations.model.terrain import Terrain
+from geomove.formations.model.throws import Throw
 from geomove.formations.model.units import (
     Units,
     read_gap,
@@ -84,7 +86,7 @@ def shortest(value: object) -> float:
     )
 
 
-def rolls(dice: Dice | None, value: object, charge: bool) -> tuple[int, ...] | None:
+def rolls(dice: Throw | None, value: object, charge: bool) -> tuple[int, ...] | None:
     """The dice of a charge's range: each die, or their total."""
     if value is None:
         return None
@@ -96,10 +98,12 @@ def rolls(dice: Dice | None, value: object, charge: bool) -> tuple[int, ...] | N
     return argument("rolls", value, _read_rolls, dice)
 
 
-def rolled(dice: Dice | None, seed: Seed, given: Any) -> Any:
+def rolled(dice: Throw | None, seed: Seed, given: Any) -> Any:
     """The dice `given` for a charge's range, or else those from `seed`; None if it has none."""
     rng = generator(seed, given)
-    return roll(rng, *dice) if given is None and dice else given
+    if given is not None or dice is None:
+        return given
+    return [face for term in dice.terms for face in roll(rng, *term.dice)]
 
 
 def offset(value: object, aligned: bool) -> float:
@@ -111,19 +115,20 @@ def offset(value: object, aligned: bool) -> float:
     return 0.0 if value is None else float(argument("offset", value, read_length))
 
 
-def _read_rolls(value: object, dice: Dice) -> tuple[int, ...]:
-    count, sides = dice
-    example = [min(3 + number % 2, sides) for number in range(count)]
+def _read_rolls(value: object, dice: Throw) -> tuple[int, ...]:
+    sides, least, most = dice.sides, dice.least - dice.plus, dice.most - dice.plus
+    example = [min(3 + number % 2, each) for number, each in enumerate(sides)]
+    faces = f", from 1 to {sides[0]}" if len(set(sides)) == 1 else " in that order"
     fix = (
-        f"A charge rolls {dice}: give each die, from 1 to {sides}, such as {example},"
-        f" or the total, from {count} to {count * sides}."
+        f"A charge rolls {dice}: give each die{faces}, such as {example},"
+        f" or the total{' of the dice alone' * bool(dice.plus)}, from {least} to {most}."
     )
     try:
         given = read_each(value, read_whole)
     except ValueError:
         raise ValueError(fix) from None
-    each_die = len(given) == count and all(1 <= face <= sides for face in given)
-    if not (each_die or (len(given) == 1 and count <= given[0] <= count * sides)):
+    each_die = len(given) == len(sides) and min(given) >= 1 and all(map(le, given, sides))
+    if not (each_die or (len(given) == 1 and least <= given[0] <= most)):
         raise ValueError(fix)
     return given
 

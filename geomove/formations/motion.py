@@ -12,7 +12,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from geomove.core.dice import Dice
 from geomove.formations.aiming import Aiming
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import Floats, Shapes
@@ -21,6 +20,7 @@ from geomove.formations.model.path import Landings, Path, Turns
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.throws import Throw
 from geomove.formations.results.flight import Flight
 from geomove.formations.rules.book import Book
 
@@ -75,12 +75,11 @@ class Motion(ABC):
         """Whether a charge is held against the shortest that it could have been."""
         return "charge" in self.book.comparing
 
-    @property
-    def dice(self) -> Dice | None:
-        """What a charge rolls for its range."""
-        return None
-
     # A formation.
+
+    def dice(self, mover: Formation) -> Throw | None:
+        """What it rolls for a charge's range."""
+        return None
 
     def counted(self, formation: Formation) -> Formation:
         """The formation in the shape that the rules give it."""

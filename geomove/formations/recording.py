@@ -10,7 +10,7 @@ from geomove.core.plain import plain
 from geomove.core.recorder import Arguments, Objection, Recorder, Ruling, recorder_for
 from geomove.core.verdict import Verdict, told
 from geomove.core.words import Message, template
-from geomove.formations.arguments import rolled
+from geomove.formations.arguments import as_formation, rolled
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.verdict import MoveVerdict
@@ -82,7 +82,8 @@ class TableRecorder(Recorder[Table]):
             charge = given["name"], given["target"], given.get("offset")
             given["turns"], given["scout"] = planned_charge(table, *charge)
         seed, is_charge = given.pop("seed", None), given.get("target") is not None
-        if is_charge and (rolls := rolled(motion.dice, seed, given.get("rolls"))) is not None:
+        dice = motion.dice(as_formation(table[given["name"]]))
+        if is_charge and (rolls := rolled(dice, seed, given.get("rolls"))) is not None:
             given["rolls"] = rolls
         shortest = given.pop("shortest", None)
         written = plain(given)

@@ -35,7 +35,7 @@ from geomove.formations.model.house import supplying
 from geomove.formations.model.losses import Losses, flight_losses, without_bases
 from geomove.formations.model.measured import in_ud
 from geomove.formations.model.path import Turns
-from geomove.formations.model.pieces import Formation
+from geomove.formations.model.pieces import Formation, with_replaced
 from geomove.formations.model.placing import built_in_place
 from geomove.formations.model.position import Piece, Position
 from geomove.formations.model.rulings import Rules
@@ -138,7 +138,7 @@ class Table(BaseState[Any]):
         middle of the charged edge, or as near as it can.
         """
         position, mover, scout = self._position, self._formation(name), arguments.scout(scout)
-        dice = arguments.rolls(position.motion.dice, rolls, charge=target is not None)
+        dice = arguments.rolls(position.motion.dice(mover), rolls, charge=target is not None)
         with position.units.reading():
             turns = position.motion.read(turns, charge=target is not None)
             place = arguments.offset(offset, aligned=position.motion.aligns and target is not None)
@@ -177,7 +177,7 @@ class Table(BaseState[Any]):
         Dice for a charge's range are rolled from `seed`, unless `rolls` gives them.
         """
         if target is not None:
-            rolls = arguments.rolled(self._position.motion.dice, seed, rolls)
+            rolls = arguments.rolled(self._position.motion.dice(self._formation(name)), seed, rolls)
         return self._after(
             self.check(name, turns, scout, target, shortest, rolls=rolls, offset=offset)
         )
@@ -579,9 +579,11 @@ class Table(BaseState[Any]):
             if not isinstance(old, Formation):
                 return super().replace(name, **changes)
             new = built_in_place(partial(changed, old), changes, self._formation, position.units)
-        if (new.name, new.side) == (old.name, old.side) and soundness.stands_soundly(position, new):
+        same_ties = (new.name, new.side, new.fighting) == (old.name, old.side, old.fighting)
+        if same_ties and soundness.stands_soundly(position, new):
             return self._at(position.with_formation(new))
-        return self._with_pieces([new if p is old else p for p in self._pieces.values()])
+        formations = with_replaced(self.formations, old, new)
+        return self._with_pieces([*formations, *self.terrain, *self.objectives])
 
     def remove(self, name: str) -> Self:
         """This table without that piece."""

@@ -35,8 +35,8 @@ class Chance(Protocol):
     def orders(self, turn: int, counts: Mapping[str, int]) -> dict[str, tuple[int, ...]]:
         """For each side, the faces of so many order dice, by their numbers from 1."""
 
-    def range_rolls(self, table: Table) -> list[int]:
-        """The dice for a charge's range; none where the rules have none."""
+    def range_rolls(self, table: Table, name: str) -> list[int]:
+        """The dice for the range of that formation's charge; none if it rolls none."""
 
     def shot_rolls(self, count: int) -> list[int]:
         """So many dice for a shot."""
@@ -66,8 +66,8 @@ class Rolled:
             for place, (side, count) in enumerate(counts.items())
         }
 
-    def range_rolls(self, table: Table) -> list[int]:
-        dice = position_of(table).motion.dice
+    def range_rolls(self, table: Table, name: str) -> list[int]:
+        dice = position_of(table).motion.dice(table[name])
         return list(rolled(dice, self.terms.rng(_RANGE, self.events), None) or ())
 
     def shot_rolls(self, count: int) -> list[int]:

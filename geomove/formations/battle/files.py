@@ -13,6 +13,7 @@ from geomove.core.plain import plain
 from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.recorder import named_arguments
 from geomove.core.text import brief, counted, listed
+from geomove.formations.arguments import as_formation
 from geomove.formations.battle.arrivals import can_land, standing_at
 from geomove.formations.battle.chance import Rolled
 from geomove.formations.battle.fights import Fight, fight_pools, read_outcome, usual_fight
@@ -77,7 +78,8 @@ class _FromFile:
                 raise BadArgument(f"{brief(side)} passes, but {state.side} is to go.")
             return play
         arguments = dict(play.arguments)
-        if play.action == "shoot" or (arguments.get("target") and _charge_rolls(state.table)):
+        charger = arguments.get("target") and arguments.get("name")
+        if play.action == "shoot" or (charger and _charge_rolls(state.table, charger)):
             arguments.pop("rolls", None)
         method = "check_shot" if play.action == "shoot" else play.action
         named_arguments(state.table, method, (), arguments)
@@ -107,8 +109,8 @@ class _FromFile:
         faces = len(self._terms.order_die)
         return {side: _dice(rolls[side], count, faces) for side, count in counts.items()}
 
-    def range_rolls(self, table: Table) -> list[int]:
-        if not _charge_rolls(table):
+    def range_rolls(self, table: Table, name: str) -> list[int]:
+        if not _charge_rolls(table, name):
             return []
         return argument("rolls", self._rolls, read_list, "Give the dice as they fell.")
 
@@ -168,8 +170,8 @@ def _terms_in_file(start: Table, given: object, edition: int) -> Terms:
         raise ScenarioError(Fault(str(error).rstrip("."), "battle")) from None
 
 
-def _charge_rolls(table: Table) -> bool:
-    return position_of(table).motion.dice is not None
+def _charge_rolls(table: Table, name: Any) -> bool:
+    return position_of(table).motion.dice(as_formation(table[name])) is not None
 
 
 def _only(play: Play, *keys: str) -> Mapping[str, Any]:

@@ -220,7 +220,7 @@ class BattleState(FrozenData):
 
     def _travelled(self, go: Go, chance: Chance) -> tuple[Record, Go]:
         table, play, arguments = self.table, go.play, dict(go.play.arguments)
-        rolls = tuple(chance.range_rolls(table)) if go.target else ()
+        rolls = tuple(chance.range_rolls(table, arguments["name"])) if go.target else ()
         if rolls and arguments.get("turns") is None:
             charge = arguments["name"], arguments["target"], arguments.get("offset")
             arguments["turns"], arguments["scout"] = planned_charge(table, *charge)

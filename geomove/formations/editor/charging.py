@@ -82,12 +82,13 @@ class RangeDice(RolledDice):
     def fields(self, draft: Draft, show: Show) -> list[Field]:
         def typed(text: str) -> None:
             faces = read_typed(text.replace(" ", ",").replace(",,", ","), [tuple])
-            checked = arguments.rolls(draft.motion.dice, faces, charge=True)
+            checked = arguments.rolls(draft.motion.dice(draft.mover), faces, charge=True)
             show(self.rolled(draft, checked))
 
         return [] if draft.rolls else [Field(Message("your own dice"), "", typed, example="3, 4")]
 
     def rolled(self, draft: Draft, faces: tuple[int, ...] | None = None) -> Draft:
         """The draft with its dice: those that stand, or else `faces`, or else a new roll."""
-        self.fall(draft.mover.name, arguments.rolled(draft.motion.dice, None, faces))
+        dice = draft.motion.dice(draft.mover)
+        self.fall(draft.mover.name, arguments.rolled(dice, None, faces))
         return replace(draft, rolls=self.of(draft.mover.name))

@@ -47,8 +47,8 @@ class MoveTool(Tool[Table]):
 
     @property
     def rolls_by_hand(self) -> bool:
-        """Whether the player rolls for a charge's range."""
-        return position_of(self.state).motion.dice is not None
+        """Whether the player rolls for the range of the chosen formation's charge."""
+        return self.draft is not None and self.draft.motion.dice(self.draft.mover) is not None
 
     @property
     def flees_by_hand(self) -> bool:
@@ -254,8 +254,7 @@ class MoveTool(Tool[Table]):
         return Message("{name} is engaged with {enemy}.", name=name, enemy=enemies[0])
 
     def _empty_draft(self, name: str) -> Draft:
-        rolls = self._dice.of(name) if self.rolls_by_hand else None
-        return Draft(self.state, self.state[name], rolls=rolls)
+        return Draft(self.state, self.state[name], rolls=self._dice.of(name))
 
     def _show(self, draft: Draft) -> None:
         self.draft, self.flight = draft, None

@@ -252,7 +252,7 @@ def _each(value: Any, change: Callable[[float], float]) -> Any:
     """A length, a point or an outline, with `change` applied to each of its numbers."""
     if isinstance(value, tuple):
         return tuple(_each(item, change) for item in value)
-    return None if value is None else change(value)
+    return value if value is None or isinstance(value, str) else change(value)
 
 
 def _comes_to_inches(before: Table, after: Table) -> bool:

@@ -18,12 +18,11 @@ from geomove.formations.model import soundness
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.placing import built_in_place
 from geomove.formations.model.position import Position, position_of
-from geomove.formations.model.rulings import Rules
+from geomove.formations.model.rulings import Rules, usual_units
 from geomove.formations.model.scenario import DeploymentZone, Objective, Scenario
 from geomove.formations.model.terrain import Terrain
 from geomove.formations.model.units import (
     LONGEST,
-    USUAL_UD_MM,
     Units,
     read_gap,
     read_size,
@@ -52,8 +51,10 @@ Sided = TypeVar("Sided", Formation, DeploymentZone, Objective)
 def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table:
     """The house rules that `data` names must be among those that are being supplied."""
     entries = Entries(data, _KEYS)
+    usual = usual_units(data.get("rules"))
     units = Units(
-        entries.value("unit", read_unit, "UD"), entries.value("ud_mm", read_ud_mm, USUAL_UD_MM)
+        entries.value("unit", read_unit, usual.unit),
+        entries.value("ud_mm", read_ud_mm, usual.ud_mm),
     )
     refuse(soundness.past_limits(len(_items(data.get("formation"))), _points(data.get("terrain"))))
     with units.reading():

@@ -14,6 +14,7 @@ LENGTHS = (
     "at",
     "base",
     "range",
+    "charge_bonus",
     "radius",
     "depth",
     "outline",
@@ -32,7 +33,7 @@ def to_dict(position: Position) -> dict[str, Any]:
             return {key: written(part) for key, part in value._asdict().items()}
         if isinstance(value, tuple):
             return [written(item) for item in value]
-        return plain(position.units.written(value))
+        return value if isinstance(value, str) else plain(position.units.written(value))
 
     def entry(piece: Measured) -> dict[str, Any]:
         fields = piece.to_dict()

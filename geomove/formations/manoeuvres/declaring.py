@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.dice import Dice, dice_of, odds_of, using_icepool
 from geomove.formations.model.arcs import arc_holding
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
 from geomove.formations.model.sight import View
+from geomove.formations.model.throws import Throw, throw_of
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ class Declaration:
         return self.origin.distance(self.target.body)
 
     @property
-    def dice(self) -> Dice | None:
-        return dice_of(self.position.rules.charge_dice)
+    def dice(self) -> Throw | None:
+        return range_dice(self.position.rules, self.mover)
 
     @property
     def needed(self) -> int:
-        """The least roll that brings the target in range, or 0 if it is in range without one."""
+        """The least roll that brings the target in range, with all that is added to the dice."""
         unrolled = declared_range(self.position.rules, self.mover, 0)
-        return max(math.ceil(self.distance - unrolled - TOLERANCE), 0)
+        return math.ceil(self.distance - unrolled - TOLERANCE)
 
     @property
     def odds(self) -> Fraction:
         """The chance of a roll that is enough."""
         dice = self.dice
-        return Fraction(self.needed == 0) if dice is None else _at_least(dice, self.needed)
+        return Fraction(self.needed <= 0) if dice is None else dice.chance_of(self.needed)
 
 
 def declared(position: Position, mover: Formation, target: Formation) -> Declaration:
@@ -74,12 +74,18 @@ def range_origin(rules: Rules, mover: Formation) -> BaseGeometry:
     return shapely.Point(mover.at)
 
 
+def range_dice(rules: Rules, mover: Formation) -> Throw | None:
+    """The table's dice, and then those of its own bonus."""
+    usual, bonus = throw_of(rules.charge_dice), throw_of(mover.charge_bonus)
+    return usual + bonus if usual and bonus else usual or bonus
+
+
 def declared_range(rules: Rules, mover: Formation, roll: int | None = None) -> float:
     """How far off a target may be after that `roll`, or else after the best."""
     if roll is None:
-        dice = dice_of(rules.charge_dice)
-        roll = 0 if dice is None else dice.number * dice.sides
-    return rules.charge_moves * mover.move + roll
+        roll = 0 if (dice := range_dice(rules, mover)) is None else dice.most
+    bonus = mover.charge_bonus if isinstance(mover.charge_bonus, float) else 0
+    return rules.charge_moves * mover.move + bonus + roll
 
 
 def enemies_in_range(position: Position, mover: Formation) -> list[Formation]:
@@ -89,10 +95,3 @@ def enemies_in_range(position: Position, mover: Formation) -> list[Formation]:
     return [
         enemy for enemy in near if declared(position, mover, enemy).distance <= most + TOLERANCE
     ]
-
-
-@lru_cache(maxsize=256)
-def _at_least(dice: Dice, total: int) -> Fraction:
-    with using_icepool() as icepool:
-        odds = odds_of(dice.number @ icepool.d(dice.sides))
-    return sum((chance for rolled, chance in odds.items() if rolled >= total), Fraction())

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import shapely
 
-from geomove.core.dice import Dice, dice_of
 from geomove.core.words import Message, number
 from geomove.formations.baseline import Baseline
 from geomove.formations.manoeuvres import steps
 from geomove.formations.manoeuvres.aiming import StepAiming
 from geomove.formations.manoeuvres.aligning import berth
 from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
-from geomove.formations.manoeuvres.declaring import declared_range, enemies_in_range
+from geomove.formations.manoeuvres.declaring import declared_range, enemies_in_range, range_dice
 from geomove.formations.manoeuvres.path import Arrival, Leg, LegKind, Manoeuvre
 from geomove.formations.manoeuvres.rules import PIVOT_BOOK, WHEEL_BOOK
 from geomove.formations.manoeuvres.steps import Step
@@ -39,6 +38,7 @@ from geomove.formations.model.path import Landings, Turns
 from geomove.formations.model.pieces import Formation, filled, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
+from geomove.formations.model.throws import Throw
 from geomove.formations.motion import Motion, Pace
 
 if TYPE_CHECKING:
@@ -51,7 +51,10 @@ class TurningMotion(Motion):
     """A move is a list of steps. `steps` says how they are held in rows."""
 
     aiming = StepAiming
-    switches = frozenset({"through_friends", "charge_moves", "charge_dice", "charge_from"})
+    switches = frozenset(
+        {"through_friends", "charge_moves", "charge_dice", "charge_from"}
+        | {"engagement", "clear_pivots", "may_stay_near", "shift_pivot"}
+    )
     move_is_length = aligns = needs_sight = True
     march = 2
     # A turn is made about a front corner and costs movement, or else about the centre for nothing.
@@ -65,9 +68,8 @@ class TurningMotion(Motion):
     def turn_all(self, mover: Formation, start: Landings, angle: Floats) -> tuple[Landings, Shapes]:
         """`turn`, for arrays: where each ends, and its ground."""
 
-    @property
-    def dice(self) -> Dice | None:
-        return dice_of(self.rules.charge_dice)
+    def dice(self, mover: Formation) -> Throw | None:
+        return range_dice(self.rules, mover)
 
     def counted(self, formation: Formation) -> Formation:
         return filled(formation)
@@ -164,7 +166,7 @@ class TurningMotion(Motion):
         return _spread(mover.move, self.rules.max_turn, charge)
 
     def pace(self, mover: Formation) -> Pace:
-        least = 0 if self.dice is None else self.dice.number
+        least = 0 if (dice := self.dice(mover)) is None else dice.least
         sure, best = declared_range(self.rules, mover, least), declared_range(self.rules, mover)
         return Pace(self.march * mover.move, mover.width, sure, best + 0.5, self.needs_sight)
 

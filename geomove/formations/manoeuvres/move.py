@@ -70,7 +70,8 @@ class ManoeuvreMove(Move):
 
     @property
     def roll(self) -> int | None:
-        return None if self.rolls is None else sum(self.rolls)
+        dice = self.declaration.dice
+        return None if dice is None or self.rolls is None else dice.total(self.rolls)
 
     @property
     def edge(self) -> str | None:
@@ -119,7 +120,7 @@ class ManoeuvreMove(Move):
     def _roll_in_words(self) -> str | None:
         """What the dice must give, or gave. None if they do not matter."""
         dice, needed = self.declaration.dice, self.declaration.needed
-        if dice is None or needed <= dice.number:
+        if dice is None or needed <= dice.least:
             return None
         values = {"needed": needed, "dice": str(dice)}
         if self.roll is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, field
 from functools import cached_property, partial
 from typing import Annotated, Any, Self
@@ -23,6 +24,7 @@ from geomove.core.fields import (
     optional,
     read_list,
     read_name,
+    read_names,
     read_number,
     read_tags,
     read_whole,
@@ -35,10 +37,13 @@ from geomove.formations.model import layouts, limits
 from geomove.formations.model.footprint import Footprint
 from geomove.formations.model.geometry import Point, Pose
 from geomove.formations.model.measured import Measured
+from geomove.formations.model.traits import read_charge_bonus, read_traits
 from geomove.formations.model.units import read_extent, read_point, read_size
 
 SYMBOLS = ("infantry", "cavalry", "archers", "artillery", "monster", "leader")
-_FOR_SCENARIOS = ("symbol", "points", "hits_on", "range", "arrives")
+_EXPORTED_IF_SET = (
+    "symbol", "points", "hits_on", "range", "arrives", "traits", "charge_bonus", "fighting",
+)  # fmt: skip
 
 
 def _read_order(value: object) -> tuple[str, ...]:
@@ -53,6 +58,10 @@ def _read_count(value: object) -> int:
     if (count := read_whole(value, 1)) > limits.BASES:
         raise ValueError(layouts.TOO_MANY_BASES)
     return count
+
+
+def _read_fighting(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(read_names(value)))
 
 
 def read_height(value: object) -> float:
@@ -78,6 +87,9 @@ class Formation(Measured):
     it may lay, and `base` one base's (frontage, depth). `order`, if given, lists the actions
     that it is allowed. Under wheels and pivots `move` is in UD, `height` decides what it hides
     and sees over, and one that is `nimble` may turn twice. `tags` are the user's own values.
+
+    `traits` are its special rules, such as "fly", and `charge_bonus` is a length or dice added to
+    its charge's range. Under declared engagement, `fighting` names the enemies that it has charged.
 
     `symbol` is its sign on a map. The rest are read only by battles: the `points` that it is
     worth, the least face that it `hits_on`, the `range` of its shots, and the turn it `arrives`.
@@ -105,6 +117,9 @@ class Formation(Measured):
     hits_on: Annotated[int, whole(2, 6)] = 4
     range: Annotated[float | None, optional(read_extent)] = None
     arrives: Annotated[int | None, optional(partial(read_whole, least=1))] = None
+    traits: Annotated[tuple[str, ...], PlainValidator(read_traits)] = ()
+    charge_bonus: Annotated[float | str | None, optional(read_charge_bonus)] = None
+    fighting: Annotated[tuple[str, ...], PlainValidator(_read_fighting)] = ()
 
     def __post_init__(self) -> None:
         given = {"files": self.files, "ranks": self.ranks}
@@ -155,7 +170,7 @@ class Formation(Measured):
         """Its body, in UD. Each tag is a property too, unless a field has its name."""
         keys = ("name", "side", "facing", "files", "ranks", "move", "panic")
         own = {"kind": "formation", "bases": len(self.bases)} | {k: getattr(self, k) for k in keys}
-        own |= {k: v for k, v in self.to_dict().items() if k in _FOR_SCENARIOS}
+        own |= {k: v for k, v in self.to_dict().items() if k in _EXPORTED_IF_SET}
         return feature(self.body, **with_tags(own, self.tags))
 
     def to_dict(self) -> dict[str, Any]:
@@ -195,6 +210,22 @@ def filled(formation: Formation) -> Formation:
     if not any("." in row for row in formation.layout):
         return formation
     return trusted_copy(formation, layout=("X" * formation.files,) * formation.ranks)
+
+
+def with_replaced(
+    formations: Iterable[Formation], old: Formation, new: Formation
+) -> Iterator[Formation]:
+    """Those that are `fighting` it follow a change of its name, and leave off if it joins them."""
+    if new.side != old.side and new.fighting == old.fighting:
+        new = trusted_copy(new, fighting=())
+    for other in formations:
+        if old.name in other.fighting:
+            rest = (name for name in other.fighting if name != old.name or other.side != new.side)
+            yield trusted_copy(
+                other, fighting=tuple(new.name if n == old.name else n for n in rest)
+            )
+        else:
+            yield new if other is old else other
 
 
 def base_count(formation: Formation) -> int:

@@ -184,6 +184,13 @@ class Position:
         number = self._numbers[name]
         after = self.with_formations(self.formations[:number] + self.formations[number + 1 :])
         vars(after).update(_boxes=self._boxes.without(number))
+        return after.with_no_one_fighting(name)
+
+    def with_no_one_fighting(self, name: str) -> Position:
+        after = self
+        for other in (other for other in self.formations if name in other.fighting):
+            fighting = tuple(enemy for enemy in other.fighting if enemy != name)
+            after = after.with_formation(trusted_copy(other, fighting=fighting))
         return after
 
     def with_formations(self, formations: tuple[Formation, ...]) -> Position:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY
 from functools import partial
 from typing import Annotated, ClassVar
@@ -9,11 +10,12 @@ from typing import Annotated, ClassVar
 from pydantic import PlainValidator
 
 from geomove.core.checked import Presets, checked
-from geomove.core.dice import dice_of
 from geomove.core.fields import Count, Flag, one_of, read_number
 from geomove.core.names import folded
 from geomove.formations.model.house import HouseRule, read_house
 from geomove.formations.model.measured import Extent, Gap, Measured
+from geomove.formations.model.throws import throw_of
+from geomove.formations.model.units import Units
 
 # Each way to move, and its class. They are named and not imported, since they build on all else.
 MOTIONS = {
@@ -22,6 +24,17 @@ MOTIONS = {
     "pivot": "geomove.formations.manoeuvres.motion:PivotMotion",
 }
 
+_PIVOT = {
+    "motion": "pivot",
+    "enemy_gap": 1,
+    "friend_gap": 0,
+    "engage_gap": 0.05,
+    "max_turn": 90,
+    "through_friends": True,
+    "charge_moves": 2,
+    "charge_dice": None,
+    "charge_from": "leader",
+}
 PRESETS: Presets = {
     "strict": {"first_met": "body", "flight_contact": "nearest", "flight_arc": 0},
     "wheel": {
@@ -35,18 +48,23 @@ PRESETS: Presets = {
         "charge_dice": "2d6",
         "charge_from": "body",
     },
-    "pivot": {
-        "motion": "pivot",
-        "enemy_gap": 1,
-        "friend_gap": 0,
-        "engage_gap": 0.05,
-        "max_turn": 90,
-        "through_friends": True,
-        "charge_moves": 2,
-        "charge_dice": None,
-        "charge_from": "leader",
+    "pivot": _PIVOT,
+    "kow3": {
+        **_PIVOT,
+        "charge_from": "front",
+        "engagement": "declared",
+        "clear_pivots": True,
+        "may_stay_near": True,
+        "shift_pivot": True,
+        "sight_slack": 0.02,
     },
 }
+
+
+def usual_units(rules: object) -> Units:
+    """Those of a file or a roster that gives none, by its `rules` as they are typed."""
+    preset = rules.get("preset") if isinstance(rules, Mapping) else None
+    return Units("in", 25.4) if isinstance(preset, str) and folded(preset) == "kow3" else Units()
 
 
 def _read_angle(value: object, most: float) -> float:
@@ -71,8 +89,8 @@ def _read_dice(value: object) -> str | None:
     # TOML has no null, so a file says "none".
     if value is None or value is False or (isinstance(value, str) and folded(value) == "none"):
         return None
-    if (dice := dice_of(value)) is None:
-        raise ValueError("Give dice such as '2d6', or 'none'.")
+    if (dice := throw_of(value)) is None:
+        raise ValueError("Give dice such as '2d6', 'd6+4' or '3d6kh2', or 'none'.")
     return str(dice)
 
 
@@ -82,7 +100,7 @@ class Rules(Measured):
 
     `preset` sets several at once, and those given beside it override it. `house` lists the
     user's own rules. `motion` is how formations move: by a chain of links, by wheels or by
-    pivots. The fields after it are for the last two.
+    pivots. The fields after it are for the last two, but for `sight_slack`, which shots obey too.
     """
 
     enemy_gap: Gap = 1.0
@@ -107,5 +125,10 @@ class Rules(Measured):
     charge_moves: Annotated[float, PlainValidator(_read_multiple)] = 1.0
     charge_dice: Annotated[str | None, PlainValidator(_read_dice)] = None
     charge_from: Annotated[str, one_of("body", "leader", "front")] = "body"
+    engagement: Annotated[str, one_of("measured", "declared")] = "measured"
+    clear_pivots: Flag = False
+    may_stay_near: Flag = False
+    shift_pivot: Flag = False
+    sight_slack: Gap = 0.0
 
     _presets: ClassVar[Presets] = PRESETS

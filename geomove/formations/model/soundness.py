@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from geomove.core.errors import Fault, keyword
-from geomove.core.names import spelt_two_ways, used_twice
+from geomove.core.names import spelt_two_ways, suggestion, used_twice
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import TOLERANCE, Floats, penetration, shapes, with_area
 from geomove.formations.model.outlines import TOO_MANY_POINTS, point_count
@@ -22,6 +22,7 @@ from geomove.formations.model.scenario import zone_shape
 ALLOWED = 2 * TOLERANCE
 
 _MOST_OVERLAPS = 200
+_MOST_SUGGESTIONS = 10  # each compares a name with all the others
 _SLIP = 0.5  # UD; more than this is no slip of the tape
 
 
@@ -53,8 +54,18 @@ def faults(position: Position, snap: float | None = None, loading: bool = False)
         *((f"objective {o.name!r}", o.side) for o in scenario.objectives if o.side),
     ]
     yield from spelt_two_ways(sides, "side")
+    yield from islice(_fighting_no_enemy(position), _MOST_SUGGESTIONS)
     yield from _scenario_off_the_table(position)
     yield from misplaced(position, snap, loading)
+
+
+def _fighting_no_enemy(position: Position) -> Iterator[Fault]:
+    for formation in position.formations:
+        for name in formation.fighting:
+            if name not in position or position[name].side == formation.side:
+                enemies = [f.name for f in position.formations if f.side != formation.side]
+                problem, fix = f"names {name!r}, which is no enemy", suggestion(name, enemies)
+                yield Fault(problem, f"formation {formation.name!r}", "fighting", fix)
 
 
 def _scenario_off_the_table(position: Position) -> Iterator[Fault]:
