@@ -10,7 +10,7 @@ from geomove.core.errors import (
     UnknownName,
 )
 from geomove.core.language import set_language
-from geomove.core.options import Note
+from geomove.core.options import Arrow, Note
 from geomove.core.play import Play
 from geomove.core.record import Record
 from geomove.core.results import Plan, Reach, Report
@@ -36,6 +36,7 @@ from geomove.studies.shares import Share, share
 __version__ = "1.1.0"
 
 __all__ = [
+    "Arrow",
     "BadArgument",
     "Battle",
     "Being",

@@ -80,6 +80,8 @@ def _run_in_game(name: str, by_game: Mapping[str, Command], typed: Typed) -> Non
         games = listed(by_game)
         raise BadArgument(f"{name} is for {games}; {typed['file']} is a game of {state.game}.")
     _check_options(state.game, by_game, typed)
+    if command.only_draws:
+        output.require_a_place()
     answer = command.run(game if command.takes_game else state, **values_of(command.options, typed))
     if not isinstance(answer, Outcome):
         answer = Outcome(answer, bool(answer) if isinstance(answer, Verdict | Plan) else True)
@@ -112,8 +114,7 @@ def _check_options(game: str, by_game: Mapping[str, Command], typed: Typed) -> N
 def _plot(typed: Typed) -> None:
     """Draw a scenario, or the end of a record, to the file that -o names."""
     output = Output(typed)
-    if output.picture is None and not output.as_json:
-        raise BadArgument("Say where the picture goes, as -o out.png.")
+    output.require_a_place()
     state = record_of(open_game(typed, drawn=output.picture is not None)).now
     output.draw(state)
     if output.as_json:

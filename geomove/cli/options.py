@@ -114,6 +114,10 @@ class Output:
             asked["labels"] = False
         self._keywords = asked | ({"unit": typed["unit"]} if "unit" in typed else {})
 
+    def require_a_place(self) -> None:
+        if self.picture is None and not self.as_json:
+            raise BadArgument("Say where the picture goes, as -o out.png.")
+
     def draw(self, result: Any) -> None:
         """Save the picture, if one was asked for."""
         if (path := self.picture) is None:

@@ -76,7 +76,8 @@ class Command:
     It exits with 1 if `run` returns an illegal Verdict, a Plan that is not found, or an Outcome
     that is no success. Games may offer commands of one name, each with its own options. `help`
     is left out of those that all games have: report, check, reach and route. With `takes_game`,
-    `run` gets the file's whole record or battle, and not only its last state.
+    `run` gets the file's whole record or battle, and not only its last state. One that
+    `only_draws` needs -o or --json.
     """
 
     name: str
@@ -84,6 +85,7 @@ class Command:
     options: tuple[Option, ...] = ()
     help: str = ""
     takes_game: bool = False
+    only_draws: bool = False
 
 
 @dataclass(frozen=True)

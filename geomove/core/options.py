@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
 from geomove.core.errors import BadArgument
-from geomove.core.fields import Point, argument, read_list, read_name, read_point, read_text
+from geomove.core.fields import (
+    Point,
+    argument,
+    read_list,
+    read_name,
+    read_number,
+    read_point,
+    read_text,
+)
 from geomove.core.language import Language, current_language, read_language, speaking
 from geomove.core.names import normal, suggestion
 
 T = TypeVar("T")
+
+_PAPERS = {"a3": (297, 420), "a4": (210, 297), "a5": (148, 210), "letter": (215.9, 279.4)}  # mm
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,22 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Arrow:
+    """A sweeping arrow on a picture, through `points`: each a point or the name of a piece.
+
+    It is in the colour of `side` or, with none, of the formation that it starts from.
+    """
+
+    points: Sequence[str | Point]
+    side: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "points", argument("points", self.points, _read_places))
+        if self.side is not None:
+            object.__setattr__(self, "side", argument("side", self.side, read_name))
+
+
+@dataclass(frozen=True)
 class Options:
     """`style` is "colour" or "print" (black and white, hatched). `crop` names the pieces to
     close in on, or is (left, bottom, right, top), or False for everything. `show` lists the
@@ -37,7 +63,7 @@ class Options:
     `title` replaces the title; "" leaves it out, and the caption with it.
 
     `language` is "en", "fr" or "es". `words` replaces phrases, names and rules by the keys that
-    `picture_words` lists. `colours` are by side or by part, and `notes` is a list of Notes.
+    `picture_words` lists. `colours` are by side or by part, and `notes` are Notes and Arrows.
     `axes=False` leaves out the coordinates round the edge.
     """
 
@@ -51,7 +77,7 @@ class Options:
     language: str | None = None
     words: Mapping[str, str] | None = None
     colours: Mapping[str, object] | None = None
-    notes: Iterable[Note] | None = None
+    notes: Iterable[Note | Arrow] | None = None
     axes: bool = True
 
     def __post_init__(self) -> None:
@@ -106,11 +132,29 @@ def takes_options(method: Callable[..., T]) -> Callable[..., T]:
     return with_options
 
 
+def read_paper(value: object) -> Point:
+    """Its width and height in mm."""
+    fix = "Give 'A3', 'A4', 'A5', 'letter', or (width, height) in mm, each from 100 to 2000."
+    size = _PAPERS.get(value.lower()) if isinstance(value, str) else value
+    width, height = (read_number(side, fix) for side in read_list(size, fix, 2))
+    if not (100 <= width <= 2000 and 100 <= height <= 2000):
+        raise ValueError(fix)
+    return width, height
+
+
 def _read_place(value: object) -> str | Point:
     try:
         return read_name(value) if isinstance(value, str | int) else read_point(value)
     except ValueError:
         raise ValueError("Give a piece's name, a point as (x, y), or such as 'link 2'.") from None
+
+
+def _read_places(value: object) -> tuple[str | Point, ...]:
+    fix = "Give two or more points or names of pieces, such as ['Knights', (20, 14), 'Mill']."
+    places = read_list(value, fix)
+    if len(places) < 2 or any(isinstance(place, int) for place in places):
+        raise ValueError(fix)
+    return tuple(map(_read_place, places))
 
 
 def _read_words(value: object) -> dict[str, str]:
@@ -119,9 +163,9 @@ def _read_words(value: object) -> dict[str, str]:
     raise ValueError("Give a dict of texts, such as {'scout': 'guide'}.")
 
 
-def _read_notes(value: object) -> tuple[Note, ...]:
-    fix = "Give a list of Notes, such as [gm.Note('Too near', at='link 2')]."
-    notes = [value] if isinstance(value, Note) else read_list(value, fix)
-    if not all(isinstance(note, Note) for note in notes):
+def _read_notes(value: object) -> tuple[Note | Arrow, ...]:
+    fix = "Give a list of Notes or Arrows, such as [gm.Note('Too near', at='link 2')]."
+    notes = [value] if isinstance(value, Note | Arrow) else read_list(value, fix)
+    if not all(isinstance(note, Note | Arrow) for note in notes):
         raise ValueError(fix)
     return tuple(notes)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.drawable import Drawable, paint
+from geomove.core.drawable import Document, Drawable, keywords_of, paint
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_flag, read_list, read_number, read_whole
-from geomove.core.options import Options
+from geomove.core.options import Options, read_paper
 from geomove.core.reading import FilePath
 from geomove.core.record import Record, draw_pages, draw_panels
 from geomove.core.text import brief
@@ -22,13 +22,12 @@ if TYPE_CHECKING:
 # Without a date in it, the same picture is the same file.
 _METADATA = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 _MOST_PIXELS = 150_000_000
-_PAPERS = {"a4": (210, 297), "a5": (148, 210), "letter": (215.9, 279.4)}  # mm
 _MOST_ON_A_PAGE = 24
 _OF_PANELS = ("plays", "columns")
 
 
 def save_picture(
-    thing: Drawable | Record | Figure,
+    thing: Drawable | Document | Record | Figure,
     path: FilePath,
     *,
     true_size: bool = False,
@@ -38,8 +37,8 @@ def save_picture(
     """Draw a state, a result or a record as PNG, PDF or SVG, with the `keywords` of its `plot`.
 
     With `true_size`, a table printed at 100% is as large as the real one, to lay bases on.
-    A Matplotlib figure, such as a page of subplots, is saved at its own size. A long record's PDF
-    has many pages.
+    A Matplotlib figure, such as a page of subplots, is saved at its own size. The PDF of a
+    long record, or of a scenario's sheet, may have many pages.
     The file is written whole or not at all.
     """
     from geomove.core.draw.figures import saving
@@ -51,6 +50,9 @@ def save_picture(
     with checking_keys():
         if isinstance(thing, Record) and suffix == ".pdf" and not true_size:
             _save_pages(thing, path, keywords)
+            return
+        if isinstance(thing, Document) and suffix == ".pdf" and not true_size:
+            _save_document(thing, path, keywords)
             return
         figure = _drawn(thing, true_size, keywords)
     if suffix == ".png" and figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
@@ -71,7 +73,8 @@ def plot_page(
     """Draw several pictures on one sheet with one legend, and return the pyplot Figure.
 
     Each is a state or a result, alone or paired with a dict of `plot`'s keywords. The other
-    `keywords` serve for all of them. `paper` is "A4", "A5", "letter" or (width, height) in mm.
+    `keywords` serve for all of them. `paper` is "A3", "A4", "A5", "letter" or (width, height)
+    in mm.
     """
     from geomove.core.draw.figures import Paper, lay_out_page, on_screen
     from geomove.core.draw.keys import checking_keys
@@ -79,40 +82,47 @@ def plot_page(
     panels = [
         (
             partial(paint, thing),
-            Options.read({"axes": False, **keywords, **own}, ("columns", "paper")),
+            Options.read(
+                {"axes": False, **keywords_of(thing), **keywords, **own}, ("columns", "paper")
+            ),
         )
         for thing, own in argument("pictures", pictures, _read_pictures)
     ]
     across = min(argument("columns", columns, read_whole, 1), len(panels))
-    size = argument("paper", paper, _read_paper)
+    size = [mm / 25.4 for mm in argument("paper", paper, read_paper)]
     with checking_keys(), on_screen(Paper, figsize=size) as figure:
         lay_out_page(figure, panels, across, title)
     return figure
 
 
-def picture_words(thing: Drawable, **keywords: Any) -> dict[str, str]:
+def picture_words(thing: Drawable | Document, **keywords: Any) -> dict[str, str]:
     """The keys that `words=` may replace in the picture of `thing`, each with its words now."""
-    from geomove.core.draw.figures import off_screen
     from geomove.core.draw.keys import collecting_keys
 
-    if not isinstance(thing, Drawable):
+    if not isinstance(thing, Drawable | Document):
         raise BadArgument(f"{brief(thing)} has no one picture. Give a state or a result.")
     with collecting_keys() as keys:
-        off_screen(partial(paint, thing), Options.read(keywords))
+        _drawn(thing, False, keywords)
     return dict(sorted(keys.words.items()))
 
 
 def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
     from matplotlib.figure import Figure
 
-    from geomove.core.draw.figures import Diagram, off_screen
+    from geomove.core.draw.documents import draw_together
+    from geomove.core.draw.figures import Diagram, Paper, off_screen
 
     if isinstance(thing, Figure):
         if true_size or keywords:
             raise BadArgument("A figure is drawn already. Give the options to each 'plot'.")
         return thing
     if isinstance(thing, Drawable):
-        return off_screen(partial(paint, thing), Options.read(keywords), true_size).figure
+        options = Options.read(keywords_of(thing) | keywords)
+        return off_screen(partial(paint, thing), options, true_size).figure
+    if isinstance(thing, Document):
+        if true_size:
+            raise BadArgument("A sheet is as large as its 'paper'. Draw the map at true size.")
+        return draw_together(thing, keywords, Paper())
     if not isinstance(thing, Record):
         raise BadArgument(f"{brief(thing)} cannot be drawn. Give a state, a result or a Record.")
     if true_size:
@@ -147,6 +157,24 @@ def _save_pages(record: Record, path: FilePath, keywords: dict[str, Any]) -> Non
             Figure.savefig(page, pdf, format="pdf")
 
 
+def _save_document(document: Document, path: FilePath, keywords: dict[str, Any]) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+    from matplotlib.figure import Figure
+
+    from geomove.core.draw.documents import draw_apart
+    from geomove.core.draw.figures import own_settings, saving
+
+    pages = draw_apart(document, keywords)
+    with (
+        replacing(path) as draft,
+        own_settings(),
+        saving(*pages),
+        PdfPages(draft, metadata=_METADATA[".pdf"]) as pdf,
+    ):
+        for page in pages:
+            Figure.savefig(page, pdf, format="pdf")
+
+
 def _read_pictures(value: object) -> list[tuple[Drawable, Mapping[str, Any]]]:
     fix = "Give a list of states or results, each alone or as (result, {'title': 'A charge'})."
     pictures = []
@@ -158,16 +186,6 @@ def _read_pictures(value: object) -> list[tuple[Drawable, Mapping[str, Any]]]:
     if not 1 <= len(pictures) <= _MOST_ON_A_PAGE:
         raise ValueError(f"Give from 1 to {_MOST_ON_A_PAGE} pictures to a page.")
     return pictures
-
-
-def _read_paper(value: object) -> list[float]:
-    """Its width and height in inches."""
-    fix = "Give 'A4', 'A5', 'letter', or (width, height) in mm, each from 100 to 2000."
-    size = _PAPERS.get(value.lower()) if isinstance(value, str) else value
-    sides = [read_number(side, fix) for side in read_list(size, fix, 2)]
-    if not all(100 <= side <= 2000 for side in sides):
-        raise ValueError(fix)
-    return [side / 25.4 for side in sides]
 
 
 def _read_dpi(value: object) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from geomove.core import shell
@@ -18,6 +18,8 @@ from geomove.core.commands import (
 )
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument
+from geomove.core.options import Arrow
+from geomove.core.record import Record
 from geomove.core.results import Plan
 from geomove.core.verdict import Verdict
 from geomove.formations.battle.battle import Battle, resumed, state_of
@@ -30,6 +32,7 @@ from geomove.formations.io.schema import from_dict
 from geomove.formations.model import limits
 from geomove.formations.model.position import position_of
 from geomove.formations.model.units import unit_of
+from geomove.formations.results.maps import ScenarioSheet
 from geomove.formations.results.report import TableReport
 from geomove.formations.table import Table
 
@@ -101,6 +104,16 @@ def _route(table: Table, name: str, to: str, approach: bool = False, **options: 
     names_an_enemy = to in table or to[:1].isalpha()
     place = to if names_an_enemy else argument("--to", to, read_pair)
     return table.approach(name, place, **options)
+
+
+def _sheet(game: Record | Battle, arrow: Sequence[Arrow] = (), **options: Any) -> ScenarioSheet:
+    scenario: Battle | Table = game if isinstance(game, Battle) else game.now
+    return scenario.sheet(notes=arrow, **options)
+
+
+def _read_paper(text: str) -> str | list[float]:
+    sides = re.split("[xX×]", text.removesuffix("mm"))
+    return text if len(sides) != 2 else list(map(shell.number, sides))
 
 
 def _refuse(keys: Iterable[str], why: str) -> None:
@@ -192,6 +205,25 @@ _FIND = Command(
     ),
     help="Find a formation's simple moves that do all that is asked.",
 )
+_SHEET = Command(
+    "sheet",
+    _sheet,
+    (
+        Option(
+            "--paper", "PAPER", "A3, A4 (if left out), A5, letter, or 297x210 in mm.", _read_paper
+        ),
+        Option(
+            "--arrow",
+            "NAMES",
+            "Draw an arrow through these pieces, such as Knights,Mill.",
+            lambda text: [Arrow(shell.names(text))],
+            repeatable=True,
+        ),
+    ),
+    help="Print a scenario: its briefing, map, key and forces.",
+    takes_game=True,
+    only_draws=True,
+)
 _BENCH = Command(
     "bench",
     benchmark,
@@ -212,6 +244,7 @@ GAME = Game(
         Command("reach", Table.reach, (PIECE,)),
         _ROUTE,
         _FIND,
+        _SHEET,
         _BENCH,
         PLAY,
     ),

@@ -20,9 +20,11 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.checked import Checked, changed
 from geomove.core.dice import Seed, generator
+from geomove.core.drawable import document_options
 from geomove.core.errors import BadArgument, IllegalMove, refuse, warn
 from geomove.core.fields import argument, read_bearing, read_flag, read_whole
 from geomove.core.names import find
+from geomove.core.options import Options
 from geomove.core.plain import GeoJSON, collection, feature
 from geomove.core.state import BaseState
 from geomove.core.text import counted, trimmed
@@ -50,8 +52,10 @@ from geomove.formations.model.units import (
     read_point,
 )
 from geomove.formations.motion import Pace
+from geomove.formations.results.control import Control
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.found_moves import FoundMoves
+from geomove.formations.results.maps import Map, ScenarioSheet
 from geomove.formations.results.measures import Measure, Zones
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.reach import AreaReach
@@ -66,6 +70,7 @@ from geomove.studies.shares import Share, share
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.axes import Axes
 
     from geomove.core.draw.canvas import Canvas
 
@@ -431,6 +436,12 @@ class Table(BaseState[Any]):
 
         return threats(self._position, arguments.side(self._position, side))
 
+    def control(self, spacing: Length = 1) -> Control:
+        """For each side, how many of its formations could charge each point of a grid."""
+        from geomove.formations.planning.threats import control
+
+        return control(self._position, self._read("spacing", spacing, read_extent))
+
     def safe_landings(self, name: str, spacing: Length = 1, facings: int = 1) -> Safety:
         """Which landings no enemy could charge next turn, by the charge planner's word.
 
@@ -557,6 +568,28 @@ class Table(BaseState[Any]):
             line=line,
             _ends=(start, finish),
         )
+
+    # Printing it.
+
+    def map(self, ax: Axes | None = None, **keywords: Any) -> Map:
+        """The table as a rulebook's map, with symbols in place of bases.
+
+        It takes the keywords of `plot`, and keeps them for when it is shown or saved. Given `ax`,
+        it is drawn there at once.
+        """
+        Options.read(keywords, ["ax"])
+        drawn = Map(table=self, _keywords={"axes": False} | keywords)
+        if ax is not None:
+            drawn.plot(ax)
+        return drawn
+
+    def sheet(self, **keywords: Any) -> ScenarioSheet:
+        """The scenario as a printed page: its title, briefing, map, key and forces.
+
+        It takes `paper`, and the keywords of `plot`, and keeps them for when it is shown or saved.
+        """
+        document_options(keywords)
+        return ScenarioSheet(table=self, _keywords=keywords)
 
     # Changing it, and writing it down.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,6 +22,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.draw.arrows import SweepingArrow, arrow_style
 from geomove.core.draw.captions import (
     CAPTION_LINES,
     Captions,
@@ -32,12 +33,12 @@ from geomove.core.draw.captions import (
 from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.draw.keys import current_keys
 from geomove.core.draw.labels import Bounds, Floats, LabelPlacer, Peg, draw_note
-from geomove.core.draw.look import FONT_SIZE, STYLES
+from geomove.core.draw.look import FONT_SIZE, STYLES, side_indices
 from geomove.core.errors import BadArgument, UnknownName
 from geomove.core.fields import argument, read_choice, read_list, read_number
 from geomove.core.language import Language, speaking
-from geomove.core.names import find, suggestion
-from geomove.core.options import Options
+from geomove.core.names import find, folded, suggestion
+from geomove.core.options import Arrow, Note, Options
 from geomove.core.words import worded
 
 _ALL_NUMBERED = 12  # squares across, up to which each has its number on the axis
@@ -75,7 +76,12 @@ class Canvas:
         self._focus: list[Bounds] = []
         self._headline = ""
         self._later: list[Callable[[], object]] = []
+        self._last: list[Callable[[], object]] = []
         self.keys: dict[str, Artist] = {}
+        self.arrows: list[SweepingArrow] = []
+        # For the colours of arrows: the index of each side, and the side of each piece.
+        self.sides: Mapping[str, int] = {}
+        self.owners: Mapping[str, str] = {}
         self._placer = LabelPlacer(ax, self.look.ink)
 
     def frame(
@@ -87,6 +93,10 @@ class Canvas:
         or wider, where the ground allows.
         """
         self._extent, self._margin, self._y_down, self._aspect = extent, margin, y_down, aspect
+
+    def widen(self, extent: Bounds) -> None:
+        """Take in more than the ground, such as a margin for measures."""
+        self._extent = extent
 
     def frame_grid(self, columns: int, rows: int, margin: float) -> None:
         """Set a ground of squares, each centred on its (column, row), with row 0 at the top."""
@@ -158,6 +168,10 @@ class Canvas:
         """Call `draw` once `view` is settled, for what depends on how much is in sight."""
         self._later.append(draw)
 
+    def last(self, draw: Callable[[], object]) -> None:
+        """Call `draw` once the Axes has its size, for what is laid out in mm of paper."""
+        self._last.append(draw)
+
     def keep_clear(self, bounds: Bounds) -> None:
         """Keep labels off `bounds` where there is room."""
         self._placer.keep_clear(bounds)
@@ -226,9 +240,12 @@ class Canvas:
             if not isinstance(layer, str) or layer not in self._offered:
                 fix = suggestion(layer, self._offered)
                 raise BadArgument(f"'show' holds {layer!r}, which is no layer here. {fix}")
-        notes = [(note.text, self._subject(note.at)) for note in self.options.notes or ()]
+        remarks = self.options.notes or ()
+        notes = [(n.text, self._subject(n.at)) for n in remarks if isinstance(n, Note)]
+        self.arrows = [self._arrow(arrow) for arrow in remarks if isinstance(arrow, Arrow)]
         if self._focus:
             self._focus += [subject.bounds for _, subject in notes]
+            self._focus += [arrow.line.bounds for arrow in self.arrows]
         self.view = left, bottom, right, top = self._cropped()
         self.ax.set_xlim(left, right)
         self.ax.set_ylim((top, bottom) if self._y_down else (bottom, top))
@@ -260,6 +277,9 @@ class Canvas:
 
     def set_labels(self) -> None:
         """Give each label its place, at the size that the Axes has by now."""
+        with speaking(self.language):
+            while self._last:
+                self._last.pop(0)()
         for text in self.ax.texts:
             add_fallbacks(text)
         self._placer.place()
@@ -278,12 +298,24 @@ class Canvas:
         translated = {_ARTICLE.sub("", worded(name, self.language)): at for name, at in spots}
         return translated | middles | self._spots
 
-    def _subject(self, at: str | tuple[float, float]) -> BaseGeometry:
+    def _arrow(self, arrow: Arrow) -> SweepingArrow:
+        stops = [self._subject(at, "An arrow goes by") for at in arrow.points]
+        if shapely.LineString(shapely.centroid(stops).tolist()).length == 0:
+            raise BadArgument("An arrow ends where it starts. Give places that are apart.")
+        side, index = arrow.side or self.owners.get(str(arrow.points[0])), None
+        if side is not None:
+            sides = {folded(name): i for name, i in (self.sides or side_indices([side])).items()}
+            index = find(folded(side), sides, "side")
+        named = [isinstance(at, str) for at in arrow.points]
+        self.ax.add_artist(drawn := SweepingArrow(stops, named, **arrow_style(self.look, index)))
+        return drawn
+
+    def _subject(self, at: str | tuple[float, float], what: str = "A note is at") -> BaseGeometry:
         if not isinstance(at, str):
             return shapely.Point(at)
         if at not in (subjects := self.subjects()):
             fix = suggestion(at, subjects)
-            raise UnknownName(f"A note is at {at!r}, which is not in this picture. {fix}")
+            raise UnknownName(f"{what} {at!r}, which is not in this picture. {fix}")
         return subjects[at]
 
     def _cropped(self) -> Bounds:

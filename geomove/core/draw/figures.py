@@ -64,13 +64,14 @@ def own_settings() -> Iterator[None]:
 
 
 @contextmanager
-def saving(figure: Figure) -> Iterator[None]:
+def saving(*figures: Figure) -> Iterator[None]:
     """The settings under which any figure is saved: the default ones, but text stays text."""
     defaults = mpl.rcParamsDefault.items()
     settings: Any = {key: value for key, value in defaults if key.startswith(_OF_SAVING)}
     settings |= {"svg.fonttype": "none", "svg.hashsalt": "geomove"}
     # Matplotlib would embed an OpenType fallback as if it were TrueType, which printers refuse.
-    settings["pdf.fonttype"] = 3 if any(map(falls_back, figure.findobj(Text))) else 42
+    texts = (text for figure in figures for text in figure.findobj(Text))
+    settings["pdf.fonttype"] = 3 if any(map(falls_back, texts)) else 42
     with _SETTINGS_LOCK, mpl.rc_context(settings):
         yield
 

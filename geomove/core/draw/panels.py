@@ -19,7 +19,7 @@ from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.drawable import paint
 from geomove.core.language import is_template, speaking
 from geomove.core.narration import Played
-from geomove.core.options import Options
+from geomove.core.options import Arrow, Note, Options
 from geomove.core.words import Message
 
 _PANEL = (4.4, 3.6)  # inches, at most, for the drawing itself
@@ -63,7 +63,11 @@ def forgiving(painter: Painter, states: Sequence[Any]) -> Painter:
             canvas.options = dataclasses.replace(canvas.options, crop=present or None)
         if notes := canvas.options.notes:
             here = canvas.subjects()
-            kept = [note for note in notes if note.at in here or not elsewhere(note.at)]
+            kept = [
+                note
+                for note in notes
+                if all(at in here or not elsewhere(at) for at in _places(note))
+            ]
             canvas.options = dataclasses.replace(canvas.options, notes=kept)
 
     def elsewhere(at: object) -> bool:
@@ -73,6 +77,10 @@ def forgiving(painter: Painter, states: Sequence[Any]) -> Painter:
         )
 
     return forgive
+
+
+def _places(note: Note | Arrow) -> Sequence[object]:
+    return note.points if isinstance(note, Arrow) else [note.at]
 
 
 @own_settings()

@@ -41,6 +41,7 @@ from geomove.formations.battle.terms import (
     whole_seed,
 )
 from geomove.formations.model.position import position_of
+from geomove.formations.results.maps import ScenarioSheet
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
@@ -256,6 +257,11 @@ class Battle(Drawable):
         chapters = story.chapters(self._state)
         chapter = chapters[argument("turn", turn, read_whole, 1, len(chapters)) - 1]
         return plot(partial(draw_turn, start=self.scenario, chapter=chapter), ax, options)
+
+    def sheet(self, **keywords: Any) -> ScenarioSheet:
+        """Its scenario's sheet, with its turns and the side that begins."""
+        sheet = self.scenario.sheet(**keywords)
+        return replace(sheet, turns=self.turns, first=self._state.terms.first)
 
     @takes_options
     def to_html(self, path: FilePath, *, title: str = REPORT_TITLE, options: Options) -> None:

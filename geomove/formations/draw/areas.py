@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import tint
-from geomove.core.words import Message, rule_name
+from geomove.core.words import Message, joined, rule_name
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import close_in, draw_table, on_table
 from geomove.formations.model import limits
@@ -28,6 +28,7 @@ _CUT_OFF = (
 )  # fmt: skip
 _ROSES_ACROSS, _PETALS = 14, 16
 _DEEPEST = 4  # chargers at one spot, past which the shade is the same
+_CONTROL_HATCHES = ("", "/", "\\", "|", "-")  # in print
 _MOST_DOTS = 20_000
 
 
@@ -76,6 +77,45 @@ def draw_threats(canvas: Canvas, position: Position, regions: Mapping[str, BaseG
         share = (count - 1) / (_DEEPEST - 1)
         fill = to_rgba(look.ink, 0.1 + 0.45 * share) if look.in_print else look.shades(share, 0.75)
         _area(canvas, _chargers(count), area, fill, tint(look.ink, 0.5))
+
+
+def draw_control(
+    canvas: Canvas, position: Position, regions: Mapping[str, Mapping[str, BaseGeometry]]
+) -> None:
+    """Each side's ground in its own colour, or hatch: the more chargers, the darker."""
+    draw_table(canvas, position, zones=False)
+    look, looks, reached = canvas.look, shapes.side_looks(position), []
+    for rank, (side, own) in enumerate(regions.items()):
+        depths = _by_count([region for region in own.values() if not region.is_empty])
+        colour, hatch = (
+            look.side_colour(looks[side]),
+            _CONTROL_HATCHES[rank % len(_CONTROL_HATCHES)],
+        )
+        for count, area in enumerate(_exactly(depths), 1):
+            hatched = look.in_print and hatch
+            fill = to_rgba(
+                colour, 0 if hatched else 0.04 + count * (0.1 if look.in_print else 0.14)
+            )
+            words = joined([side, _chargers(count)], ": ")
+            _area(
+                canvas,
+                words,
+                area,
+                fill,
+                tint(colour, 0.7),
+                linewidth=0.3,
+                hatch=hatch * (count + 1) if hatched else None,
+            )
+        reached.append(depths[0])
+    _area(
+        canvas,
+        Message("contested"),
+        _by_count(reached)[1],
+        "none",
+        look.ink,
+        linewidth=1.2,
+        zorder=shapes.ZONES,
+    )
 
 
 def _chargers(count: int) -> str:

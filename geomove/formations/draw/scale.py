@@ -56,6 +56,17 @@ def units_shown(canvas: Canvas, position: Position) -> Units:
     return own if unit is None else Units(argument("unit", unit, read_unit), own.ud_mm)
 
 
+def is_imperial(units: Units) -> bool:
+    return units.unit == "in" or (units.unit == "UD" and units.ud_mm == 25.4)
+
+
+def round_length(most: float) -> tuple[float, int]:
+    """The length of a scale bar that may be up to `most`, and how many parts it has."""
+    power = 10.0 ** math.floor(math.log10(most))
+    step = max(step for step in _ROUND if step * power <= most * (1 + 1e-9))
+    return step * power, 2 if step == 2 else 5
+
+
 def length_text(units: Units, length: float, limit: float | None = None) -> str:
     """A length in the picture's unit alone, never rounded onto its `limit`."""
     value = units.from_ud(length)
@@ -66,7 +77,8 @@ def length_text(units: Units, length: float, limit: float | None = None) -> str:
     return quantity(value, units.unit, limit=bound)
 
 
-def draw_scale(canvas: Canvas, position: Position) -> None:
+def draw_scale(canvas: Canvas, position: Position, caption: bool = True) -> None:
+    """The axes and the scale bar; with `caption`, the words that say what their unit is."""
     units, ax = units_shown(canvas, position), canvas.ax
     canvas.mm_per_unit, figures = units.ud_mm, canvas.language.figures
     for axis in (ax.xaxis, ax.yaxis):
@@ -76,7 +88,7 @@ def draw_scale(canvas: Canvas, position: Position) -> None:
         )
     real = Units("mm", units.ud_mm) if units.unit == "UD" else units
     words = units.unit if units.in_inches else f"{units.unit}  (1 UD = {length_text(real, 1)})"
-    ax.set_xlabel(words, loc="left", fontsize=FONT_SIZE - 1, labelpad=3)
+    ax.set_xlabel(words if caption else " ", loc="left", fontsize=FONT_SIZE - 1, labelpad=3)
     canvas.later(lambda: _scale_bar(canvas, units))
 
 
@@ -110,20 +122,15 @@ def _scale_bar(canvas: Canvas, units: Units) -> None:
     ax, ink, paper = canvas.ax, canvas.look.ink, "white"
     if sum(to_rgb(canvas.figure.get_facecolor())) < 1.5:  # a user's own figure, in a dark style
         ink, paper = paper, ink
-    most = units.from_ud(canvas.view[2] - canvas.view[0]) / 5
-    power = 10.0 ** math.floor(math.log10(most))
-    step = max(step for step in _ROUND if step * power <= most * (1 + 1e-9))
-    parts = 2 if step == 2 else 5
-    marks = np.linspace(0, units.to_ud(step * power), parts + 1)
+    length, parts = round_length(units.from_ud(canvas.view[2] - canvas.view[0]) / 5)
+    marks = np.linspace(0, units.to_ud(length), parts + 1)
     bar = AuxTransformBox(ax.transData)
     bar.add_artist(Line2D(marks[[0, -1]], [0, 0], color=ink, lw=4, solid_capstyle="butt"))
     for part in range(1, parts, 2):
         blank = marks[part : part + 2]
         bar.add_artist(Line2D(blank, [0, 0], color=paper, lw=2.8, solid_capstyle="butt"))
     bar.add_artist(Line2D(marks, 0 * marks, color=ink, ls="", marker="|", ms=4, mew=0.6))
-    words = TextArea(
-        str(quantity(step * power, units.unit, 6)), textprops={"fontsize": FONT_SIZE - 1}
-    )
+    words = TextArea(str(quantity(length, units.unit, 6)), textprops={"fontsize": FONT_SIZE - 1})
     drop = 15 if canvas.options.axes else 3
     below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-drop, units="points")
     row = HPacker(children=[words, bar], align="center", pad=0, sep=4)

@@ -13,6 +13,8 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE, Look
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
+from geomove.formations.draw.maps.dimensions import draw_dimensions
+from geomove.formations.draw.maps.room import frame_with_margins, lettering_of, pen_of
 from geomove.formations.draw.scale import draw_scale, length_text, units_shown
 from geomove.formations.draw.scenery.markers import (
     draw_deployment,
@@ -20,7 +22,7 @@ from geomove.formations.draw.scenery.markers import (
     draw_objectives,
     key_markers,
 )
-from geomove.formations.draw.scenery.sketch import NOTHING
+from geomove.formations.draw.scenery.sketch import NOTHING, scaled
 from geomove.formations.draw.scenery.terrain import draw_terrain, key_terrain, own_ground
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
@@ -31,7 +33,7 @@ _CHARGE_LAYERS = ("arcs", "sight")
 
 _MARGIN = 1.6
 _ASPECT = 1.25  # a verdict's words need the width
-_NAMED = 150  # pieces in view, past which names and zones would hide them
+NAMED = 150  # pieces in view, past which names and zones would hide them
 _APART = 60  # formations in view, up to which each is a shape of its own in an SVG file
 _DETAILED = 1000  # and past which single bases are too small to see
 
@@ -63,15 +65,16 @@ def draw_table(
     looks = shapes.side_looks(position)
     for side, index in list(looks.items())[:SIDES_IN_KEY]:
         canvas.key(side, **canvas.look.side(index))
-    if canvas.shows("grid"):
-        draw_grid(canvas, position)
+    if canvas.shows("dimensions"):
+        frame_with_margins(canvas, position, measured=True)
+        canvas.last(lambda: _dimensions(canvas, position))
 
     def in_view() -> None:
         seen = _seen(canvas, standing, [f.body for f in standing], position.rules.enemy_gap)
         _bodies(canvas, seen, looks)
-        if asked or (usual and len(seen) <= _NAMED):
+        if asked or (usual and len(seen) <= NAMED):
             _zones_binding(canvas, position, seen, mover, target)
-        if len(seen) <= _NAMED:
+        if len(seen) <= NAMED:
             _names(canvas, seen, {target, mover and mover.name})
         _scenery_words(canvas, position)
 
@@ -89,6 +92,10 @@ def set_out(canvas: Canvas, position: Position) -> None:
     for name, bounds in zip(grounds, shapely.bounds(list(grounds.values())).tolist(), strict=True):
         canvas.piece(name, bounds)
         canvas.spot(name, position.outline(name))
+    for ford in (piece for piece in position.terrain if piece.kind == "ford"):
+        canvas.spot(ford.name, own_ground(position, ford))
+    canvas.sides = shapes.side_looks(position)
+    canvas.owners = {formation.name: formation.side for formation in position.formations}
 
 
 def draw_scenery(
@@ -99,6 +106,8 @@ def draw_scenery(
     canvas.shape(top, fc=look.ground, lw=0, zorder=shapes.GROUND, gid="table")
     draw_deployment(canvas, position, zoom)
     draw_terrain(canvas, position, clear, zoom)
+    if canvas.shows("grid"):
+        draw_grid(canvas, position, clear)
     draw_objectives(canvas, position, zoom)
     canvas.shape(top, fill=False, ec=look.ink, lw=0.8, zorder=shapes.MARKERS, gid="table-edge")
 
@@ -131,7 +140,7 @@ def draw_zone(
     if not gap or not formations:
         return
     look, looks = canvas.look, shapes.side_looks(position)
-    for side, group in _by_side(formations).items():
+    for side, group in by_side(formations).items():
         zone = shapely.union_all(shapely.buffer([f.body for f in group], gap, quad_segs=16))
         style = _zone_style(look, look.side_colour(looks[side]), whom)
         canvas.shape(zone, zorder=shapes.ZONES, gid=f"{whom}-zone-{side}", **style)
@@ -148,11 +157,19 @@ def draw_zone(
     canvas.later(key_if_seen)
 
 
+def _dimensions(canvas: Canvas, position: Position) -> None:
+    pen = pen_of(canvas)
+    draw_dimensions(canvas, position, pen, lettering := lettering_of(canvas, position, pen))
+    lettering.write(pen)
+    for place in lettering.places:
+        canvas.keep_clear(scaled(place.box, 1 / pen.scale).bounds)
+
+
 def _bodies(canvas: Canvas, formations: list[Formation], looks: Mapping[str, int]) -> None:
     if len(formations) <= _APART and not canvas.flat:
         groups = {f"formation-{formation.name}": [formation] for formation in formations}
     else:
-        groups = {f"side-{side}": group for side, group in _by_side(formations).items()}
+        groups = {f"side-{side}": group for side, group in by_side(formations).items()}
     for gid, group in groups.items():
         side, detailed = looks[group[0].side], len(formations) <= _DETAILED
         for artist in shapes.draw_formations(canvas, group, side, detailed):
@@ -200,7 +217,7 @@ def _scenery_words(canvas: Canvas, position: Position) -> None:
     pieces = [piece for piece in position.terrain if piece.shape.intersects(view)]
     key_terrain(canvas, position, pieces)
     key_markers(canvas, position)
-    for piece in pieces if len(pieces) <= _NAMED else ():
+    for piece in pieces if len(pieces) <= NAMED else ():
         shape = own_ground(position, piece)
         part = shape.intersection(view)
         if part.area > min(shape.area / 4, view.area / 50):
@@ -212,7 +229,7 @@ def _scenery_words(canvas: Canvas, position: Position) -> None:
             canvas.label(piece.name, centre.coords[0], beside, priority=-2, fontstyle="italic")
             if small:
                 canvas.keep_clear(shape.bounds)
-    for objective in position.scenario.objectives[:_NAMED]:
+    for objective in position.scenario.objectives[:NAMED]:
         marker = shapely.Point(objective.at).buffer((canvas.view[2] - canvas.view[0]) / 70).bounds
         canvas.keep_clear(marker)
         canvas.label(objective.name, objective.at, marker, priority=-1, fontsize=FONT_SIZE - 1)
@@ -222,13 +239,13 @@ def _seen(
     canvas: Canvas, formations: list[Formation], bodies: list[BaseGeometry], reach: float
 ) -> list[Formation]:
     """A small table is drawn whole, so that it can be panned; a vast one only where it is seen."""
-    if len(formations) <= _NAMED and not canvas.flat:
+    if len(formations) <= NAMED and not canvas.flat:
         return formations
     near = shapely.dwithin(bodies, shapely.box(*canvas.view), reach)
     return [formation for formation, is_near in zip(formations, near, strict=True) if is_near]
 
 
-def _by_side(formations: Iterable[Formation]) -> dict[str, list[Formation]]:
+def by_side(formations: Iterable[Formation]) -> dict[str, list[Formation]]:
     sides: dict[str, list[Formation]] = {}
     for formation in formations:
         sides.setdefault(formation.side, []).append(formation)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from string import ascii_uppercase
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -13,9 +14,9 @@ from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import Look, tint
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
-from geomove.formations.draw.scale import length_text, units_shown
+from geomove.formations.draw.scale import is_imperial, length_text, units_shown
 from geomove.formations.draw.scenery.samples import SketchKey
-from geomove.formations.draw.scenery.sketch import Sketch, Sketched, mixed, scaled
+from geomove.formations.draw.scenery.sketch import NOTHING, Sketch, Sketched, mixed, scaled
 from geomove.formations.model.position import Position
 from geomove.formations.model.units import Units
 
@@ -51,6 +52,15 @@ def liveries(look: Look, position: Position) -> dict[str, Livery]:
         side: Livery(look.side_colour(index), rank, look.in_print)
         for rank, (side, index) in enumerate(sorted(indices.items(), key=lambda pair: pair[1]))
     }
+
+
+def count_of(side: str) -> int:
+    """For the grammar of a side's name: 2 if it looks like a plural, as "Orcs" does."""
+    return 2 if side.endswith("s") and not side.endswith("ss") else 1
+
+
+def deploys(side: str) -> str:
+    return Message.plural("{side} deploys", "{side} deploy", count=count_of(side), side=side)
 
 
 def draw_deployment(canvas: Canvas, position: Position, zoom: float = 1) -> None:
@@ -131,6 +141,11 @@ def objective_sign(look: Look, radius: float = 0) -> Sketch:
     return sketch
 
 
+def objective_letter(index: int) -> str:
+    """A to Z, and then a number."""
+    return ascii_uppercase[index] if index < len(ascii_uppercase) else str(index + 1)
+
+
 def key_markers(canvas: Canvas, position: Position) -> None:
     """Those that are in view."""
     view, look = shapely.box(*canvas.view), canvas.look
@@ -138,22 +153,35 @@ def key_markers(canvas: Canvas, position: Position) -> None:
     for side, zone in zones_by_side(position).items():
         if zone.intersects(view):
             key = SketchKey(zone_sample(sides[side]), sides[side].colour)
-            canvas.own_key(Message("{side} deploys", side=side), key)
+            canvas.own_key(deploys(side), key)
     if any(view.dwithin(shapely.Point(o.at), o.radius) for o in position.scenario.objectives):
         canvas.own_key(Message("objective"), SketchKey(objective_sign(look, 4), look.ink))
+    if canvas.shows("grid"):
+        step, units = grid_of(canvas, position)
+        words = Message("{size} grid", size=length_text(units, step))
+        canvas.key(words, line=True, **_grid_style(look))
 
 
-def draw_grid(canvas: Canvas, position: Position) -> str:
-    """Squares of a foot, or of 30 cm, from the lower left corner. Returns the words for them."""
+def grid_of(canvas: Canvas, position: Position) -> tuple[float, Units]:
+    """The side of a square, which is a foot or 30 cm but on a vast table, and its unit."""
     units = units_shown(canvas, position)
-    imperial = units.unit == "in" or (units.unit == "UD" and units.ud_mm == 25.4)
+    imperial = is_imperial(units)
     real = Units("in" if imperial else "cm", units.ud_mm)
-    step, (width, depth) = real.to_ud(12 if imperial else 30), position.size
-    while max(width, depth) / step > _MOST_GRID_LINES:
+    step = real.to_ud(12 if imperial else 30)
+    while max(position.size) / step > _MOST_GRID_LINES:
         step *= 10
+    return step, real
+
+
+def draw_grid(canvas: Canvas, position: Position, clear: BaseGeometry = NOTHING) -> None:
+    """From the lower left corner. Its lines break for the ground that is `clear`."""
+    step, (width, depth) = grid_of(canvas, position)[0], position.size
     lines = [[(x, 0), (x, depth)] for x in np.arange(step, width - 1e-6, step)]
     lines += [[(0, y), (width, y)] for y in np.arange(step, depth - 1e-6, step)]
-    colour, words = tint(canvas.look.ink, 0.6), Message("{size} grid", size=length_text(real, step))
-    canvas.lines(lines, colors=colour, lw=0.4, alpha=0.6, zorder=shapes.MARKERS, gid="grid")
-    canvas.key(words, line=True, color=colour, lw=0.4)
-    return words
+    parts = shapely.get_parts(shapely.MultiLineString(lines) - clear)
+    lines = [shapely.get_coordinates(part).tolist() for part in parts if not part.is_empty]
+    canvas.lines(lines, zorder=shapes.MARKERS, gid="grid", **_grid_style(canvas.look))
+
+
+def _grid_style(look: Look) -> dict[str, Any]:
+    return {"color": tint(look.ink, 0.6), "lw": 0.4, "alpha": 0.6}

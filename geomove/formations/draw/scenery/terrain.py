@@ -79,10 +79,11 @@ def key_terrain(canvas: Canvas, position: Position, pieces: Sequence[Terrain]) -
 
 
 def own_ground(position: Position, piece: Terrain) -> BaseGeometry:
-    """Where a piece shows, and so where its name belongs: not under a ford or a bridge."""
+    """Where a piece shows, and so where its name belongs: not under a crossing, or in a lake."""
     ground = position.landscape.ground(piece)
-    if piece.kind == "road":
-        over = position.landscape.overlapping(ground, (*WATER, *CROSSINGS))
+    if piece.kind in ("road", "river"):
+        kinds = (*WATER, *CROSSINGS) if piece.kind == "road" else ("lake",)
+        over = position.landscape.overlapping(ground, kinds)
         ground = with_area(ground - shapely.union_all([other.shape for other in over]))
     return piece.shape if ground.is_empty else ground
 

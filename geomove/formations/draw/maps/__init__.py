@@ -1,0 +1,1 @@
+"""A table as a rulebook would print it, with symbols, names and dimensions."""

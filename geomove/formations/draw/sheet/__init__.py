@@ -1,0 +1,1 @@
+"""A scenario on printed pages: its title, briefing, map, key and forces."""
