@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from geomove.core.fields import Point, argument
-from geomove.core.options import Options, read_paper, takes_options
+from geomove.core.options import Options, takes_options
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
     from geomove.core.draw.canvas import Canvas
 
@@ -39,56 +36,9 @@ class Drawable(ABC):
         return png(self._paint, Options.read(keywords_of(self)))
 
 
-class Document(ABC):
-    """What is set out on pages of paper. It is saved like a picture, and shows itself like one."""
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """Plain data, fit for JSON."""
-
-    @abstractmethod
-    def _print(
-        self, new_page: Callable[[], Axes], paper: Sequence[float], options: Options
-    ) -> None:
-        """`new_page` gives an Axes that covers one more page of that `paper`, which is in mm."""
-
-    def plot(self, **keywords: Any) -> Figure:
-        """Draw its pages side by side on a new pyplot figure, and return that.
-
-        It takes `paper`, and the keywords of any picture.
-        """
-        from geomove.core.draw.documents import draw_together
-        from geomove.core.draw.figures import Paper, on_screen
-        from geomove.core.draw.keys import checking_keys
-
-        with checking_keys(), on_screen(Paper) as figure:
-            return draw_together(self, keywords, figure)
-
-    def _repr_png_(self) -> bytes:
-        from geomove.core.draw.documents import draw_together
-        from geomove.core.draw.figures import Paper, for_notebook
-
-        return for_notebook(draw_together(self, {}, Paper()))
-
-
-def keywords_of(thing: Drawable | Document) -> dict[str, Any]:
+def keywords_of(thing: object) -> dict[str, Any]:
     """The keywords that it is drawn with unless others are given. Most things have none."""
     return dict(getattr(thing, "_keywords", {}))
-
-
-def document_options(keywords: Mapping[str, Any]) -> tuple[Point, Options]:
-    """The paper's size in mm, and the other keywords."""
-    others = dict(keywords)
-    paper = argument("paper", others.pop("paper", "A4"), read_paper)
-    return paper, Options.read(others, ["paper"])
-
-
-def print_document(
-    document: Document, new_page: Callable[[Point], Axes], keywords: Mapping[str, Any]
-) -> None:
-    paper, options = document_options(keywords_of(document) | dict(keywords))
-    with options.spoken():
-        document._print(lambda: new_page(paper), paper, options)
 
 
 class Paintable(Protocol):

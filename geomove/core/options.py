@@ -94,6 +94,10 @@ class Options:
             raise BadArgument(f"A picture has no option {keyword!r}. {fix}")
         return cls(**keywords)
 
+    def as_read(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
+        """The `keywords` that these were read from, fit to use again, as a generator is not."""
+        return {key: getattr(self, key, value) for key, value in keywords.items()}
+
     def wording(self) -> Language:
         """The language of the picture, with its replacements and its unit."""
         outer = current_language()

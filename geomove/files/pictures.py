@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.drawable import Document, Drawable, keywords_of, paint
+from geomove.core.document import Document, printer_of
+from geomove.core.drawable import Drawable, keywords_of, paint
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_flag, read_list, read_number, read_whole
 from geomove.core.options import Options, read_paper
@@ -41,6 +42,7 @@ def save_picture(
     long record, or of a scenario's sheet, may have many pages.
     The file is written whole or not at all.
     """
+    from geomove.core.draw.documents import draw_apart
     from geomove.core.draw.figures import saving
     from geomove.core.draw.keys import checking_keys
 
@@ -49,10 +51,11 @@ def save_picture(
     dpi, true_size = argument("dpi", dpi, _read_dpi), argument("true_size", true_size, read_flag)
     with checking_keys():
         if isinstance(thing, Record) and suffix == ".pdf" and not true_size:
-            _save_pages(thing, path, keywords)
+            _save_record(thing, path, keywords)
             return
         if isinstance(thing, Document) and suffix == ".pdf" and not true_size:
-            _save_document(thing, path, keywords)
+            pages = draw_apart(printer_of(thing, keywords))
+            _save_pdf(pages, path, lettered_like=pages)
             return
         figure = _drawn(thing, true_size, keywords)
     if suffix == ".png" and figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
@@ -122,7 +125,7 @@ def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
     if isinstance(thing, Document):
         if true_size:
             raise BadArgument("A sheet is as large as its 'paper'. Draw the map at true size.")
-        return draw_together(thing, keywords, Paper())
+        return draw_together(printer_of(thing, keywords), Paper())
     if not isinstance(thing, Record):
         raise BadArgument(f"{brief(thing)} cannot be drawn. Give a state, a result or a Record.")
     if true_size:
@@ -133,42 +136,31 @@ def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
         return draw_panels(Diagram(), thing, options, plays, columns)
 
 
-def _save_pages(record: Record, path: FilePath, keywords: dict[str, Any]) -> None:
-    from matplotlib.backends.backend_pdf import PdfPages
-    from matplotlib.figure import Figure
-
-    from geomove.core.draw.figures import Diagram, own_settings, saving
+def _save_record(record: Record, path: FilePath, keywords: dict[str, Any]) -> None:
+    from geomove.core.draw.figures import Diagram, own_settings
     from geomove.core.draw.fonts import add_fallbacks
 
     plays, columns = (keywords.pop(keyword, None) for keyword in _OF_PANELS)
     options = Options.read(keywords, _OF_PANELS)
-    # The kind of font holds for the whole file, so it is chosen for every letter that it may have.
+    # Its pages are drawn one at a time, so a figure with every letter stands in for them.
     letters = Diagram()
     with own_settings():
         add_fallbacks(letters.text(0, 0, "".join(sorted({*f"{record.to_dict()}{options}"}))))
-    with (
-        replacing(path) as draft,
-        options.spoken(),
-        own_settings(),
-        saving(letters),
-        PdfPages(draft, metadata=_METADATA[".pdf"]) as pdf,
-    ):
-        for page in draw_pages(record, options, plays, columns):
-            Figure.savefig(page, pdf, format="pdf")
+    with options.spoken():
+        _save_pdf(draw_pages(record, options, plays, columns), path, lettered_like=[letters])
 
 
-def _save_document(document: Document, path: FilePath, keywords: dict[str, Any]) -> None:
+def _save_pdf(pages: Iterable[Figure], path: FilePath, lettered_like: Iterable[Figure]) -> None:
+    """The kind of font holds for the whole file, and is chosen to suit those figures' letters."""
     from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.figure import Figure
 
-    from geomove.core.draw.documents import draw_apart
     from geomove.core.draw.figures import own_settings, saving
 
-    pages = draw_apart(document, keywords)
     with (
         replacing(path) as draft,
         own_settings(),
-        saving(*pages),
+        saving(*lettered_like),
         PdfPages(draft, metadata=_METADATA[".pdf"]) as pdf,
     ):
         for page in pages:

@@ -20,7 +20,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.checked import Checked, changed
 from geomove.core.dice import Seed, generator
-from geomove.core.drawable import document_options
+from geomove.core.document import read_keywords
 from geomove.core.errors import BadArgument, IllegalMove, refuse, warn
 from geomove.core.fields import argument, read_bearing, read_flag, read_whole
 from geomove.core.names import find
@@ -577,8 +577,8 @@ class Table(BaseState[Any]):
         It takes the keywords of `plot`, and keeps them for when it is shown or saved. Given `ax`,
         it is drawn there at once.
         """
-        Options.read(keywords, ["ax"])
-        drawn = Map(table=self, _keywords={"axes": False} | keywords)
+        options = Options.read(keywords, ["ax"])
+        drawn = Map(table=self, _keywords={"axes": False} | options.as_read(keywords))
         if ax is not None:
             drawn.plot(ax)
         return drawn
@@ -588,8 +588,8 @@ class Table(BaseState[Any]):
 
         It takes `paper`, and the keywords of `plot`, and keeps them for when it is shown or saved.
         """
-        document_options(keywords)
-        return ScenarioSheet(table=self, _keywords=keywords)
+        _, options = read_keywords(keywords)
+        return ScenarioSheet(table=self, _keywords=options.as_read(keywords))
 
     # Changing it, and writing it down.
 

@@ -3,26 +3,38 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from geomove.core.draw.figures import Paper, own_settings
-from geomove.core.drawable import Document, print_document
+from geomove.core.fields import Point
+
+# It is handed a function that gives one more page, of a width and a height in mm.
+Printer = Callable[[Callable[[Point], Axes]], None]
 
 _ACROSS = 2  # pages on one figure
 
 
-def draw_apart(document: Document, keywords: Mapping[str, Any]) -> list[Figure]:
-    return [ax.get_figure(root=True) for ax in _draw(document, keywords, Paper)]  # type: ignore[misc]
+@own_settings()
+def draw_apart(printer: Printer) -> list[Figure]:
+    figures: list[Figure] = []
+
+    def new_page(paper: Point) -> Axes:
+        figures.append(Paper())
+        return _page_on(figures[-1], paper)
+
+    printer(new_page)
+    return figures
 
 
-def draw_together(document: Document, keywords: Mapping[str, Any], figure: Figure) -> Figure:
+@own_settings()
+def draw_together(printer: Printer, figure: Figure) -> Figure:
     """Side by side, like an open book."""
-    pages = _draw(document, keywords, lambda: figure)
+    printer(lambda paper: _page_on(figure, paper))
+    pages = figure.axes
     across, down = min(len(pages), _ACROSS), math.ceil(len(pages) / _ACROSS)
     figure.set_size_inches(*figure.get_size_inches() * (across, down))
     for number, ax in enumerate(pages):
@@ -31,18 +43,7 @@ def draw_together(document: Document, keywords: Mapping[str, Any], figure: Figur
     return figure
 
 
-@own_settings()
-def _draw(
-    document: Document, keywords: Mapping[str, Any], figure_for: Callable[[], Figure]
-) -> list[Axes]:
-    pages: list[Axes] = []
-
-    def new_page(paper: tuple[float, float]) -> Axes:
-        figure = figure_for()
-        figure.set_layout_engine("none")
-        figure.set_size_inches(*np.divide(paper, 25.4))
-        pages.append(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
-        return pages[-1]
-
-    print_document(document, new_page, keywords)
-    return pages
+def _page_on(figure: Figure, paper: Point) -> Axes:
+    figure.set_layout_engine("none")
+    figure.set_size_inches(*np.divide(paper, 25.4))
+    return figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from geomove.core.drawable import Document, Drawable, keywords_of
+from geomove.core.document import Document
+from geomove.core.drawable import Drawable, keywords_of
+from geomove.core.fields import Point
 from geomove.core.options import Options
 from geomove.core.state import State
 from geomove.core.words import Message, joined
@@ -67,9 +69,7 @@ class ScenarioSheet(Document):
     def __repr__(self) -> str:
         return f"<ScenarioSheet of {repr(self.table)[1:-1]}>"
 
-    def _print(
-        self, new_page: Callable[[], Axes], paper: Sequence[float], options: Options
-    ) -> None:
+    def _print(self, new_page: Callable[[], Axes], paper: Point, options: Options) -> None:
         from geomove.formations.draw.sheet.layout import print_sheet
 
         print_sheet(position_of(self.table), self.turns, self.first, new_page, paper, options)

@@ -113,7 +113,7 @@ class Lettering:
 
     def cost_along(self, line: BaseGeometry) -> float:
         """What a line would cross."""
-        points = shapely.get_coordinates(line.segmentize(1))
+        points = shapely.get_coordinates(line.interpolate(np.arange(0, line.length + 1)))
         return float(np.minimum(self._costs[*self._cells(points).T], 3).sum())
 
     def is_free(self, shape: BaseGeometry) -> bool:

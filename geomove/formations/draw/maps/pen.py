@@ -21,6 +21,8 @@ from geomove.formations.draw.scale import is_imperial
 from geomove.formations.draw.scenery.sketch import MM_A_POINT, Sketch, Sketched
 from geomove.formations.model.units import Units
 
+SERIF = "STIXGeneral"
+
 
 class Type(NamedTuple):
     """Its `size` is in points."""
@@ -136,8 +138,8 @@ def taped(units: Units, length: float, bare: bool = False) -> str:
 @lru_cache(maxsize=4096)
 def _measured(text: str, bold: bool, italic: bool) -> tuple[FontProperties, float]:
     """A font that has the letters of `text`, and its width at a size of 1."""
-    font = FontProperties("STIXGeneral", "italic" if italic else "normal", size=10)
-    font.set_weight("bold" if bold else "normal")
+    style: Any = "italic" if italic else "normal"
+    font = FontProperties(family=[SERIF], style=style, weight="bold" if bold else "normal", size=10)
     drawn = add_fallbacks(Text(text=text, fontproperties=font))
     font = drawn.get_fontproperties()
     width = text_to_path.get_text_width_height_descent(drawn.get_text(), font, False)[0]
