@@ -123,14 +123,16 @@ class Output:
         if (path := self.picture) is None:
             return
         suffix = suffix_of(path)
-        if not hasattr(result, "animate") or suffix in (".png", ".pdf", ".svg"):
+        has_film = hasattr(result, "animate")
+        if not hasattr(result, "to_html") or suffix in (".png", ".pdf", ".svg"):
             save_picture(result, path, **self._keywords)
-        elif suffix == ".gif":
+        elif suffix == ".gif" and has_film:
             result.animate(path, **_without(self._keywords, _NOT_IN_GIF, suffix))
         elif suffix in (".html", ".htm"):
             result.to_html(path, **_without(self._keywords, _NOT_IN_HTML, suffix))
         else:
-            raise BadArgument(f"{path}: end the name in .png, .pdf, .svg, .gif or .html.")
+            film = ", .gif" * has_film
+            raise BadArgument(f"{path}: end the name in .png, .pdf, .svg{film} or .html.")
 
     def print(self, result: Any) -> None:
         if self.as_json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -14,7 +15,7 @@ from geomove.core.draw.figures import Painter, own_settings
 from geomove.core.draw.keys import checking_keys
 from geomove.core.draw.panels import forgiving, paint_play, paint_state
 from geomove.core.draw.pixels import small_png
-from geomove.core.draw.reused_figure import ReusedFigure
+from geomove.core.draw.reused_figure import ReusedFigure, Size
 from geomove.core.drawable import paint
 from geomove.core.fields import argument, read_text
 from geomove.core.language import current_language, speaking
@@ -56,15 +57,23 @@ def save_page(path: FilePath, title: str, page: Callable[[str], str]) -> None:
 
 
 def document(title: str, body: Iterable[Html]) -> str:
-    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     head = [
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("style", Html(style)),
+        tag("style", Html(_style())),
     ]
     content = tag("head", *head), tag("body", tag("h1", title), *body)
     return f"<!DOCTYPE html>\n{tag('html', *content, lang=current_language().code)}\n"
+
+
+def fragment(body: Iterable[Html]) -> str:
+    """The same for a notebook's cell, with styles that touch nothing outside it."""
+    style = f".geomove-page {{ {_style().replace('body {', '& {', 1)} }}"
+    # A notebook would set what lies between two dollar signs as a formula.
+    inside = Html(re.sub(r"\$(?![^<]*>)", "<span>$</span>", "".join(body)))
+    marks = "geomove-page tex2jax_ignore mathjax_ignore"
+    return tag("div", tag("style", Html(style)), inside, class_=marks)
 
 
 class Illustrator:
@@ -77,8 +86,9 @@ class Illustrator:
             _CSS_PIXELS_AN_INCH / dpi,
         )
 
-    def picture(self, painter: Painter, description: str) -> Html:
-        pixels = self._reused.picture(painter, self._options)
+    def picture(self, painter: Painter, description: str, box: Size | None = None) -> Html:
+        """With a `box`, in inches, it is drawn to that size, and so its words stay legible."""
+        pixels = self._reused.picture(painter, self._options, box)
         source = f"data:image/png;base64,{b64encode(small_png(pixels)).decode()}"
         height, width = (round(self._scale * side) for side in pixels.shape)
         image = tag("img", alt=description, width=width, height=height, src=source)
@@ -121,6 +131,10 @@ def record_page(start: Any, plays: Mapping[int, Played], title: str, options: Op
     if plays:
         body.append(section(Message("The end"), partial(paint_state, plays[len(plays)].after, "")))
     return document(title, body)
+
+
+def _style() -> str:
+    return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 
 
 def _escaped(text: object) -> str:

@@ -27,6 +27,8 @@ from geomove.core.draw.pixels import Pixels
 from geomove.core.language import speaking
 from geomove.core.options import Options
 
+Size = tuple[float, float]
+
 _AXIS_WORDS_BELOW = 18  # points
 _MARGIN = 0.6  # inches round the largest drawing, for the numbers on its axes
 _NARROWEST_LEGEND = 4.0
@@ -55,10 +57,10 @@ class ReusedFigure:
         """The figure as last drawn. It is a view, which the next drawing overwrites."""
         return pixels.packed(self.screen.buffer_rgba())
 
-    def picture(self, painter: Painter, options: Options) -> Pixels:
-        """A drawing at its usual size with its legend below, and no title."""
+    def picture(self, painter: Painter, options: Options, box: Size | None = None) -> Pixels:
+        """A drawing with its legend below, and no title. `box` is as for `fit`."""
         canvas = self.paint(painter, options)
-        width = self.fit(canvas)
+        width = self.fit(canvas, box)
         self.draw(canvas)
         legend = [self.legend(canvas.keys, width)] if canvas.keys and options.legend else []
         return pixels.stacked([pixels.trimmed(self.pixels), *legend], int(self.figure.dpi / 12))
@@ -74,10 +76,14 @@ class ReusedFigure:
         canvas.set_view()
         return canvas
 
-    def fit(self, canvas: Canvas) -> float:
-        """Give the Axes the usual size for what is in view, and return its width in inches."""
+    def fit(self, canvas: Canvas, box: Size | None = None) -> float:
+        """Give the Axes the usual size for what is in view, or the largest that a `box` holds.
+
+        Returns its width. All are in inches.
+        """
         left, bottom, right, top = canvas.view
-        size = page_scale(canvas) * np.array([right - left, top - bottom])
+        view = np.array([right - left, top - bottom])
+        size = view * (page_scale(canvas) if box is None else min(box / view))
         inches = self.figure.get_size_inches()
         self.ax.set_position((*(_MARGIN / inches), *(size / inches)))
         return float(size[0])

@@ -15,16 +15,17 @@ from matplotlib.patheffects import withStroke
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import FONT_SIZE
-from geomove.core.narration import Played
 from geomove.core.words import Message, lines
 from geomove.formations.battle import story
 from geomove.formations.battle.events import Go
+from geomove.formations.battle.fights import edge_struck, has_moved
 from geomove.formations.battle.state import BattleState
 from geomove.formations.draw import shapes
 from geomove.formations.draw.table import close_in, draw_table
-from geomove.formations.model.geometry import Point
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
+from geomove.formations.results.flight import Flight
+from geomove.formations.results.shot import ShotVerdict
 from geomove.formations.table import Table
 
 _KEY = {
@@ -43,7 +44,7 @@ _SMALL_BOLD: dict[str, Any] = {"fontsize": FONT_SIZE - 1, "fontweight": "bold"}
 def draw_battle(canvas: Canvas, state: BattleState) -> None:
     """The table, with whose go it is, who may act, who has acted, and the score."""
     table, side, look = state.table, state.side, canvas.look
-    _draw_standing(canvas, state.start, table)
+    draw_standing(canvas, state.start, table)
     if side is not None:
         if acted := [table[name].body for name in sorted(state.turn.acted) if name in table]:
             canvas.shape(acted, fc=(1, 1, 1, 0.6), lw=0, zorder=shapes.BODIES + 1.2, gid="acted")
@@ -68,8 +69,8 @@ def draw_start(canvas: Canvas, start: Table) -> None:
 
 def draw_turn(canvas: Canvas, start: Table, chapter: story.Chapter) -> None:
     """The table as a turn left it, with all that happened in it, and each go's number."""
-    _draw_standing(canvas, start, chapter.after)
-    colours = _colours(canvas, start)
+    draw_standing(canvas, start, chapter.after)
+    colours = side_colours(canvas, start)
     for newcomer in chapter.start.newcomers:
         marks = {"marker": "^", "ms": 8, "mfc": "white", "mew": 1.4}
         _mark(canvas, shapes.middle(newcomer), _KEY["arrival"], **marks)
@@ -92,16 +93,16 @@ def draw_turn(canvas: Canvas, start: Table, chapter: story.Chapter) -> None:
 def draw_last_go(canvas: Canvas, state: BattleState) -> None:
     """Over the table as it stands, the marks of the go that led there."""
     for go in state.goes[-1:]:
-        _draw_go(canvas, go, colours := _colours(canvas, state.start))
+        _draw_go(canvas, go, colours := side_colours(canvas, state.start))
         _draw_losses(canvas, [go], colours)
 
 
-def _colours(canvas: Canvas, start: Table) -> dict[str, str]:
+def side_colours(canvas: Canvas, start: Table) -> dict[str, str]:
     looks = shapes.side_looks(position_of(start))
     return {side: canvas.look.side_colour(index) for side, index in looks.items()}
 
 
-def _draw_standing(canvas: Canvas, start: Table, table: Table) -> None:
+def draw_standing(canvas: Canvas, start: Table, table: Table) -> None:
     """The formations that are on the table, and a ring round each objective that is held."""
     # The absent stay in the position, undrawn, so that a side that is gone keeps its colour.
     absent = [formation for formation in start.formations if formation.name not in table]
@@ -109,7 +110,7 @@ def _draw_standing(canvas: Canvas, start: Table, table: Table) -> None:
     draw_table(canvas, position, zones=False, without=[formation.name for formation in absent])
     for objective in table.objectives:
         if side := table.holder(objective.name):
-            colour = _colours(canvas, start)[side]
+            colour = side_colours(canvas, start)[side]
             style: dict[str, Any] = {"fc": to_rgba(colour, 0.18), "ec": colour, "lw": 2}
             ring = shapely.Point(objective.at).buffer(objective.radius)
             canvas.shape(ring, zorder=shapes.ZONES, gid=f"held-{objective.name}", **style)
@@ -118,28 +119,35 @@ def _draw_standing(canvas: Canvas, start: Table, table: Table) -> None:
 
 def _draw_go(canvas: Canvas, go: Go, colours: dict[str, str]) -> Sequence[float] | None:
     """Returns the place for its number, unless it left nothing to draw."""
-    colour, target = colours[go.side], go.target or ""
-    if go.play.action == "shoot":
-        eye: Point = go.before[go.name or ""].at
-        line = shapely.shortest_line(shapely.Point(eye), go.before[target].body).coords
-        _draw_arrow(canvas, [*line], _KEY["shot"], colour, lw=0.9, ls=(0, (5, 2.5)))
-        return eye
-    if go.move is None or not (go.moved or go.fight):
+    if go.play.action != "shoot" and not (go.moved or go.fight):
         return None
-    way = _way(go.move)
-    if go.moved:
-        _draw_outline(canvas, go.before[go.verdict.name], colour)
-        kind, weight = ("charge", 2.6) if go.charged else ("move", 1.2)
-        _draw_arrow(canvas, way, _KEY[kind], colour, lw=weight)
-    if go.fight:
-        meeting = shapely.shortest_line(go.verdict.end.body, go.before[target].body)
+    origin = draw_deed(canvas, go.verdict, colours[go.side])
+    for flight in (loss for loss in go.losses if loss.verdict and loss.move):
+        draw_deed(canvas, flight.verdict, colours[flight.before[flight.names[0]].side])
+    return origin
+
+
+def draw_deed(canvas: Canvas, verdict: Any, colour: str) -> Sequence[float]:
+    """A move, a charge, a shot or a flight as an arrow, given its verdict. Returns its start."""
+    table: Table = verdict.before
+    own: Formation = table[verdict.name]
+    if isinstance(verdict, ShotVerdict):
+        line = shapely.shortest_line(shapely.Point(own.at), table[verdict.target].body).coords
+        _draw_arrow(canvas, [*line], _KEY["shot"], colour, lw=0.9, ls=(0, (5, 2.5)))
+        return own.at
+    if isinstance(verdict, Flight):
+        draw_outline(canvas, own, colour)
+        _draw_arrow(canvas, _way(verdict), _KEY["flight"], colour, lw=1.5, ls=(0, (1.2, 1.4)))
+        return shapes.middle(own)
+    if has_moved(verdict):
+        draw_outline(canvas, own, colour)
+        kind, weight = ("charge", 2.6) if verdict.target else ("move", 1.2)
+        _draw_arrow(canvas, _way(verdict), _KEY[kind], colour, lw=weight)
+    if edge_struck(verdict):
+        meeting = shapely.shortest_line(verdict.end.body, table[verdict.target].body)
         fill = "white" if canvas.look.in_print else "#ffd23f"
         _mark(canvas, meeting.centroid.coords[0], _KEY["fight"], marker=(8, 1), ms=11, mfc=fill)
-    for flight in (loss for loss in go.losses if loss.verdict and loss.move):
-        loser = flight.before[flight.names[0]]
-        _draw_outline(canvas, loser, theirs := colours[loser.side])
-        _draw_arrow(canvas, _way(flight), _KEY["flight"], theirs, lw=1.5, ls=(0, (1.2, 1.4)))
-    return way[0]
+    return shapes.middle(own)
 
 
 def _draw_losses(canvas: Canvas, goes: Sequence[Go], colours: dict[str, str]) -> None:
@@ -149,7 +157,7 @@ def _draw_losses(canvas: Canvas, goes: Sequence[Go], colours: dict[str, str]) ->
         lost.update(go.lost)
         for loss in (loss for loss in go.losses if loss.names[0] in go.destroyed):
             fallen = loss.before[loss.names[0]]
-            _draw_outline(canvas, fallen, colour := colours[fallen.side])
+            draw_outline(canvas, fallen, colour := colours[fallen.side])
             cross = {"marker": "X", "ms": 10, "mfc": canvas.look.ink, "mec": "white"}
             _mark(canvas, shapes.middle(fallen), _KEY["destroyed"], **cross)
             canvas.label(
@@ -172,10 +180,9 @@ def _mark(canvas: Canvas, at: Sequence[float], words: str, **style: Any) -> None
     canvas.key(words, line=True, ls="", **style)
 
 
-def _way(played: Played) -> list[Sequence[float]]:
+def _way(verdict: Any) -> list[Sequence[float]]:
     """From the middle of a formation, through the ground that it crossed, to where it ended."""
-    verdict = played.verdict
-    start, end = played.before[verdict.name], verdict.end
+    start, end = verdict.before[verdict.name], verdict.end
     crossed = [link.centroid.coords[0] for link in verdict.links if not link.is_empty]
     points = [
         shapes.middle(start),
@@ -186,7 +193,7 @@ def _way(played: Played) -> list[Sequence[float]]:
     return [*points, tip if tip != points[-1] else end.at]
 
 
-def _draw_outline(canvas: Canvas, formation: Formation, colour: str) -> None:
+def draw_outline(canvas: Canvas, formation: Formation, colour: str) -> None:
     style = {
         "fc": to_rgba(colour, 0.06),
         "ec": to_rgba(colour, 0.5),

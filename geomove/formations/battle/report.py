@@ -9,7 +9,7 @@ from typing import Any
 
 from geomove.core.draw.look import STYLES
 from geomove.core.draw.page import Html, Illustrator, document, tag
-from geomove.core.fields import read_choice
+from geomove.core.fields import argument, read_choice
 from geomove.core.options import Options
 from geomove.core.words import Message, joined
 from geomove.formations.battle import story
@@ -20,6 +20,7 @@ from geomove.formations.battle.score import bases
 from geomove.formations.battle.state import BattleState
 from geomove.formations.draw.shapes import side_looks
 from geomove.formations.model.position import position_of
+from geomove.formations.table import Table
 
 _DPI = 160  # there are few pictures, so they can be sharp when enlarged
 
@@ -27,11 +28,7 @@ _DPI = 160  # there are few pictures, so they can be sharp when enlarged
 def battle_page(state: BattleState, title: str, options: Options) -> str:
     illustrator = Illustrator(options, _DPI)
     start = illustrator.picture(partial(draw_start, start=state.start), Message("The start"))
-    look = STYLES[read_choice(options.style, *STYLES)].with_colours(options.colours or {})
-    looks = side_looks(position_of(state.start))
-    page = _Page(
-        state, illustrator, {s: f"--side: {look.side_colour(n)}" for s, n in looks.items()}
-    )
+    page = _Page(state, illustrator, side_styles(state.start, options))
     chapters = story.chapters(state)
     body = [
         tag("p", story.standing(state), class_="result"),
@@ -44,10 +41,16 @@ def battle_page(state: BattleState, title: str, options: Options) -> str:
     return document(title, body)
 
 
+def side_styles(table: Table, options: Options) -> dict[str, str]:
+    """For each side, the style that gives an element its colour."""
+    look = STYLES[argument("style", options.style, read_choice, *STYLES)]
+    look = argument("colours", options.colours or {}, look.with_colours)
+    looks = side_looks(position_of(table))
+    return {side: f"--side: {look.side_colour(index)}" for side, index in looks.items()}
+
+
 @dataclass(frozen=True)
 class _Page:
-    """`styles` give an element the colour of each side."""
-
     state: BattleState
     illustrator: Illustrator
     styles: dict[str, str]

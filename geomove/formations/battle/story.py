@@ -232,10 +232,10 @@ def _deed(go: Go) -> str:
         return Message("{name} attacks {target} where it stands.", **who)
     if not go.moved:
         return Message("{name} stands firm.", name=verdict.name)
-    return _march(table, table[verdict.name], verdict.end)
+    return march_told(table, table[verdict.name], verdict.end)
 
 
-def _march(table: Table, start: Formation, end: Formation) -> str:
+def march_told(table: Table, start: Formation, end: Formation) -> str:
     """A simple move, by what it does about an objective or the nearest enemy."""
     for objective in table.objectives:
         spot = shapely.Point(objective.at)

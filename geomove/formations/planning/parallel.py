@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextvars
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import TypeVar
@@ -24,17 +24,22 @@ _LONG_JOB_SECONDS = 0.025
 
 def all_done(position: Position, jobs: Sequence[Callable[[], T]], title: str) -> list[T]:
     """What each job gives, in their order."""
+    return collected(_results(position, jobs), len(jobs), title)
+
+
+def collected(coming: Iterable[T], count: int, title: str) -> list[T]:
+    """So many results in a list, with a bar for whoever watches if they are slow to come."""
     began, results, bar = monotonic(), [], None
     try:
-        for result in _results(position, jobs):
+        for result in coming:
             results.append(result)
             if bar:
                 bar.show(len(results))
-            elif monotonic() - began > _PATIENCE_SECONDS and len(results) < len(jobs):
-                bar = Bar(str(title), len(jobs), len(results)) if _watched() else None
+            elif monotonic() - began > _PATIENCE_SECONDS and len(results) < count:
+                bar = Bar(str(title), count, len(results)) if _watched() else None
     finally:
         if bar:
-            bar.close(len(results), finished=len(results) == len(jobs))
+            bar.close(len(results), finished=len(results) == count)
     return results
 
 
