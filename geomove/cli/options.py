@@ -2,27 +2,23 @@
 
 import shlex
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from geomove.cli import terminal
 from geomove.core import shell
 from geomove.core.commands import Option
-from geomove.core.errors import BadArgument, Fault, ScenarioError
-from geomove.core.names import suggestion
+from geomove.core.errors import BadArgument
 from geomove.core.record import Game, Record
 from geomove.core.text import listed
 from geomove.files.games import IMPORTERS, LOAD_OPTIONS
-from geomove.files.loading import ROSTER_KEYWORDS, example_files, is_roster, open_file, suffix_of
+from geomove.files.loading import ROSTER_KEYWORDS, file_or_example, is_roster, open_file, suffix_of
 from geomove.files.maps import importer_of
 from geomove.files.pictures import save_picture
 
 # The options that were given, by key and as they were typed.
 Typed = Mapping[str, Any]
 
-FILE = Option(
-    "file", "FILE", "A TOML or JSON file, a CSV roster, or an example's name.", needed=True
-)
+FILE = Option("file", "FILE", "A TOML or JSON file, a roster, or an example's name.", needed=True)
 LANGUAGE = Option("--language", "CODE", "Word it in en, fr or es.")
 OUTPUT_OPTIONS = (
     Option("--json", "", "Print the result as JSON."),
@@ -63,6 +59,8 @@ def as_option(key: str, value: object) -> str:
         return spelt(f"no_{key}")
     if value is None or any(one.key == key and not one.metavar for one in MAP_OPTIONS):
         return spelt(key)
+    if isinstance(value, dict):
+        value = ",".join(f"{name}={item}" for name, item in value.items())
     if isinstance(value, tuple):
         value = "x".join(map(str, value))
     return f"{spelt(key)} {'true' if value is True else shlex.quote(str(value))}"
@@ -75,18 +73,20 @@ def values_of(options: Iterable[Option], typed: Typed) -> dict[str, Any]:
 
 def open_game(typed: Typed, drawn: bool = False) -> Game:
     """What FILE holds. If it is `drawn`, `--unit` has a use even where the file has its own."""
-    path, keywords = _path(typed["file"]), values_of(LOAD_OPTIONS, typed)
+    path, keywords = file_or_example(typed["file"]), values_of(LOAD_OPTIONS, typed)
     if not is_roster(path):
         if drawn:
             keywords.pop("unit", None)
         for key in filter(keywords.__contains__, ROSTER_KEYWORDS):
-            raise BadArgument(f"{spelt(key)} is for CSV rosters; {typed['file']} holds its own.")
+            raise BadArgument(
+                f"{spelt(key)} is for CSV rosters and workbooks; {typed['file']} holds its own."
+            )
     return open_file(path, **keywords)
 
 
 def open_game_or_map(typed: Typed) -> Game:
     """What FILE holds, be it another program's map or a file of geomove's own."""
-    path = _path(typed["file"])
+    path = file_or_example(typed["file"])
     importer = importer_of(path, IMPORTERS, typed.get("encoding"))
     taken = importer.options if importer else LOAD_OPTIONS
     for option in (*MAP_OPTIONS, *LOAD_OPTIONS):
@@ -139,17 +139,6 @@ class Output:
             terminal.print_json(result.to_dict())
         else:
             terminal.print_result(result)
-
-
-def _path(file: str) -> Path:
-    """A file of that name comes before an example of it."""
-    path, examples = Path(file), example_files()
-    if path.suffix or path.is_file():
-        return path
-    if file in examples:
-        return examples[file]
-    fault = Fault("is neither a file nor an example", fix=suggestion(file, examples))
-    raise ScenarioError(fault, file)
 
 
 def _without(keywords: dict[str, Any], unfit: tuple[str, ...], suffix: str) -> dict[str, Any]:

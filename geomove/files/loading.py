@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from geomove.core.entries import Entries
-from geomove.core.errors import BadArgument, Fault, ScenarioError
-from geomove.core.names import find
+from geomove.core.errors import BadArgument, Fault, ScenarioError, keyword
+from geomove.core.names import find, suggestion
 from geomove.core.play import Play, blaming_play, read_play
 from geomove.core.reading import FilePath, blaming, read_json, shallow
 from geomove.core.record import Game, Record, history, record_of, record_text
@@ -24,10 +24,12 @@ from geomove.files.games import (
 )
 from geomove.files.maps import refuse_map_suffix
 from geomove.files.toml import read_toml
+from geomove.formations.io.spreadsheet import WORKBOOKS
 from geomove.formations.model.house import HouseRule, supplied, supplying
+from geomove.formations.table import Table
 
 # The keywords of `load` that give a roster what a scenario holds itself.
-ROSTER_KEYWORDS = ("table", "unit", "ud_mm")
+ROSTER_KEYWORDS = ("table", "unit", "ud_mm", "onto")
 
 House = Iterable[HouseRule] | None
 _EXAMPLES = Path(__file__).parent.parent / "scenarios"
@@ -43,18 +45,20 @@ def load(
     encoding: str | None = None,
     rules: Mapping[str, Any] | None = None,
     house: House = None,
+    onto: Table | FilePath | None = None,
 ) -> Any:
     """The state in a TOML or JSON file; for a record, the state after its last play.
 
-    `snap` is how far a formation may be shifted to part it from another. A CSV roster of
-    formations needs the size of the `table`, and takes the `unit` of its bare lengths.
+    `snap` is how far a formation may be shifted to part it from another. A roster of formations,
+    in CSV or a workbook, needs the size of the `table`, or a Table or scenario to be set `onto`,
+    and takes the `unit` of its bare lengths.
     `encoding` is the code page of a file that is not Unicode. `rules` are changes to the rulings,
     as for `with_rules`. `house` gives the functions of the house rules that the file names; if it
     names none, they all apply.
     """
     game = open_file(
         path, snap=snap, table=table, unit=unit, ud_mm=ud_mm, encoding=encoding, rules=rules,
-        house=house,
+        house=house, onto=onto,
     )  # fmt: skip
     return record_of(game).now
 
@@ -127,16 +131,45 @@ def open_file(
     settings = {key: value for key, value in roster_settings.items() if value is not None}
     changes = _read_changes(rules)
     if settings and not is_roster(path):
-        raise BadArgument(f"{next(iter(settings))!r} is for CSV rosters; a scenario holds its own.")
+        raise BadArgument(
+            f"{next(iter(settings))!r} is for CSV rosters and workbooks; a scenario holds its own."
+        )
     with supplying(house):
         if is_roster(path):
-            from geomove.formations.io.roster import read_roster
-
-            with blaming(path):
-                changes = {"house": supplied()} | changes
-                return Record(read_roster(path, settings, changes, snap, encoding))
+            return _open_roster(path, settings, changes, snap, encoding)
         with blaming(path):
             return _with_changes(read_data(path, encoding), snap, changes)
+
+
+def _open_roster(
+    path: FilePath,
+    settings: dict[str, Any],
+    changes: dict[str, Any],
+    snap: float | str | None,
+    encoding: str | None,
+) -> Game:
+    """A scenario that it is set onto may give the terms of a battle."""
+    from geomove.formations.io.roster import read_roster
+
+    form, terms = MATCH_FORMATS[Table.game], None
+    if (onto := settings.get("onto")) is not None:
+        for key in sorted(settings.keys() & {"table", "ud_mm"}):
+            raise BadArgument(
+                f"{keyword(key)} has no use with {keyword('onto')}, which has its own."
+            )
+        if isinstance(onto, str | os.PathLike):
+            with blaming(scenario := file_or_example(onto)):
+                data = read_data(scenario)
+                if isinstance(data, dict) and "play" not in data:
+                    terms = data.pop(form.key, None)
+                onto = record_of(read_game(data)).now
+        if not isinstance(onto, Table):
+            raise BadArgument(f"'onto' is {brief(onto)}. Give a Table of formations, or its file.")
+        settings = settings | {"onto": onto}
+    with blaming(path):
+        changes = {"house": supplied()} | changes if supplied() else changes
+        table = read_roster(path, settings, changes, snap, encoding)
+        return Record(table) if terms is None else form.read(table, terms, [])
 
 
 def read_data(path: FilePath, encoding: str | None = None) -> Any:
@@ -149,13 +182,13 @@ def read_data(path: FilePath, encoding: str | None = None) -> Any:
     if is_roster(path):
         fault = Fault("is a roster, and holds no plays", fix="Open it with 'load'.")
         raise ScenarioError(fault, path)
-    fix = "Name a .toml or .json file, or a .csv roster."
-    fix = "Save the sheet as CSV." if suffix in (".xlsx", ".xls", ".ods", ".numbers") else fix
+    fix = "Name a .toml or .json file, or a roster in .csv, .xlsx or .ods."
+    fix = "Save the sheet as CSV or .xlsx." if suffix in (".xls", ".xlsb", ".numbers") else fix
     raise ScenarioError(Fault("is not a kind of file that geomove reads", fix=fix), path)
 
 
 def is_roster(path: FilePath) -> bool:
-    return suffix_of(path) in (".csv", ".tsv", ".txt")
+    return suffix_of(path) in (".csv", ".tsv", ".txt", *WORKBOOKS)
 
 
 def suffix_of(path: FilePath) -> str:
@@ -197,6 +230,17 @@ def examples() -> list[str]:
 def example(name: str) -> Any:
     """One of the scenarios that ship with geomove."""
     return load(find(name, example_files(), "example"))
+
+
+def file_or_example(name: FilePath) -> Path:
+    """A file of that name comes before an example of it."""
+    path, files = Path(name), example_files()
+    if path.suffix or path.is_file():
+        return path
+    if str(name) in files:
+        return files[str(name)]
+    fault = Fault("is neither a file nor an example", fix=suggestion(name, files))
+    raise ScenarioError(fault, name)
 
 
 def example_files() -> dict[str, Path]:

@@ -26,7 +26,7 @@ def save(state: State | Game, path: FilePath) -> None:
         raise BadArgument(f"{brief(state)} cannot be saved. Give a state, a Record or a Battle.")
     suffix = suffix_of(path)
     if suffix == ".csv":
-        from geomove.formations.io.roster import write_roster
+        from geomove.formations.io.roster_writing import write_roster
 
         write_roster(state.record if isinstance(state, Match) else state, path)
         return

@@ -251,6 +251,7 @@ GAME = Game(
     keywords=("snap", "house"),
     load_options=(
         Option("--table", "WxD", "A roster's table: 30x20, 120x80cm.", read_pair),
+        Option("--onto", "FILE", "The scenario or example that a roster's formations are set on."),
         Option("--unit", "UNIT", "UD, mm, cm or in: of a roster's bare lengths, and of a picture."),
         Option("--ud-mm", "MM", "A roster's UD in mm; 40 if left out."),
         Option("--snap", "LENGTH", "Part overlaps by shifts of up to this, such as 5mm."),

@@ -25,7 +25,8 @@ PLAY = HEAD + SPEARS + '[[play]]\nname = "S"\n'
         ("a.json", '{"type": "FeatureCollection", "features": []}', ["from_geojson"]),
         ("a.toml", HEAD + "rules = { sweep = true\n", ["line 4", "left open"]),
         ("a.tmx", "", ["from_tiled"]),
-        ("a.xlsx", "", ["as CSV"]),
+        ("a.xlsx", "", ["as a workbook", "CSV"]),
+        ("a.xls", "", ["as CSV"]),
         ("a.yaml", "", [".toml or .json"]),
         (
             "a.toml",

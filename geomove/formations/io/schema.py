@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from geomove.core.fields import argument, read_name, read_text
 from geomove.core.frozen import trusted_copy
 from geomove.core.names import find, folded, suggestion
 from geomove.core.text import brief, listed
+from geomove.formations.io.deploying import deployed
 from geomove.formations.io.snapping import snapped, warn_of_shifts
 from geomove.formations.model import soundness
 from geomove.formations.model.pieces import Formation, footprint
@@ -48,8 +49,13 @@ _SUGGESTIONS = 10  # each compares a name with all the others
 Sided = TypeVar("Sided", Formation, DeploymentZone, Objective)
 
 
-def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table:
-    """The house rules that `data` names must be among those that are being supplied."""
+def from_dict(
+    data: Mapping[str, Any], snap: float | str | None = None, unplaced: Collection[str] = ()
+) -> Table:
+    """The house rules that `data` names must be among those that are being supplied.
+
+    The formations named in `unplaced` are deployed, wherever `data` has them.
+    """
     entries = Entries(data, _KEYS)
     usual = usual_units(data.get("rules"))
     units = Units(
@@ -72,8 +78,12 @@ def from_dict(data: Mapping[str, Any], snap: float | str | None = None) -> Table
             entries.value("briefing", read_text, ""),
         )
     typed = Position(size, formations, terrain, rules, units, scenario=scenario)
+    if unplaced:
+        entries.refuse()
+        refuse(soundness.ill_defined(typed))
+        typed = typed.with_formations(deployed(typed, unplaced))
     table = entries.finish(lambda: _table(typed, most_shift))
-    warn_of_shifts(formations, table.formations, units)
+    warn_of_shifts(typed.formations, table.formations, units)
     _warn_of_like_sides(table.sides)
     _warn_of_stranded(position_of(table))
     _warn_of_absent_sides(table)

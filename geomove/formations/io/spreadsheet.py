@@ -14,8 +14,9 @@ from geomove.core.errors import Fault, ScenarioError
 from geomove.core.fields import without_thousands
 from geomove.core.sheet import unguarded
 
+WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 100  # rows that hold something
+HEADER_WITHIN = 100  # rows that hold something
 _A_ROW_EACH = "Give each formation a row."
 _THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")
 _DECIMAL = re.compile(r"\d([.,])\d")
@@ -31,9 +32,16 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Spreadsheet:
+    """A CSV file has a `delimiter`, and a sheet of a workbook has a `name`."""
+
     header: Row
     rows: Iterator[Row]
-    delimiter: str
+    delimiter: str = ""
+    name: str = ""
+
+    def place(self, rows: str) -> str:
+        """Some rows of this sheet, in a message."""
+        return f"sheet {self.name!r}, {rows}" if self.name else rows
 
 
 def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreadsheet | None:
@@ -45,7 +53,7 @@ def read_spreadsheet(text: str, likeness: Callable[[list[str]], int]) -> Spreads
         lines = (
             (n, line) for n, line in enumerate(_lines(text), 1) if line.strip(f"{DELIMITERS} \n")
         )
-        for number, line in islice(lines, _HEADER_WITHIN):
+        for number, line in islice(lines, HEADER_WITHIN):
             cells = next(_rows(iter([line]), delimiter, number), Row(number, [])).cells
             if (score := (likeness(cells), -number)) > best:
                 best, found = score, (number, delimiter)
@@ -92,6 +100,16 @@ def column_letters(index: int) -> str:
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
+def tidy_row(number: int, cells: list[str]) -> Row | None:
+    """None if the row holds nothing: it is empty, or a line ruled across."""
+    if _RULE.fullmatch("".join(cells).strip()):
+        return None
+    if any(cells[limits.CSV_COLUMNS :]):
+        problem = f"is past the limit of {limits.CSV_COLUMNS:,} columns"
+        raise ScenarioError(Fault(problem, f"row {number}", fix=_A_ROW_EACH))
+    return Row(number, [cell and _text(cell) for cell in cells[: limits.CSV_COLUMNS]])
+
+
 def _lines(text: str) -> Iterator[str]:
     for number, line in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text), 1):
         if number > limits.CSV_LINES:
@@ -104,16 +122,12 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _rows(lines: Iterator[str], delimiter: str, first: int) -> Iterator[Row]:
-    """Those that hold something: not empty ones, nor lines ruled across."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
     number = first
     try:
         for cells in reader:
-            if not _RULE.fullmatch("".join(cells).strip()):
-                if any(cells[limits.CSV_COLUMNS :]):
-                    problem = f"is past the limit of {limits.CSV_COLUMNS:,} columns"
-                    raise ScenarioError(Fault(problem, f"row {number}", fix=_A_ROW_EACH))
-                yield Row(number, [cell and _text(cell) for cell in cells[: limits.CSV_COLUMNS]])
+            if row := tidy_row(number, cells):
+                yield row
             number = first + reader.line_num
     except csv.Error as error:
         fix = 'Look for a quote (") left open.'

@@ -34,6 +34,12 @@ def faults(position: Position, snap: float | None = None, loading: bool = False)
     if too_large := list(past_limits(len(position.formations), terrain_points(position))):
         yield from too_large
         return
+    yield from ill_defined(position)
+    yield from misplaced(position, snap, loading)
+
+
+def ill_defined(position: Position) -> Iterator[Fault]:
+    """What is wrong with a table wherever its formations stand."""
     formations = position.formations
     scenario, owners = position.scenario, dict[str, str]()
     named: dict[str, Sequence[Piece]] = {
@@ -56,7 +62,6 @@ def faults(position: Position, snap: float | None = None, loading: bool = False)
     yield from spelt_two_ways(sides, "side")
     yield from islice(_fighting_no_enemy(position), _MOST_SUGGESTIONS)
     yield from _scenario_off_the_table(position)
-    yield from misplaced(position, snap, loading)
 
 
 def _fighting_no_enemy(position: Position) -> Iterator[Fault]:
