@@ -225,7 +225,7 @@ def test_a_bots_go_leaves_the_note_and_the_log_alone_and_pass_is_pressed_once(se
     assert len(editor.game.goes) == 41
 
     log.evaluate("log => log.scrollTo(0, 0)")
-    page.get_by_label("red").select_option("random")
+    page.get_by_label("red", exact=True).select_option("random")
     page.get_by_label("Note").fill("Half a ")
     page.locator(".log li").nth(42).wait_for(state="attached")
     page.keyboard.type("thought")
