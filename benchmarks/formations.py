@@ -15,7 +15,7 @@ import numpy as np
 import geomove as gm
 from benchmarks import against, box2d
 from benchmarks.measure import Figure, peak_megabytes, seconds
-from benchmarks.tables import nearest_enemy
+from benchmarks.tables import nearest_enemy, riverside
 from geomove.core.checked import changed
 from geomove.formations.benchmarking.timing import baseline_for
 
@@ -239,6 +239,17 @@ def large_wood():
         )
 
 
+def smoothed_river():
+    for preset in (None, "wheel", "pivot"):
+        tables = [riverside(smooth).with_rules(preset=preset) for smooth in (False, True)]
+        sample = baseline_for(tables[0], "F0").sample(np.random.default_rng(0), CHAINS)
+        calls = (bulk([(table, name) for name in table], sample) for table in tables)
+        plain, smoothed = seconds(*calls, runs=15)
+        name = f"check_many beside a smoothed river, {preset or 'chain'}s"
+        detail = f"{1000 * smoothed:.3g} ms against {1000 * plain:.3g} ms"
+        yield Figure(name, smoothed / plain, "× a plain one", None, 2, detail)
+
+
 def first_run():
     def first(call):
         import os
@@ -368,6 +379,6 @@ def two_workers():
 
 
 SECTIONS = (
-    *(shapely_baseline, box2d_peer, other_checkout, variants, threads, large_wood, first_run),
-    *(planners, links_and_crowding, larger_tables, two_workers),
+    *(shapely_baseline, box2d_peer, other_checkout, variants, threads, large_wood, smoothed_river),
+    *(first_run, planners, links_and_crowding, larger_tables, two_workers),
 )

@@ -89,6 +89,15 @@ def crowded_table(seed, moves=(3, 4, 5, 6), **options):
     return next(gm.formations.deployments(1, seed, **options))
 
 
+def riverside(smooth=True):
+    """Four formations on the bank of a river that is typed as a line of 8 points."""
+    line = [(0, 16), (6, 17), (13, 14), (20, 15), (26, 13), (32, 16), (39, 17), (45, 15)]
+    poses = [((6, 13), 0), ((15, 11.5), 30), ((26, 10), 0), ((36, 12), 300)]
+    movers = [gm.Formation(f"F{n}", "blue", *pose, 3, 2, move=4) for n, pose in enumerate(poses)]
+    river = gm.Terrain("River", kind="river", line=line, width=2, smooth=smooth)
+    return gm.Table((45, 30), movers, [river])
+
+
 def random_chains(rng, count, most_links, sharpest=180):
     """Chains of 1 to `most_links` links, padded with NaN: gentle, sharp and straight ones."""
     turns = rng.uniform(-1, 1, (count, most_links)) * rng.choice([0.1, 0.35, 1], (count, 1))

@@ -8,6 +8,7 @@ from benchmarks.tables import (
     in_round_figures,
     odd_table,
     random_chains,
+    riverside,
     square_chains,
 )
 from geomove.formations.chains.kernel import sieve
@@ -54,6 +55,14 @@ def test_it_gives_the_kernels_verdicts_in_round_figures(seed, sifts):
     for mover in start.formations:
         both_ways(start, mover.name, np.resize(square_chains(mover.move), (LARGE, mover.move)))
     assert sifts
+
+
+def test_it_sifts_beside_a_smoothed_river(sifts):
+    start, turns = riverside(), random_chains(np.random.default_rng(0), LARGE, 4)
+    for name in start:
+        legal = both_ways(start, name, turns).legal[:100].tolist()
+        assert legal == [start.check(name, row[~np.isnan(row)]).legal for row in turns[:100]]
+    assert len(sifts) >= len(start.formations)
 
 
 def test_chains_a_hair_either_side_of_a_limit(sifts):

@@ -138,7 +138,12 @@ def near_rocks(lanes: Record, count: int, rocks: Array, gap: float) -> bool:
         rock = rocks[index]
         if rock.distance > lanes.furthest + gap:
             break
-        near = _list_near_circle(lanes, count, rock, lanes.size + gap)
+        _flag_near_circle(lanes, count, rock, lanes.size + gap)
+        # A river is many pieces, and a box that has failed on one need not try the rest.
+        enough = gap - lanes.give_up
+        for i in range(count if found else 0):
+            lanes.flag[i] = most(lanes.flag[i], enough - lanes.clear[i] - lanes.slack[i])
+        near = list_negative(lanes.flag, count, lanes.listed)
         if near:
             start, stop = _gather(lanes, count, near, found)
             _measure_rock(lanes, start, stop, rock)
@@ -148,12 +153,11 @@ def near_rocks(lanes: Record, count: int, rocks: Array, gap: float) -> bool:
 
 
 @part
-def _list_near_circle(lanes: Record, count: int, circle: Record, within: float) -> int:
+def _flag_near_circle(lanes: Record, count: int, circle: Record, within: float) -> None:
     x, y, radius = circle.x, circle.y, circle.radius + within
     for i in range(count):
         dx, dy = lanes.box_x[i] - x, lanes.box_y[i] - y
         lanes.flag[i] = most(dx * dx + dy * dy - radius * radius, lanes.slack[i] - FAR)
-    return list_negative(lanes.flag, count, lanes.listed)
 
 
 @part
@@ -172,7 +176,8 @@ def near_outline(
     if outline.distance > lanes.furthest + gap:
         return False
     fill(lanes.clear, count, FAR)
-    for number in range(_list_near_circle(lanes, count, outline, lanes.size + gap)):
+    _flag_near_circle(lanes, count, outline, lanes.size + gap)
+    for number in range(list_negative(lanes.flag, count, lanes.listed)):
         i = lanes.listed[number]
         x, y, sin, cos, half_width, half_depth = lane_box(lanes, i, lanes.half_width)
         box = x + scene.x, y + scene.y, sin, cos, half_width, half_depth

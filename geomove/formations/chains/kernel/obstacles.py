@@ -21,8 +21,10 @@ from geomove.formations.model.position import Position
 # The fields of a `records.rect`.
 RectRow = tuple[float, ...]
 
-# A rock of no more points than this is quicker in convex pieces than as an outline.
-_FEW_POINTS = 40
+# A rock is quicker in convex pieces than as an outline, unless more of them than this are in range.
+_MOST_PIECES = 64
+# One of more points than this is not even cut up.
+_MOST_POINTS = 1_000
 
 
 class Ground(NamedTuple):
@@ -80,15 +82,18 @@ def _ground(
 ) -> Ground:
     (x, y), memo = start, position.landscape.memo
     window = shapely.box(x - furthest, y - furthest, x + furthest, y + furthest)
-    small: list[Patch] = []
+    small: list[Records] = []
     large = position.slow_terrain(window) if costs else []
     for rock in position.rocks(window):
-        few_points = shapely.get_num_coordinates(rock.shape) <= 1 + _FEW_POINTS
-        (small if few_points and not distances else large).append(rock)
+        if not distances and shapely.get_num_coordinates(rock.shape) <= _MOST_POINTS:
+            pieces = convex.seen_from(start, convex.terrain_pieces(position, rock), furthest)
+            if len(pieces) <= _MOST_PIECES:
+                small.append(pieces)
+                continue
+        large.append(rock)
     rocks, outlines, chords = _OPEN
     if small:
-        rocks = joined([convex.terrain_pieces(position, rock) for rock in small])
-        rocks = convex.seen_from(start, rocks, furthest)
+        rocks = joined(small)
         rocks = rocks.take(rocks["distance"].argsort())
     if large:
         trees = [memo(("tree", piece.name), partial(strip_tree, piece.shape)) for piece in large]
