@@ -35,14 +35,16 @@ class Pace(NamedTuple):
     """About what a formation can do in one go on open ground. Lengths are in UD.
 
     A simple move takes it up to `march` ahead, through any gap as wide as `passage`. A charge is
-    all but sure to reach an enemy within `sure_charge` of its `at`, and all but never one beyond
-    `longest_charge`. If it `must_face` an enemy to charge it, it is also slow to turn.
+    all but sure to reach an enemy within `sure_charge`, and all but never one beyond
+    `longest_charge`. Those are measured from its front, up to `charge_front` either side of its
+    `at`. If it `must_face` an enemy to charge it, it is also slow to turn.
     """
 
     march: float
     passage: float
     sure_charge: float
     longest_charge: float
+    charge_front: float
     must_face: bool
 
 

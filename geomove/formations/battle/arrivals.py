@@ -60,5 +60,6 @@ def _touching(obstacle: BaseGeometry, rects: Floats) -> BaseGeometry:
         points = shapely.get_coordinates(ring)
         edges = np.stack([points[:-1], points[1:]], axis=1)
         swept = edges[:, None, :, None] - rects[None, :, None]
-        parts.extend(np.ravel(shapely.convex_hull(shapely.multipoints(swept.reshape(-1, 8, 2)))))
+        corners = np.asarray(shapely.multipoints(swept.reshape(-1, 8, 2)))
+        parts.extend(shapely.convex_hull(corners))
     return shapely.union_all(parts)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from geomove.core.dice import Seed
 from geomove.core.drawable import Drawable
 from geomove.core.errors import BadArgument
-from geomove.core.fields import argument, read_choice, read_flag, read_text, read_whole
+from geomove.core.fields import argument, read_choice, read_flag, read_list, read_text, read_whole
 from geomove.core.frozen import FrozenMap
 from geomove.core.names import suggestion
 from geomove.core.options import Options, takes_options
@@ -19,9 +21,10 @@ from geomove.core.reading import FilePath
 from geomove.core.record import REPORT_TITLE, Record, picked
 from geomove.core.recorder import named_arguments
 from geomove.core.text import brief
-from geomove.formations.arguments import as_formation, enemy
+from geomove.formations.arguments import as_formation
 from geomove.formations.battle import forecasts, measures, story
 from geomove.formations.battle.chance import Rolled
+from geomove.formations.battle.evaluation.results import Evaluation
 from geomove.formations.battle.events import Go
 from geomove.formations.battle.fights import (
     FightOdds,
@@ -40,6 +43,7 @@ from geomove.formations.battle.terms import (
     warn_of_oversights,
     whole_seed,
 )
+from geomove.formations.model.geometry import Floats
 from geomove.formations.model.position import position_of
 from geomove.formations.results.maps import ScenarioSheet
 from geomove.formations.results.plan import MovePlan
@@ -50,14 +54,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from geomove.core.draw.canvas import Canvas
-
-
-class Matchup(NamedTuple):
-    """The points that one formation should gain on balance by attacking another in each way."""
-
-    front: float
-    flank: float
-    shot: float
+    from geomove.formations.battle.evaluation.evaluator import Evaluator
 
 
 class Battle(Drawable):
@@ -223,24 +220,31 @@ class Battle(Drawable):
         It is an estimate, for the battle's own fight if it has one.
         """
         verdict = _combat_move(charge)
-        losses = forecasts.fight_losses(self._state.terms, self._fight, verdict)
-        return dict(zip((verdict.name, verdict.target or ""), losses, strict=True))
+        outcomes = list(forecasts.after_fight(self._state.terms, self._fight, verdict))
+        before = position_of(verdict.before)
+        return {
+            name: sum(chance * forecasts.bases_lost(before, to, name) for chance, to in outcomes)
+            for name in (verdict.name, verdict.target or "")
+        }
 
-    def matchup(self, attacker: str, defender: str) -> Matchup:
-        """A quick guess at the points that one formation should gain on balance by charging
-        another's `.front` or `.flank`, or by a `.shot` at it, wherever they now stand.
+    def evaluate(self, play: Any = None) -> Evaluation:
+        """By side, the `.score` to expect at the end and the chance to `.win`.
+
+        Given a Play or a plan, they are what to expect of making it, before any die falls.
         """
-        own = as_formation(self.table[attacker])
-        other = enemy(own, as_formation(self.table[defender]))
-        setting = self._state.terms, self._fight, position_of(self.table)
-        our_base, their_base = self.base_points[own.name], self.base_points[other.name]
+        if play is None:
+            return self._evaluator.now
+        return self._evaluator.after(self._read(play, (), {}))
 
-        def charging(flanks: bool) -> float:
-            ours, theirs = forecasts.imagined_losses(*setting, (own, other), flanks)
-            return theirs * their_base - ours * our_base
+    def expected_scores(self, plays: Iterable[Any]) -> Floats:
+        """For each of the `plays`, the score that `evaluate` expects for the side that is to go.
 
-        shot = forecasts.shot_losses(own, other) * their_base if own.range else 0.0
-        return Matchup(charging(False), charging(True), shot)
+        It is quickest with those that `legal_plays` gave.
+        """
+        if isinstance(plays, LegalPlays):
+            return self._evaluator.scores(plays)
+        plays = argument("plays", plays, read_list, "Give a list of Plays, or legal_plays().")
+        return np.array([self.evaluate(p).score[self.side or ""] for p in plays], float)
 
     def to_dict(self) -> dict[str, Any]:
         """One row of what designers measure, such as the winner and the turn of first contact."""
@@ -296,6 +300,12 @@ class Battle(Drawable):
 
     def __repr__(self) -> str:
         return f"<Battle: {story.standing(self._state)}>"
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        from geomove.formations.battle.evaluation.evaluator import Evaluator
+
+        return Evaluator(self._state, self._fight)
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.battle.draw import draw_battle

@@ -208,15 +208,13 @@ def _played(fixture: Fixture, rng: np.random.Generator) -> dict[str, Any]:
     bots = {s: b.function if isinstance(b, Portable) else b for s, b in fixture.bots.items()}
     done = play_out(_with_seed(fixture.battle, rng), bots)  # type: ignore[arg-type]
     state = state_of(done)
-    best = state.best_sides or done.scenario.sides
-    results = {s: (s in best) / min(len(best), 2) for s in done.scenario.sides}
     held = (e.before.holder(o.name) for e in state.events for o in done.scenario.objectives)
     taken = any(held) or any(done.table.holder(o.name) for o in done.scenario.objectives)
     return {
         "seed": state.terms.seed,
         "side_a": fixture.side_a,
         **done.to_dict(),
-        **{f"result_{side}": result for side, result in results.items()},
+        **{f"result_{side}": result for side, result in state.results.items()},
         "uneventful": not (taken or any(go.fight or go.lost for go in done.goes)),
         "stuck": _stuck(done),
     }

@@ -131,16 +131,21 @@ class BattleState(FrozenData):
     def winner(self) -> str | None:
         return best[0] if self.side is None and len(best := self.best_sides) == 1 else None
 
+    @property
+    def results(self) -> dict[str, float]:
+        """Were it to end now: 1 for a side that wins, a half for one that draws, and else 0."""
+        best = self.best_sides or self.start.sides
+        return {side: (side in best) / min(len(best), 2) for side in self.start.sides}
+
     def after(self, play: Play, chance: Chance) -> BattleState:
         """The battle after the side whose go it is has made `play`."""
-        if (side := self.side) is None:
-            raise BadArgument("The battle is over. Undo a go, or begin another battle.")
+        side = self.require_go()
         go = Go(self.turn, side, self.table, play)
         if play.action == "pass":
             record, turn = self.record, self.turn.after_pass(side)
             go = replace(go, play=Play("pass", {"side": side}, play.note))
         else:
-            self._require_turn(go)
+            self.require_turn(play)
             record, go = (self._shot if play.action == "shoot" else self._moved)(go, chance)
             turn = self.turn.after_go(self.terms, side, go.name or "", NEEDS[play.action])
         return self._with(go, record, turn)._next_go(chance)
@@ -177,15 +182,22 @@ class BattleState(FrozenData):
         start = TurnStart(number, self.table, tuple(arrivals), FrozenMap(rolls))
         return self._with(start, record, Turn.begun(number, self.terms, rolls))
 
-    def _require_turn(self, go: Go) -> None:
-        name = go.play.arguments["name"]
+    def require_go(self) -> str:
+        """The side whose go it is, or an error."""
+        if self.side is None:
+            raise BadArgument("The battle is over. Undo a go, or begin another battle.")
+        return self.side
+
+    def require_turn(self, play: Play) -> None:
+        """Raise an error unless the formation that `play` names may act so now."""
+        name, side = play.arguments["name"], self.require_go()
         if name not in self.table and name in self.start and self.start[name] in self.reserves:
             raise BadArgument(f"{name} has not arrived. Name a formation that is waiting.")
         mover, violations = as_formation(self.table[name]), []
-        if mover.side != go.side:
-            text = Message("it is {own}, and {side} is to go", own=mover.side, side=go.side)
+        if mover.side != side:
+            text = Message("it is {own}, and {side} is to go", own=mover.side, side=side)
             violations.append(Violation(rule="not-your-turn", text=text))
-        elif not self.turn.allowing(go.side, action := NEEDS[go.play.action]):
+        elif not self.turn.allowing(side, action := NEEDS[play.action]):
             text = Message("no unused order die allows a move")
             if action == "shoot":
                 text = Message("no unused order die allows a shot")
@@ -215,7 +227,7 @@ class BattleState(FrozenData):
             return record, go
         attacked = side_attacked(go.verdict, self.terms.edition)
         fight = replace(chance.fight(record.now, go.verdict), side_attacked=attacked)
-        record, losses = _suffered(record, self._rout(record.now, fight), chance)
+        record, losses = _suffered(record, rout(self.terms, record.now, fight), chance)
         return record, replace(go, fight=fight, losses=losses)
 
     def _travelled(self, go: Go, chance: Chance) -> tuple[Record, Go]:
@@ -239,17 +251,18 @@ class BattleState(FrozenData):
         play = replace(play, arguments=arguments)
         return record, replace(go, play=play, rolls=rolls, move=history(record).last)
 
-    def _rout(self, table: Table, fight: Fight) -> list[Play]:
-        """What a fight costs those who fought it."""
-        if fight.loser is None:
-            return _losing_bases(table, dict(fight.lost))
-        loser = table[fight.loser]
-        if self.terms.rout == "rank":
-            return _losing_bases(table, {loser.name: loser.files})
-        if self.terms.rout == "remove":
-            return [Play("remove", {"name": loser.name})]
-        threat = flight_losses(position_of(table), loser, table[fight.winner or ""]).threat
-        return [Play("flee", {"name": loser.name, "away_from": threat.name})]
+
+def rout(terms: Terms, table: Table, fight: Fight) -> list[Play]:
+    """What a fight costs those who fought it."""
+    if fight.loser is None:
+        return _losing_bases(table, dict(fight.lost))
+    loser = table[fight.loser]
+    if terms.rout == "rank":
+        return _losing_bases(table, {loser.name: loser.files})
+    if terms.rout == "remove":
+        return [Play("remove", {"name": loser.name})]
+    threat = flight_losses(position_of(table), loser, table[fight.winner or ""]).threat
+    return [Play("flee", {"name": loser.name, "away_from": threat.name})]
 
 
 def _losing_bases(table: Table, lost: dict[str, int]) -> list[Play]:

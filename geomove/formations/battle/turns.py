@@ -24,11 +24,15 @@ class Turn:
 
     @classmethod
     def begun(cls, number: int, terms: Terms, rolls: Mapping[str, Sequence[int]]) -> Turn:
-        """`rolls` are each side's order dice. If goes alternate, so does the side that begins."""
-        sides = list(rolls)
+        """`rolls` are each side's order dice."""
+        dice = {side: tuple(terms.order_die[face - 1] for face in rolls[side]) for side in rolls}
+        return cls(number, cls.order(number, terms, tuple(rolls)), FrozenMap(dice))
+
+    @staticmethod
+    def order(number: int, terms: Terms, sides: tuple[str, ...]) -> tuple[str, ...]:
+        """The sides, from the one that begins that turn. If goes alternate, so does that."""
         first = (sides.index(terms.first) + (number - 1) * terms.alternate) % len(sides)
-        dice = {side: tuple(terms.order_die[face - 1] for face in rolls[side]) for side in sides}
-        return cls(number, (*sides[first:], *sides[:first]), FrozenMap(dice))
+        return sides[first:] + sides[:first]
 
     def side_to_go(self, table: Table) -> str | None:
         """The next side that has a formation waiting."""

@@ -179,7 +179,8 @@ class ChainMotion(Motion):
         # The scout lands beyond its last link, and need only come near enough to be engaged.
         reach = mover.move + mover.base[1] + self.rules.engage_gap if mover.move else 0.0
         march = mover.move + mover.base[1] if mover.move else 0.0
-        return Pace(march, self.rules.link_width, reach, reach + 0.7, self.needs_sight)
+        front = abs(footprint(mover).scout_offset("left"))
+        return Pace(march, self.rules.link_width, reach, reach + 0.7, front, self.needs_sight)
 
     def likely_charges(
         self, mover: Formation, scout: str, target: Formation

@@ -168,7 +168,8 @@ class TurningMotion(Motion):
     def pace(self, mover: Formation) -> Pace:
         least = 0 if (dice := self.dice(mover)) is None else dice.least
         sure, best = declared_range(self.rules, mover, least), declared_range(self.rules, mover)
-        return Pace(self.march * mover.move, mover.width, sure, best + 0.5, self.needs_sight)
+        front = 0 if self.rules.charge_from == "leader" else mover.width / 2
+        return Pace(self.march * mover.move, mover.width, sure, best + 0.5, front, self.needs_sight)
 
     @property
     def judge_class(self) -> type[Judge]:

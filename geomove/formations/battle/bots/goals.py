@@ -146,9 +146,9 @@ class Goal:
         return 1.0 if lead > 0 else 0.8 if lead == 0 else _ON_ITS_WAY
 
 
-def goals_of(battle: Battle, side: str) -> dict[str, Goal]:
-    """By name. The best placed are sent to the objectives, and the rest against the enemy."""
-    formations = battle.table.formations
+def goals_of(battle: Battle) -> dict[str, Goal]:
+    """Of the side to go. The best placed are sent to objectives, and the rest against the enemy."""
+    formations, side = battle.table.formations, battle.side
     own, enemies = ([f for f in formations if (f.side == side) == ours] for ours in (True, False))
     nearest = {f.name: min(enemies, key=lambda e: math.dist(e.at, f.at), default=None) for f in own}
     goals = {

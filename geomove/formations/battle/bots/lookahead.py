@@ -32,7 +32,7 @@ def first_move(
     alone = reduce(Table.remove, (other for other in table if other != name), table)
     alone = alone.with_rules(house=[]) if table.rules.house else alone
     spread, left = table.spread(name), moves_left(landings)
-    enough, tried = max(left[0] - _CLEARLY_FURTHER, 0), set()
+    enough, tried = max(left[0] - _CLEARLY_FURTHER, 0), set[int]()
     if left.min() <= enough:
         return int(left.argmin())
     queue = [(cost, 1, n, pose) for cost, n, pose in _best_of_each_kind(landings, left)]

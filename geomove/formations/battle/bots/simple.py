@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
-from geomove.formations.battle.bots.evaluation import Evaluation
-from geomove.formations.battle.bots.goals import Goal
+from geomove.formations.battle.bots.goals import Goal, goals_of, is_at, size, stake
 from geomove.formations.battle.bots.ways import Places
+from geomove.formations.battle.evaluation.results import Attack
+from geomove.formations.model.pieces import Formation
 
 _LEAST_ODDS = 0.4  # a charge that the dice pay for less often is not worth a go's advance
+_DISLODGING = 0.8  # of an objective's points, for all the bases of a formation that is at it
 _GOOD_ENOUGH = 0.6  # of the gain that was hoped for, at which it looks at no other formation
 _WORTH_A_GO = 0.02  # of the same, below which it does not move
 
 
 def random(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Any formation that is waiting makes a simple move, a charge or a shot, each as likely."""
-    for number in rng.permutation(len(battle.waiting)):
-        if plays := battle.legal_plays(battle.waiting[number]):
+    for name in shuffled(battle.waiting, rng):
+        if plays := battle.legal_plays(name):
             moves = plays.action == "move"
             odds = np.where(moves, 1 / max(moves.sum(), 1), 1)
             return plays[int(rng.choice(len(plays), p=odds / odds.sum()))]
@@ -29,18 +32,41 @@ def random(battle: Battle, rng: np.random.Generator) -> Play | None:
 
 def greedy(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Make the most promising attack that should gain points; or else advance; or pass."""
-    evaluation = Evaluation(battle)
+    goals = goals_of(battle)
+    for attack in battle.evaluate().attacks:
+        for play in plays_of(battle, attack):
+            if play.action == "shoot" or _is_worth_making(battle, play, goals[attack.name]):
+                return play
     # Shuffled, so that the order of the file breaks no tie.
-    waiting = [battle.waiting[number] for number in rng.permutation(len(battle.waiting))]
-    for attack in evaluation.attacks(waiting):
-        for play in battle.legal_plays(attack.name, attack.action, attack.target):
-            if attack.action == "shoot":
-                return play
-            charge = battle.table.check(**play.arguments, shortest=math.inf)
-            has_time = battle.turn < battle.turns
-            if (charge.odds or 0) >= _LEAST_ODDS * has_time and evaluation.fight(charge) > 0:
-                return play
-    return _advance(battle, [evaluation.goal(name) for name in waiting])
+    return _advance(battle, [goals[name] for name in shuffled(battle.waiting, rng)])
+
+
+def plays_of(battle: Battle, attack: Attack) -> Sequence[Play]:
+    """The play that makes an attack, if it can be made now."""
+    action = "shoot" if attack.kind == "shot" else "charge"
+    is_ours = attack.name in battle.waiting
+    return battle.legal_plays(attack.name, action, attack.target) if is_ours else ()
+
+
+def shuffled(names: Sequence[str], rng: np.random.Generator) -> list[str]:
+    return [names[number] for number in rng.permutation(len(names))]
+
+
+def _is_worth_making(battle: Battle, play: Play, goal: Goal) -> bool:
+    """It counts the bases, the objectives that either would be driven from, and its own goal."""
+    charge = battle.table.check(**play.arguments, shortest=math.inf)
+    if (charge.odds or 0) < _LEAST_ODDS and battle.turn < battle.turns:
+        return False
+    losses = battle.expected_losses(charge)
+
+    def cost(to: Formation) -> float:
+        held = sum(stake(battle, one) for one in battle.table.objectives if is_at(to, one))
+        return losses[to.name] * (battle.base_points[to.name] + _DISLODGING * held / size(to))
+
+    gain = cost(battle.table[play.arguments["target"]]) - cost(charge.end)
+    if goal.objective is not None:
+        gain += goal.worths(Places.of(charge.end))[0] - goal.worths(Places.of(goal.own))[0]
+    return gain > 0
 
 
 def _advance(battle: Battle, goals: list[Goal]) -> Play | None:
