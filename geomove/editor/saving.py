@@ -8,12 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from geomove.core.document import Document
 from geomove.core.editing.tool import tools_for
 from geomove.core.errors import BadArgument, GeomoveError
 from geomove.core.reading import FilePath
 from geomove.core.record import Game, Match, record_of
 from geomove.core.words import Message
 from geomove.files.loading import load_game, suffix_of
+from geomove.files.pictures import save_picture
 from geomove.files.saving import content_of, save
 
 
@@ -66,14 +68,22 @@ class SaveFile:
         self._scenario = None if scenario is None else Path(scenario).absolute()
         self.opened = self.saved = opened
         self._written: dict[Path, Game] = {}
+        self._sheet: Path | None = None
 
     def target(self, game: Game) -> Path:
         scenario = None if record_of(game).plays else self._scenario
         return self.path or scenario or self.new_path()
 
     def new_path(self) -> Path:
-        names = (f"record-{number}.toml" if number > 1 else "record.toml" for number in count(1))
-        return next(Path(name).absolute() for name in names if not os.path.lexists(name))
+        return _free(Path("record.toml").absolute())
+
+    def write_sheet(self, sheet: Document) -> Path:
+        """Beside the game's own file. It replaces only the last sheet that this editor wrote."""
+        beside = self._scenario or self.path or Path("scenario").absolute()
+        path = self._sheet or _free(beside.with_suffix(".pdf"))
+        save_picture(sheet, path)
+        self._sheet = path
+        return path
 
     def question(self, game: Game, path: Path) -> Question | None:
         """None if nothing would be lost."""
@@ -120,3 +130,9 @@ class SaveFile:
     def count_plays(self, content: Content) -> int:
         match = tools_for(self.opened).match if isinstance(self.opened, Match) else None
         return match.count_goes(content.plays) if match else len(content.plays)
+
+
+def _free(path: Path) -> Path:
+    """That path, or else the first with a number that no file has."""
+    paths = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))

@@ -204,6 +204,7 @@ class Session:
             self._mode(Message("Playing"), self._playing, True),
             self._mode(Message("Setting up"), self._setting_up, history.can_set_up),
             *self._tool.commands(),
+            *self._sheet_button(),
             *self._answers(),
             *self._recovery.commands(),
             game(Message("Let go"), self._tool.deselect, ("escape",)),
@@ -229,6 +230,16 @@ class Session:
         path = self._file.target(self.history.game)
         self._question = self._file.question(self.history.game, path)
         return Message("Not saved yet.") if self._question else self._write(path)
+
+    def _sheet_button(self) -> list[Command]:
+        if (make_sheet := self._tool.make_sheet) is None:
+            return []
+
+        def save() -> str:
+            self._announce_wait(Message("Drawing the sheet…"))
+            return Message("Saved to {file}.", file=str(self._file.write_sheet(make_sheet())))
+
+        return [Command(Message("To print"), Message("Save the sheet"), save)]
 
     def _answers(self) -> list[Command]:
         if self._question is None:

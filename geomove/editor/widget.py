@@ -41,7 +41,10 @@ class EditorWidget(anywidget.AnyWidget):
         if view and view["scene"] and self._session.history.game is not self._pictured:
             self._pictured = self._session.history.game
             picture = base64.b64encode(view["scene"]["svg"].encode()).decode()
-            words = Message("The position. The editor takes its place while Python is running.")
+            words = Message(
+                "The position. The editor takes its place while Python is running; if it does not,"
+                " call its .show(browser=True)."
+            )
             self.still = {"src": f"data:image/svg+xml;base64,{picture}", "words": str(words)}
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:

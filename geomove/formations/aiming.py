@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,6 +23,11 @@ class Aiming(ABC):
     position: Position
     mover: Formation
     scout: str
+
+    # UD from its ghost within which a move may land.
+    snap: ClassVar[float] = 0.3
+    # Whether a dragged formation keeps its facing, unless the player says otherwise.
+    keeps_facing: ClassVar[bool] = True
 
     @abstractmethod
     def is_full(self, turns: Turns) -> bool:
@@ -45,6 +51,10 @@ class Aiming(ABC):
     def turned(self, turns: Turns, degrees: float) -> Turns | None:
         """The move with a turn at its end; None if the motion has no turn on the spot."""
         return None
+
+    def shorter(self, turns: Turns) -> list[Turns]:
+        """The same move stopped ever earlier; none if it cannot stop just anywhere."""
+        return []
 
     def end(self, turns: Turns) -> Pose:
         path = self.position.motion.lay(self.position, self.mover, turns, self.scout)

@@ -1,10 +1,15 @@
 """Playing wheels and pivots, and battles."""
 
+import dataclasses
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 
 import geomove as gm
+from geomove.core.draw.canvas import Canvas
+from geomove.core.options import Options
+from geomove.formations.editor.overlays import draw_last_moves
 
 PIKES, ORCS = (20, 8), (20, 22)
 
@@ -76,12 +81,67 @@ def test_a_charge_is_rolled_as_it_is_played_and_aligned_where_asked(edit):
     assert (len(hand.plays[0][1]["rolls"]), hand.editor.now["Pikes"].at) == (2, (21.5, 16))
 
 
-def test_a_drag_that_needs_two_turns_is_planned(edit):
-    hand = edit(field("wheel", orcs_at=(40, 30)))
-    hand.drag(PIKES, (22, 15))
+@pytest.mark.parametrize(("keys", "steps"), [("", [[22, 3.4]]), ("x", [[34, 3.6], [-34, 0]])])
+def test_a_drag_aslant_turns_that_way_unless_the_facing_is_kept(edit, keys, steps):
+    hand = edit(field("pivot").replace("Pikes", nimble=True))
+    hand.click(PIKES)
+    hand.type(*keys)
+    hand.drag(PIKES, (22, 11))
     hand.type("enter")
 
-    assert hand.editor.now["Pikes"].at == pytest.approx((22, 17), abs=0.3)
+    assert hand.plays[0][1]["turns"] == steps
+
+
+def test_a_ghost_that_was_turned_keeps_that_facing_as_it_is_dragged(edit):
+    hand = edit(field("pivot"))
+    hand.click(PIKES, (20, 12))
+    hand.type("right", "right")
+    hand.drag((20, 10), (20, 12))
+    hand.type("enter")
+
+    assert hand.plays[0][1]["turns"] == [[0, 4], [30, 0]]
+
+
+@pytest.mark.parametrize(
+    ("overdo", "steps"),
+    [
+        (lambda hand: hand.drag(PIKES, (20, 18.3)), [[0, 9.5]]),  # an inch from the Orcs
+        (lambda hand: hand.drag(PIKES, (20, 3)), [[0, -2.5]]),
+        (lambda hand: hand.click(PIKES, (20, 12), (35, 10)), [[0, 2], [90, 3]]),
+    ],
+)
+def test_a_move_that_goes_too_far_is_offered_cut_short(edit, overdo, steps):
+    hand = edit(field("pivot"))
+    overdo(hand)
+    assert hand.verdict[0] is False
+    hand.type("n", "enter")
+
+    assert hand.plays[0][1]["turns"] == steps
+
+
+def test_two_charge_one_enemy_together_and_it_is_removed(edit):
+    table = field("wheel", orcs_at=(23, 16))
+    hand = edit(table.add(dataclasses.replace(table["Pikes"], name="Bills", at=(26, 10))))
+    hand.click(PIKES, (26, 8), shift=True)
+    hand.click((23, 18))
+    hand.type("enter")
+    assert sorted(hand.editor.now.engaged("Orcs")) == ["Bills", "Pikes"]
+    assert [len(given["rolls"]) for _, given in hand.plays] == [2, 2]
+    hand.click((23, 18))
+    hand.press("Remove")
+
+    assert list(hand.editor.now) == ["Pikes", "Bills"]
+
+
+def test_those_that_have_moved_are_ticked_until_the_other_side_moves(table):
+    def ticks(record):
+        ax = Figure().add_subplot()
+        draw_last_moves(Canvas(ax, Options()), record)
+        return [round(x) for line in ax.lines for x in line.get_xdata() if x == x]
+
+    record = gm.Record(table).play("move", "Spears", []).play("move", "Bows", [])
+
+    assert (ticks(record), ticks(record.play("move", "Wolves", []))) == ([10, 16], [12])
 
 
 def test_arcs_and_sight_are_overlays(edit):
@@ -236,4 +296,4 @@ def test_reserves_are_on_the_board_in_set_up_alone(edit, table):
     hand.type("e")
     hand.click((16, 4.75))
 
-    assert (playing, hand.fields("Properties")["arrives"]) == (2, "2")
+    assert (playing, hand.fields("In a battle")["arrives"]) == (2, "2")

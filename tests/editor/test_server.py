@@ -3,8 +3,10 @@
 import asyncio
 import http.client
 import json
+import sys
 import threading
 import webbrowser
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -113,5 +115,14 @@ def test_show_opens_the_browser_and_returns_when_the_page_is_closed(monkeypatch,
 def test_where_no_widget_runs_the_position_and_a_way_out_stand_in_for_it():
     shown, _ = EditorWidget(session_of(gm.edit(gm.Dungeon("..."))))._repr_mimebundle_()
 
-    assert "show(browser=True)" in shown["text/plain"]
+    assert all("show(browser=True)" in shown[kind] for kind in ("text/plain", "text/html"))
     assert '<img src="data:image/svg+xml' in shown["text/html"]
+
+
+def test_in_marimo_it_shows_as_the_widget(monkeypatch):
+    marimo = SimpleNamespace(running_in_notebook=lambda: True, output=[])
+    monkeypatch.setitem(sys.modules, "marimo", marimo)
+    editor = gm.edit(gm.Dungeon("..."))
+
+    assert marimo.output == [editor._display_()]
+    assert isinstance(marimo.output[0], EditorWidget)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from pathlib import Path
 
 import pytest
 
@@ -183,7 +184,12 @@ def traced(hand):
 
 @pytest.mark.parametrize(
     ("form", "name", "text"),
-    [("Table", "rules", "wheel"), ("Rules", "motion", "pivot"), ("Table", "ud mm", "1 in")],
+    [
+        ("Table", "rules", "wheel"),
+        ("Table", "rules", "kow3"),
+        ("Rules", "motion", "pivot"),
+        ("Table", "ud mm", "1 in"),
+    ],
 )
 def test_a_ud_becomes_an_inch_and_nothing_moves(edit, form, name, text):
     hand = edit(gm.Table((20, 14)))
@@ -224,6 +230,48 @@ def test_every_length_shows_its_unit_and_takes_one(hand):
     hand.fill("Properties", "move", "5 in")
 
     assert (hand.fields("Properties")["move"], "whole number" in hand.notice) == ("5 UD", True)
+
+
+def test_every_field_of_a_formation_can_be_set(edit, table):
+    hand = edit(start := table.charge("Spears", "Wolves"))
+    hand.type("e")
+    hand.fill("Table", "rules", "kow3")
+    assert (hand.editor.now.unit, hand.editor.now.ud_mm, hand.editor.now.size) == (
+        "in",
+        25.4,
+        (20, 14),
+    )
+    hand.click(start["Spears"].body.centroid.coords[0])
+    typed = {
+        "Properties": {"symbol": "cavalry"},
+        "Special rules": {"fly": "true", "charge bonus": "D3", "fighting Wolves": "true"},
+        "In a battle": {"points": "180", "hits on": "3", "range": "10", "arrives": "2"},
+    }
+    for form, fields in typed.items():
+        for name, text in fields.items():
+            hand.fill(form, name, text)
+    expected = dataclasses.replace(
+        start["Spears"], symbol="cavalry", traits=["fly"], charge_bonus="d3", fighting=["Wolves"],
+        points=180, hits_on=3, range=10, arrives=2,
+    )  # fmt: skip
+    assert hand.editor.now["Spears"] == expected
+    hand.fill("Special rules", "charge bonus", "2")
+
+    assert hand.fields("Special rules")["charge bonus"] == "2 in"
+    shown = {name.replace(" ", "_") for form in typed for name in hand.fields(form)}
+    assert {field.name for field in dataclasses.fields(expected)} - shown == {"traits", "fighting"}
+
+
+def test_the_sheet_is_saved_beside_the_scenario_and_replaces_only_itself(edit, table):
+    gm.save(table, "mine.toml")
+    Path("mine.pdf").write_text("my own")
+    hand = edit("mine.toml")
+    hand.type("e")
+    hand.press("Save the sheet")
+    hand.press("Save the sheet")
+
+    starts = {path.name: path.read_bytes()[:4] for path in Path().glob("*.pdf")}
+    assert starts == {"mine.pdf": b"my o", "mine-2.pdf": b"%PDF"}
 
 
 def test_the_arrows_nudge(hand):

@@ -86,7 +86,7 @@ def read_typed(text: str, types: Collection[object], unit: str = "") -> object:
         # A unit at the end serves for all, as in "40 x 20 mm".
         typed = _UNIT.search(items[-1]) if unit else None
         return [_number_or_text(item, typed[0].strip() if typed else unit) for item in items]
-    return text if str in types else _number_or_text(text, unit)
+    return text if str in types and not unit else _number_or_text(text, unit)
 
 
 def _nothing(types: Collection[object]) -> object:
@@ -109,7 +109,8 @@ def _number_or_text(text: str, unit: str) -> object:
     try:
         number = parse_number(text)
     except ValueError:
-        return f"{text} {unit}" if unit and text and not _UNIT.search(text) else text
+        is_bare = text and not _UNIT.search(text) and not any(map(str.isalpha, text))
+        return f"{text} {unit}" if unit and is_bare else text
     return f"{number!r} {unit}" if unit else int(number) if number.is_integer() else number
 
 

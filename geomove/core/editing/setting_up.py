@@ -27,7 +27,7 @@ S = TypeVar("S", bound=BaseState[Any])
 T = TypeVar("T")
 Changes = dict[str, object]
 
-ADD, NEXT_SIDE = Message("Add"), Message("Next side")
+ADD, NEXT_SIDE, PROPERTIES = Message("Add"), Message("Next side"), Message("Properties")
 
 
 class SetUpTool(Tool[S]):
@@ -111,13 +111,13 @@ class SetUpTool(Tool[S]):
         if self.tracing:
             return []
         if self.name is not None:
-            return [Form(Message("Properties"), self.piece_fields(self.state[self.name]))]
+            return self.piece_forms(self.state[self.name])
         state: Any = self.state
         rules = self.fields_of(state.rules, self.change_rules)
         return [*self.ground_forms(), Form(Message("Rules"), rules, folded=True)]
 
-    def piece_fields(self, piece: Any) -> list[Field]:
-        return self.fields_of(piece, self.change)
+    def piece_forms(self, piece: Any) -> list[Form]:
+        return [Form(PROPERTIES, self.fields_of(piece, self.change))]
 
     def change_rules(self, **changes: Any) -> str:
         return self.history.set_up("with_rules", **changes)

@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from geomove.core.document import Document
 from geomove.core.drawable import Drawable, paint
 from geomove.core.editing.controls import Act, Command, Drag, Feedback, Form, Grip, Pointer, Scene
 from geomove.core.editing.history import EditHistory, MatchTools
@@ -80,6 +81,11 @@ class Tool(ABC, Generic[S]):
     def status(self) -> str:
         """Such as whose turn it is."""
         return ""
+
+    @property
+    def make_sheet(self) -> Callable[[], Document] | None:
+        """Makes the printed sheet of what is being set up, if it has one."""
+        return None
 
     # What would happen. These are asked many times a second, and change nothing.
 

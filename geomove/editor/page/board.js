@@ -65,6 +65,8 @@ export class Board {
     const zoom = scale / this.#drawnFor;
     const ink = zoom ** (zoom > 1 ? -0.8 : -0.6);
     this.element.style.setProperty("--ink", ink);
+    // Names were placed apart at their proper size, so on a small board they shrink with it.
+    this.element.style.setProperty("--label", zoom > 1 ? ink : zoom ** -0.2);
     this.element.style.setProperty("--pixel", 1 / scale);
     for (const hatch of this.#scene.querySelectorAll("pattern")) {
       hatch.setAttribute("patternTransform", `scale(${ink})`);

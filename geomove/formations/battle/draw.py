@@ -46,21 +46,23 @@ def draw_battle(canvas: Canvas, state: BattleState) -> None:
     table, side, look = state.table, state.side, canvas.look
     draw_standing(canvas, state.start, table)
     if side is not None:
-        if acted := [table[name].body for name in sorted(state.turn.acted) if name in table]:
-            canvas.shape(acted, fc=(1, 1, 1, 0.6), lw=0, zorder=shapes.BODIES + 1.2, gid="acted")
-            tick: dict[str, Any] = {
-                "marker": r"$\checkmark$",
-                "ms": 8,
-                "mew": 0.3,
-                "color": look.ink,
-            }
-            shapes.dots(canvas, shapely.get_coordinates(shapely.centroid(acted)), **tick)
-            canvas.key(Message("has acted"), line=True, ls="", **tick)
+        if acted := [table[name] for name in sorted(state.turn.acted) if name in table]:
+            draw_acted(canvas, acted)
         waiting = [table[name].body.buffer(0.22) for name in state.turn.waiting(table, side)]
         halo: dict[str, Any] = {"fc": to_rgba(look.accent, 0.5), "ec": look.accent, "lw": 0.8}
         canvas.shape(waiting, zorder=shapes.ZONES, gid="waiting", **halo)
         canvas.key(Message("may act now"), **halo)
     canvas.headline(lines(story.standing(state), [story.score_told(state.score)]))
+
+
+def draw_acted(canvas: Canvas, formations: Sequence[Formation]) -> None:
+    """A veil and a tick on each."""
+    bodies = [formation.body for formation in formations]
+    canvas.shape(bodies, fc=(1, 1, 1, 0.6), lw=0, zorder=shapes.BODIES + 1.2, gid="acted")
+    tick: dict[str, Any] = {"marker": r"$\checkmark$", "ms": 8, "mew": 0.3}
+    tick["color"] = canvas.look.ink
+    shapes.dots(canvas, shapely.get_coordinates(shapely.centroid(bodies)), **tick)
+    canvas.key(Message("has acted"), line=True, ls="", **tick)
 
 
 def draw_start(canvas: Canvas, start: Table) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.drawable import Drawable
-from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, Pointer, Scene
+from geomove.core.editing.controls import Act, Command, Feedback, Field, Form, Pointer
 from geomove.core.editing.history import EditHistory, LogEntry, MatchTools
 from geomove.core.errors import BadArgument
 from geomove.core.words import Message, percentage
@@ -32,6 +32,8 @@ _OUTCOMES = ("orders", "fight", "flee", "remove", "remove_bases", "arrive")
 class BattleTool(LineTool):
     """The battle itself rolls the dice, and makes the loser flee. `settings` names the bots."""
 
+    by_hand = False
+
     def __init__(self, history: EditHistory) -> None:
         super().__init__(history)
         self._aimed: tuple[Draft, ShotVerdict] | None = None
@@ -45,14 +47,6 @@ class BattleTool(LineTool):
     def battle(self) -> Battle:
         assert isinstance(self.history.game, Battle)
         return self.history.game
-
-    @property
-    def rolls_by_hand(self) -> bool:
-        return False
-
-    @property
-    def flees_by_hand(self) -> bool:
-        return False
 
     def why_not(self, name: str, action: str = "move") -> str:
         battle = self.battle
@@ -73,14 +67,8 @@ class BattleTool(LineTool):
     def results(self) -> list[Drawable]:
         return [self.battle] if self._shot is None else [self.battle, self._shot]
 
-    def scene(self) -> Scene:
-        scene, state = super().scene(), state_of(self.battle)
-
-        def paint(canvas: Canvas) -> None:
-            scene.paint(canvas)
-            draw_last_go(canvas, state)
-
-        return dataclasses.replace(scene, paint=paint)
+    def draw_what_happened(self, canvas: Canvas) -> None:
+        draw_last_go(canvas, state_of(self.battle))
 
     def status(self) -> str:
         state = state_of(self.battle)

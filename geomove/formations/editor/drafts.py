@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -26,19 +27,19 @@ from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.table import Table
 
-_SNAP = 0.3  # UD from its ghost within which a move may land
 _SAME_PLACE = 0.5  # UD within which an illegal move explains why a ghost cannot stand
 _SAME_FACING = 0.01  # degrees
 _DEGREES_A_UD = 30  # a landing that is so far askew counts as one that is a UD further off
+_PLAINER = 1.0  # UD further off that the player's own move, cut short, may be and still be offered
 
 
 @dataclass(frozen=True)
 class Draft:
     """The `turns` of `mover` so far, and a `target` if it is a charge.
 
-    It is `planned` unless it is laid by hand. `unreachable` is a ghost that no move lands on: `why`
-    says why not, and `miss` is the move that came nearest. A charge may have a `shortest` to be
-    held against, `rolls` and an `offset`.
+    It is `planned` unless it is laid by hand, and `is_turned` once the player has set its facing.
+    `unreachable` is a ghost that no move lands on: `why` says why not, and `miss` is the move that
+    came nearest. A charge may have a `shortest` to be held against, `rolls` and an `offset`.
     """
 
     table: Table
@@ -47,6 +48,7 @@ class Draft:
     scout: str = "left"
     target: str | None = None
     planned: bool = False
+    is_turned: bool = False
     unreachable: Formation | None = None
     why: str = ""
     miss: MoveVerdict | None = None
@@ -87,16 +89,20 @@ class Draft:
 
     @cached_property
     def nearest(self) -> Draft | None:
-        """The legal move that lands nearest to the ghost, if that is unreachable."""
-        if self.unreachable is None or not self.is_plannable:
+        """The legal move that lands nearest to the ghost, if this is a simple move and illegal."""
+        if self.is_empty or self.target or self.is_legal:
             return None
+        stopped, ghost = self._stopped_in_time(), self.ghost
+        if not (self.planned and self.is_plannable):
+            return stopped
         if self.miss is not None and self.miss.legal and self.miss.turns:
             return self._planned(self.miss.turns, self.miss.scout)
-        ends, ghost = self.table.reach(self.mover.name).ends, self.unreachable
-        if not len(ends):
-            return None
-        askew = np.abs(shortest_turn(ends.facing - ghost.facing)) / _DEGREES_A_UD
-        end = ends[int(np.argmin(np.hypot(ends.x - ghost.at[0], ends.y - ghost.at[1]) + askew))]
+        if not len(ends := self.table.reach(self.mover.name).ends):
+            return stopped
+        misses = _misses(ghost, ends.x, ends.y, ends.facing)
+        if stopped and _misses(ghost, *footprint(stopped.ghost).pose) < misses.min() + _PLAINER:
+            return stopped
+        end = ends[int(misses.argmin())]
         return self._planned(end.turns, end.scout)
 
     @property
@@ -156,21 +162,22 @@ class Draft:
         """With its ghost turned: by a last turn on the spot, or else by another way there."""
         turns = None if self.unreachable else self.aiming.turned(self.turns, degrees)
         if turns is None:
-            return self.landing_on(ghosts.turned(self.ghost, degrees), keep_facing=True)
-        return self._planned(turns, self.scout) if turns else self.cleared()
+            after = self.landing_on(ghosts.turned(self.ghost, degrees), keep_facing=True)
+        else:
+            after = self._planned(turns, self.scout) if turns else self.cleared()
+        return replace(after, is_turned=not after.is_empty)
 
     def landing_on(self, pose: Pose, keep_facing: bool) -> Draft:
         """The move that lands there, or else an unreachable ghost. It is empty at the start."""
         mover, facing = self.mover, pose.facing if keep_facing else None
-        if _is_near(footprint(mover).pose, pose.point, pose.facing, _SNAP):
+        aiming, obvious = self.aiming, None
+        if _is_near(footprint(mover).pose, pose.point, pose.facing, aiming.snap):
             return self.cleared()
-        plain = (
-            self._planned(turns, self.scout)
-            for turns in self.aiming.plain_moves(pose.point, facing)
-        )
-        near = (d for d in plain if _is_near(d.aiming.end(d.turns), pose.point, facing, _SNAP))
-        if (obvious := next(near, None)) and obvious.is_legal:
-            return obvious
+        for turns in aiming.plain_moves(pose.point, facing):
+            if _is_near(aiming.end(turns), pose.point, facing, aiming.snap):
+                if (plain := self._planned(turns, self.scout)).is_legal:
+                    return plain
+                obvious = obvious or plain
         refused = replace(self.cleared(), planned=True, unreachable=placed(mover, pose))
         if not self.is_plannable:
             why = Message(
@@ -178,7 +185,7 @@ class Draft:
                 name=mover.name,
             )
             return obvious or replace(refused, why=why)
-        plan = self.table.route(mover.name, pose.point, facing, _SNAP, _SAME_FACING, budget=0)
+        plan = self.table.route(mover.name, pose.point, facing, aiming.snap, _SAME_FACING, budget=0)
         if plan.found:
             return self.following(plan)
         miss = plan.nearest
@@ -193,8 +200,21 @@ class Draft:
         charge = {"target": self.target, "rolls": self.rolls, "offset": self.offset}
         return move | {k: v for k, v in charge.items() if self.target and v is not None}
 
+    def _stopped_in_time(self) -> Draft | None:
+        """As much of the move as is legal."""
+        if not (moves := self.aiming.shorter(self.turns)):
+            return None
+        legal = compress(moves, self.table.check_many(self.mover.name, moves, self.scout).legal)
+        return next((self._planned(turns, self.scout) for turns in legal), None)
+
     def _planned(self, turns: Turns, scout: str) -> Draft:
         return replace(self.cleared(), turns=turns, scout=scout, planned=True)
+
+
+def _misses(ghost: Formation, x: Any, y: Any, facing: Any) -> Any:
+    """How far each landing is from the ghost, counting its facing."""
+    askew = np.abs(shortest_turn(np.asarray(facing - ghost.facing))) / _DEGREES_A_UD
+    return np.hypot(x - ghost.at[0], y - ghost.at[1]) + askew
 
 
 def _is_near(pose: Pose, point: Point, facing: float | None, within: float) -> bool:

@@ -1,4 +1,4 @@
-"""Advancing several formations together, each by a move of its own."""
+"""Several formations that advance or charge together, each by a move of its own."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ from geomove.formations.editor.playing import MoveTool
 from geomove.formations.model.pieces import footprint
 from geomove.formations.model.position import position_of
 from geomove.formations.model.units import read_gap
+from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
@@ -42,11 +43,15 @@ _LINE = Message("A line")
 
 @dataclass(frozen=True)
 class Advance:
-    """The formations with those `names`, each going straight ahead by about `distance`."""
+    """The formations with those `names`, each going straight ahead by about `distance`.
+
+    Given a `joint` plan, they make its charges instead.
+    """
 
     table: Table
     names: tuple[str, ...] = ()
     distance: float = 0
+    joint: MovePlan | None = None
 
     @cached_property
     def verdicts(self) -> list[MoveVerdict]:
@@ -55,6 +60,8 @@ class Advance:
         A move that a comrade spoils is put on the other side of that comrade's, and all are tried
         again, until no comrade is to blame or the demands contradict each other.
         """
+        if self.joint:
+            return list(self.joint.verdicts)
         order = list(self.names) if self.distance else []
         after: dict[str, set[str]] = {name: set() for name in order}
         while True:
@@ -79,10 +86,23 @@ class Advance:
         if self.names and self.table[name].side != self.table[self.names[0]].side:
             raise BadArgument(Message("The formations of a line must be of one side."))
         others = tuple(other for other in self.names if other != name)
-        return replace(self, names=others if name in self.names else (*others, name))
+        return replace(self, names=others if name in self.names else (*others, name), joint=None)
 
     def by(self, distance: float) -> Advance:
-        return replace(self, distance=max(distance, 0))
+        return replace(self, distance=max(distance, 0), joint=None)
+
+    def charging(self, target: str) -> Advance:
+        plan = self.table.plan_together([(name, target) for name in self.names])
+        if not plan.found:
+            raise BadArgument(str(plan))
+        return replace(self, distance=0, joint=plan)
+
+    @property
+    def plays(self) -> Sequence[Play]:
+        if self.joint:
+            return self.joint.actions
+        moves = ({"name": v.name, "turns": v.turns, "scout": v.scout} for v in self.verdicts)
+        return [Play("move", move) for move in moves]
 
     def feedback(self, hint: str) -> Feedback:
         if not self.verdicts:
@@ -95,6 +115,8 @@ class Advance:
             return Feedback(
                 faults, False, mark, Message("Go less far, or leave it out of the line.")
             )
+        if self.joint:
+            return Feedback(str(self.joint), True, mark, hint)
         units = position_of(self.table).units
         ways = (
             Message("{name} by {way}", name=verdict.name, way=units.short(self._way(verdict)))
@@ -134,6 +156,9 @@ class LineTool(MoveTool):
     def prompt(self) -> Feedback:
         if self.advance is None or self.ruler.is_on:
             return super().prompt()
+        if self.by_hand and self.advance.names and not self.advance.verdicts:
+            hint = Message("Or click an enemy, to charge it together.")
+            return replace(self._judged(self.advance, ""), hint=hint)
         return self._judged(self.advance, Message("Click a ghost to play them."))
 
     def commands(self) -> list[Command]:
@@ -180,7 +205,14 @@ class LineTool(MoveTool):
             return super().click(pointer)
         if pointer.on and pointer.on.part == _GHOST and not pointer.shift:
             return self._play_line()
-        self.advance = self.advance.toggled(pointer.piece) if pointer.piece else self.advance.by(0)
+        advance, name = self.advance, pointer.piece
+        if name is None:
+            self.advance = advance.by(0)
+        elif self.by_hand and advance.names and self._are_enemies(name, advance.names[0]):
+            self.history.announce_wait(Message("Looking for moves…"))
+            self.advance = advance.charging(name)
+        else:
+            self.advance = advance.toggled(name)
         return None
 
     def deselect(self) -> None:
@@ -192,6 +224,9 @@ class LineTool(MoveTool):
         if refusal := next(filter(None, map(self.why_not, advance.names)), ""):
             return replace(feedback, words=f"{refusal}\n{feedback.words}", legal=False, hint="")
         return feedback
+
+    def _are_enemies(self, one: str, other: str) -> bool:
+        return bool(self.state[one].side != self.state[other].side)
 
     def _switch(self) -> None:
         chosen, was_on = self.name, self.advance is not None
@@ -214,18 +249,25 @@ class LineTool(MoveTool):
     def _play_line(self) -> str:
         """In a battle, the other side's go may come between: those that are left then wait."""
         assert self.advance is not None
-        judged, verdicts = self._judged(self.advance, ""), list(self.advance.verdicts)
+        advance, judged = self.advance, self._judged(self.advance, "")
         if not judged.legal:
             raise BadArgument(Message("Not played. {why}", why=judged.words))
-        moved = []
-        while verdicts and not self.why_not(verdicts[0].name):
-            verdict = verdicts.pop(0)
-            move = {"name": verdict.name, "turns": verdict.turns, "scout": verdict.scout}
-            self.history.play(Play("move", move))
-            moved.append(verdict.name)
-        told = Message("Advanced: {names}.", names=listing(moved))
-        left = listing(verdict.name for verdict in verdicts)
+        if advance.joint:
+            return " ".join(self.history.play(self._rolled(play)) for play in advance.plays)
+        names, moved = [verdict.name for verdict in advance.verdicts], 0
+        while moved < len(names) and not self.why_not(names[moved]):
+            self.history.play(advance.plays[moved])
+            moved += 1
+        told, left = (
+            Message("Advanced: {names}.", names=listing(names[:moved])),
+            listing(names[moved:]),
+        )
         return f"{told} {Message('Left for a later go: {names}.', names=left)}" if left else told
+
+    def _rolled(self, charge: Play) -> Play:
+        draft = self._empty_draft(charge.arguments["name"])
+        rolls = {"rolls": self._dice.rolled(draft).rolls} if self._rolls(draft) else {}
+        return replace(charge, arguments={**charge.arguments, **rolls})
 
 
 def _mark(verdict: MoveVerdict) -> Marker:

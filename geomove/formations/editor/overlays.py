@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import shapely
 from matplotlib.colors import to_rgba
@@ -15,12 +16,15 @@ from geomove.core.drawable import Drawable, paint
 from geomove.core.editing.controls import Command, Drag, Feedback, Grip, Scene
 from geomove.core.editing.tool import SHOW
 from geomove.core.fields import Point
+from geomove.core.record import Record, history
 from geomove.core.words import Message
+from geomove.formations.battle.draw import draw_acted
 from geomove.formations.draw import shapes
 from geomove.formations.draw.scale import draw_dimension, length_text
 from geomove.formations.draw.table import draw_table
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
+from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.table import Table
 
 LABEL_ROOM = 3.0  # UD: about a formation's width
@@ -94,9 +98,30 @@ def is_plannable(table: Table, mover: Formation) -> bool:
     return mover.move <= position_of(table).motion.planned_move
 
 
+def draw_last_moves(canvas: Canvas, record: Record) -> None:
+    """Tick each formation that has moved since the other side last did, and show where it stood."""
+    table, origins, side = record.now, {}, None
+    for played in reversed(list(history(record))):
+        if isinstance(played.verdict, MoveVerdict):
+            mover = played.before[played.verdict.name]
+            if side not in (None, mover.side):
+                break
+            side, origins[mover.name] = mover.side, mover
+    if moved := [formation for formation in table.formations if formation.name in origins]:
+        faint: dict[str, Any] = {
+            "fill": False,
+            "ec": tint(canvas.look.ink, 0.45),
+            "lw": 0.6,
+            "ls": shapes.DASHED,
+        }
+        canvas.shape([origins[f.name].body for f in moved], zorder=shapes.ZONES, **faint)
+        canvas.key(Message("where it stood"), **faint)
+        draw_acted(canvas, moved)
+
+
 def _outline_open_terrain(canvas: Canvas, table: Table) -> None:
-    """An overlay hides it, yet it may slow a move."""
-    if outlines := [piece.shape for piece in table.terrain if not piece.impassable]:
+    """An overlay hides it, yet it may slow a move. Terrain of a kind shows through by itself."""
+    if outlines := [p.shape for p in table.terrain if not (p.impassable or p.kind)]:
         faint = tint(canvas.look.ink, 0.4)
         canvas.shape(outlines, fill=False, ec=faint, lw=0.6, hatch="..", zorder=shapes.TERRAIN)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import sys
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
+from geomove.core.draw.canvas import Canvas
 from geomove.core.drawable import Drawable
 from geomove.core.editing import marks
 from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, Pointer, Scene
@@ -16,7 +18,7 @@ from geomove.core.words import Message
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.charging import Charges, RangeDice
 from geomove.formations.editor.drafts import Draft
-from geomove.formations.editor.overlays import LABEL_ROOM, Overlays, formation_at
+from geomove.formations.editor.overlays import LABEL_ROOM, Overlays, draw_last_moves, formation_at
 from geomove.formations.editor.suggestions import Suggestions
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight
@@ -33,6 +35,9 @@ _GHOST, _NEAREST, _SUGGESTED = 1, 2, 3
 class MoveTool(Tool[Table]):
     """The chosen formation has a `draft` of its move, or a `flight` that waits to be played."""
 
+    # The player rolls for charges, makes losers flee and removes the fallen. A battle does its own.
+    by_hand: ClassVar[bool] = True
+
     def __init__(self, history: EditHistory) -> None:
         super().__init__(history)
         self.draft: Draft | None = None
@@ -42,18 +47,8 @@ class MoveTool(Tool[Table]):
         self._charges = Charges(self._wait)
         self._dice = RangeDice(history)
         self._suggestions: Suggestions | None = None
-        self._keeps_facing = True
+        self._facing_is_switched = False
         self._twist = 0
-
-    @property
-    def rolls_by_hand(self) -> bool:
-        """Whether the player rolls for the range of the chosen formation's charge."""
-        return self.draft is not None and self.draft.motion.dice(self.draft.mover) is not None
-
-    @property
-    def flees_by_hand(self) -> bool:
-        """Whether the player makes an engaged formation flee."""
-        return position_of(self.state).motion.flees
 
     def why_not(self, name: str) -> str:
         """Why the player may not move that formation now, whatever its move; or else nothing."""
@@ -62,6 +57,9 @@ class MoveTool(Tool[Table]):
     def results(self) -> list[Drawable]:
         """What else to draw on the table."""
         return [] if self.flight is None else [self.flight]
+
+    def draw_what_happened(self, canvas: Canvas) -> None:
+        draw_last_moves(canvas, self.history.record)
 
     def judged(self, draft: Draft, hint: str, faint: bool = False) -> Feedback:
         feedback = draft.feedback(hint, faint)
@@ -75,7 +73,13 @@ class MoveTool(Tool[Table]):
 
     def scene(self) -> Scene:
         mover = self.draft.mover if self.draft else None
-        return self._overlays.scene(self.state, mover, *self.results())
+        scene = self._overlays.scene(self.state, mover, *self.results())
+
+        def paint(canvas: Canvas) -> None:
+            scene.paint(canvas)
+            self.draw_what_happened(canvas)
+
+        return Scene((scene.of, len(self.history.record.plays)), paint)
 
     def grips(self) -> list[Grip]:
         draft, grips = self.draft, list(map(ghosts.body_grip, self.state.formations))
@@ -86,7 +90,7 @@ class MoveTool(Tool[Table]):
             grips.append(ghosts.choice_grip(self.flight.end, _GHOST))
         if draft and draft.nearest:
             grips.append(ghosts.choice_grip(draft.nearest.ghost, _NEAREST))
-        if draft and self._can_turn(draft):
+        if draft and self._can_turn(draft) and not draft.is_laying:
             held = (draft.ghost, _GHOST) if draft.planned else (draft.mover, 0)
             grips += [ghosts.body_grip(*held), ghosts.turn_grip(*held)]
         return self.ruler.grips() or grips
@@ -135,14 +139,17 @@ class MoveTool(Tool[Table]):
         if len(draft.motion.scouts(draft.mover)) > 1:
             other = partial(self._show, draft.from_other_scout())
             commands.append(own(Message("Other scout"), other, ("c",)))
-        if self.state.engaged(name) and self.flees_by_hand:
+        if self.by_hand and draft.motion.flees and self.state.engaged(name):
             commands.append(own(Message("Flee"), partial(self._flee, draft), ("f",)))
+        if self.by_hand:
+            remove = partial(self.history.play, "remove", name)
+            commands.append(own(Message("Remove"), remove, ("shift+delete",), guarded=True))
         return [
             *commands,
             own(Message("Keep facing"), self._switch_facing, ("x",), on=self._keeps_facing),
             *self._turning(self._can_turn(draft)),
             *self._charges.commands(draft, self._show),
-            *(self._dice.commands(draft, self._show) if self.rolls_by_hand else ()),
+            *(self._dice.commands(draft, self._show) if self._rolls(draft) else ()),
             *self._suggestions.commands(draft.turns if draft.planned else None),
         ]
 
@@ -152,7 +159,7 @@ class MoveTool(Tool[Table]):
             return []
         if draft.target is None or not draft.motion.aligns:
             return [self._suggestions.form()]
-        dice = self._dice.fields(draft, self._show) if self.rolls_by_hand else []
+        dice = self._dice.fields(draft, self._show) if self._rolls(draft) else []
         return [Form(Message("The charge"), [*dice, self._charges.offset_field(draft, self._show)])]
 
     @property
@@ -228,6 +235,14 @@ class MoveTool(Tool[Table]):
     def hide_overlays(self) -> None:
         self._overlays.shown &= {"zones"}
 
+    def _rolls(self, draft: Draft) -> bool:
+        """Whether the player rolls for the range of its charge."""
+        return self.by_hand and draft.motion.dice(draft.mover) is not None
+
+    @property
+    def _keeps_facing(self) -> bool:
+        return position_of(self.state).motion.aiming.keeps_facing != self._facing_is_switched
+
     def _click_ghost(self, draft: Draft, grip: Grip) -> str | None:
         if grip.kind == "turn":
             return None
@@ -278,14 +293,16 @@ class MoveTool(Tool[Table]):
 
     def _hint(self, draft: Draft) -> str:
         if draft.is_empty and self.state.engaged(draft.mover.name):
-            return Message("Click its enemy to attack it.")
+            if draft.motion.flees:
+                return Message("Click its enemy to attack it.")
+            return Message("Click its enemy to attack it, or drag it back to withdraw.")
         if draft.is_empty:
             return Message(
                 "Drag it, click the ground to lay its move, or click an enemy to charge."
             )
         if draft.nearest:
             return Message("Click the dotted ghost for the nearest legal landing.")
-        if not draft.is_legal and self._can_turn(draft):
+        if not draft.is_legal and draft.planned and not draft.target:
             return Message("Drag the ghost, or turn it.")
         if not draft.is_legal:
             return Message("Take some of it back, or let go of it.")
@@ -296,7 +313,8 @@ class MoveTool(Tool[Table]):
         return _CLICK_THE_GHOST
 
     def _can_turn(self, draft: Draft) -> bool:
-        return self.flight is None and draft.target is None and not draft.is_laying
+        is_stiff = draft.is_laying and draft.aiming.turned(draft.turns, 0) is None
+        return self.flight is None and draft.target is None and not is_stiff
 
     def _turning(self, enabled: bool) -> list[Command]:
         return [
@@ -315,7 +333,9 @@ class MoveTool(Tool[Table]):
         if other is not None and other.side != draft.mover.side:
             return self._charges.on(draft, other.name)
         pose = ghosts.carried(draft.ghost, drag, self._twist)
-        return draft.landing_on(pose, self._keeps_facing or bool(self._twist))
+        if draft.is_turned or self._twist:
+            return replace(draft.landing_on(pose, keep_facing=True), is_turned=True)
+        return draft.landing_on(pose, self._keeps_facing)
 
     def _new_enemy(self, draft: Draft, name: str | None) -> str | None:
         is_enemy = name is not None and self.state[name].side != draft.mover.side
@@ -336,7 +356,7 @@ class MoveTool(Tool[Table]):
             raise BadArgument(refusal)
         if self.flight is not None:
             return self.history.play(self.flight)
-        if self.rolls_by_hand and self.draft.target and (self.draft.is_legal or force):
+        if self._rolls(self.draft) and self.draft.target and (self.draft.is_legal or force):
             self.draft = self._dice.rolled(self.draft)
         return self.history.play(replace(self.draft.play, forced=force))
 
@@ -347,7 +367,7 @@ class MoveTool(Tool[Table]):
             self._show(self.draft.turned(degrees))
 
     def _switch_facing(self) -> str:
-        self._keeps_facing = not self._keeps_facing
+        self._facing_is_switched = not self._facing_is_switched
         return (
             ""
             if self._keeps_facing

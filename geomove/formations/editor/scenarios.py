@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from geomove.core.checked import changed
+from geomove.core.document import Document
 from geomove.core.editing import marks
 from geomove.core.editing.controls import (
     Command,
@@ -22,9 +23,10 @@ from geomove.core.editing.controls import (
 from geomove.core.editing.forms import Change, typed_field
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.outlines import BOX, CIRCLE, LINE, OUTLINE, SHAPES, Shape, Tidy
-from geomove.core.editing.setting_up import ADD
+from geomove.core.editing.setting_up import ADD, PROPERTIES
 from geomove.core.fields import Point
 from geomove.core.words import Message
+from geomove.formations.battle.battle import Battle
 from geomove.formations.draw.scenery.samples import KIND_NAMES
 from geomove.formations.editor.setting_up import Piece, TableSetUp
 from geomove.formations.model.outlines import Outlined
@@ -111,10 +113,18 @@ class ScenarioSetUp(TableSetUp):
 
         return [Form(_ZONE, self._with_its_shape(zone, self.fields_of(zone, change), change))]
 
-    def piece_fields(self, piece: Piece) -> list[Field]:
-        fields = super().piece_fields(piece)
-        is_outlined = isinstance(piece, Outlined)
-        return self._with_its_shape(piece, fields, self.change) if is_outlined else fields
+    def piece_forms(self, piece: Piece) -> list[Form]:
+        if not isinstance(piece, Outlined):
+            return super().piece_forms(piece)
+        fields = self._with_its_shape(piece, self.fields_of(piece, self.change), self.change)
+        return [Form(PROPERTIES, fields)]
+
+    @property
+    def make_sheet(self) -> Callable[[], Document] | None:
+        if self.name or self.tracing:
+            return None
+        game = self.history.game
+        return (game if isinstance(game, Battle) else self.state).sheet
 
     def ground_forms(self) -> list[Form]:
         def text(key: str, has_lines: bool = False) -> Field:

@@ -16,7 +16,7 @@ from geomove.core.checked import changed
 from geomove.core.editing.controls import Command, Drag, Feedback, Field, Form, Grip, Pointer, Scene
 from geomove.core.editing.forms import Lengths, read_typed, typed_field
 from geomove.core.editing.history import EditHistory
-from geomove.core.editing.setting_up import NEXT_SIDE, Changes, SetUpTool, next_side
+from geomove.core.editing.setting_up import NEXT_SIDE, PROPERTIES, Changes, SetUpTool, next_side
 from geomove.core.errors import BadArgument
 from geomove.core.fields import Point, argument
 from geomove.core.words import Message
@@ -28,9 +28,10 @@ from geomove.formations.model.geometry import Pose
 from geomove.formations.model.outlines import Outlined
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import position_of
-from geomove.formations.model.rulings import PRESETS, Rules
+from geomove.formations.model.rulings import PRESETS, Rules, usual_units
 from geomove.formations.model.scenario import Objective
 from geomove.formations.model.terrain import Terrain
+from geomove.formations.model.traits import TRAITS, read_charge_bonus
 from geomove.formations.model.units import USUAL_UD_MM, Units
 from geomove.formations.table import Table
 
@@ -42,6 +43,7 @@ _LENGTH_READERS = (
     units.read_point,
     units.read_size,
     outlines.read_box,
+    read_charge_bonus,
 )
 # By the table's unit: the decimal places to which a hand puts a piece, and an arrow key's step.
 _PLACES = {"UD": 2, "in": 2, "cm": 1, "mm": 0}
@@ -55,7 +57,7 @@ _USUAL, _OWN = Message.within("rules", "usual"), Message.within("rules", "your o
 
 
 class TableSetUp(SetUpTool[Table]):
-    UNTYPED = (*SetUpTool.UNTYPED, "house")
+    UNTYPED = (*SetUpTool.UNTYPED, "house", "traits", "fighting")
 
     def __init__(self, history: EditHistory) -> None:
         super().__init__(history)
@@ -156,14 +158,24 @@ class TableSetUp(SetUpTool[Table]):
         next_one = Command(piece.name, NEXT_SIDE, partial(self.change, side=side), ("n",))
         return [next_one, *turns, *nudges]
 
-    def piece_fields(self, piece: Piece) -> list[Field]:
-        fields = super().piece_fields(piece)
+    def piece_forms(self, piece: Piece) -> list[Form]:
         if not isinstance(piece, Formation):
-            return fields
+            return super().piece_forms(piece)
+        fields = {field.name: field for field in self.fields_of(piece, self.change)}
         # A move is a whole number of UD, which other units would show as a fraction.
         unit = "in" if self._units.in_inches else "UD"
-        move = Field("move", f"{piece.move} {unit}", self._change_move)
-        return [move if field.name == move.name else field for field in fields]
+        fields["move"] = Field("move", f"{piece.move} {unit}", self._change_move)
+        special = [
+            *self._ticks(piece, "traits", TRAITS),
+            *map(fields.pop, ("nimble", "charge bonus", "height")),
+            *self._ticks(piece, "fighting", self._could_fight(piece), "fighting {}"),
+        ]
+        battle = list(map(fields.pop, ("points", "hits on", "range", "arrives", "panic", "order")))
+        return [
+            Form(PROPERTIES, list(fields.values())),
+            Form(Message("Special rules"), special, folded=True),
+            Form(Message("In a battle"), battle, folded=True),
+        ]
 
     def ground_forms(self) -> list[Form]:
         table, preset = self.state, _preset_of(self.state.rules)
@@ -177,8 +189,7 @@ class TableSetUp(SetUpTool[Table]):
         return [Form(Message("Table"), fields)]
 
     def change_rules(self, **changes: Any) -> str:
-        with warnings.catch_warnings(action="ignore"):  # it is only a trial
-            after = self.state.with_rules(**changes)
+        after = _tried(self.state, changes)
         if self.history.at_start and _comes_to_inches(self.state, after):
             return self._start_in_inches(after)
         return super().change_rules(**changes)
@@ -212,6 +223,25 @@ class TableSetUp(SetUpTool[Table]):
         facing = 0 if at[1] < self.state.size[1] / 2 else 180
         return Formation("Formation", side, self.tidied(at), facing, 3, 2, move=3)
 
+    def _ticks(
+        self, formation: Formation, key: str, items: Sequence[str], label: str = "{}"
+    ) -> list[Field]:
+        """A tick box for each of the `items` that its field `key` may list."""
+        listed = getattr(formation, key)
+
+        def tick(item: str, on: str) -> str | None:
+            others = [other for other in listed if other != item]
+            return self.change(**{key: [*others, item] if on == "true" else others})
+
+        return [Field(label.format(item), item in listed, partial(tick, item)) for item in items]
+
+    def _could_fight(self, formation: Formation) -> list[str]:
+        """The enemies that it names or touches, under rules that read `fighting`."""
+        position = position_of(self.state)
+        near = position.enemies(formation, formation.body, position.rules.engage_gap)
+        touched = near if position.rules.engagement == "declared" else ()
+        return sorted({*formation.fighting, *(enemy.name for enemy in touched)})
+
     def _change_move(self, text: str) -> str | None:
         with self._units.reading():
             move = argument("move", read_typed(text, [float], "UD"), units.read_gap)
@@ -240,7 +270,17 @@ class TableSetUp(SetUpTool[Table]):
         if name != _USUAL and name not in PRESETS:
             return None
         now, wanted = _rulings(self.state.rules), _rulings(_preset(name))
-        return self.change_rules(**{key: v for key, v in wanted.items() if v != now[key]})
+        changes, table = {key: v for key, v in wanted.items() if v != now[key]}, self.state
+        is_unset = self.history.at_start and table.ud_mm == USUAL_UD_MM
+        if not (is_unset and usual_units({"preset": name}).in_inches):
+            return self.change_rules(**changes)
+        unit = "in" if table.unit == "UD" else table.unit
+        return self._start_in_inches(dataclasses.replace(_tried(table, changes), unit=unit))
+
+
+def _tried(table: Table, rulings: dict[str, Any]) -> Table:
+    with warnings.catch_warnings(action="ignore"):  # it is only a trial
+        return table.with_rules(**rulings)
 
 
 def _rounded(shown: Units, length: float, places: int = 10) -> float:
