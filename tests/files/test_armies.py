@@ -150,16 +150,16 @@ def test_a_scenario_with_no_armies_keeps_its_battle_for_those_of_a_roster(load, 
 def test_a_roster_holds_the_fields_of_battles_and_traits(load, tmp_path):
     table = load(
         f"{HEADER},Symbol,Pts,Hits on,Range (cm),Arrives,Traits,Charge bonus,Fighting",
-        'A,blue,1,1,3,Archers,120 pts,3+,40,turn 2,"Fly, strider",d3,',
-        'B,red,1,1,3,-,-,,n/a,,,2",A',
+        'A,blue,1,1,3,Archers,1.200 pts,3+,40,turn 2,"Fly, strider",d3,',
+        'B,red,1,1,3,-,1.1250,,n/a,,,2",A',
         table=(30, 20),
         rules={"preset": "pivot"},
     )
 
     a, b = table.formations
-    assert (a.symbol, a.points, a.hits_on, a.range, a.arrives) == ("archers", 120, 3, 10, 2)
+    assert (a.symbol, a.points, a.hits_on, a.range, a.arrives) == ("archers", 1200, 3, 10, 2)
     assert (a.traits, a.charge_bonus) == (("fly", "strider"), "1d3")
-    assert (b.points, b.charge_bonus, b.fighting) == (None, pytest.approx(1.27), ("A",))
+    assert (b.points, b.charge_bonus, b.fighting) == (1.125, pytest.approx(1.27), ("A",))
     with pytest.warns(gm.GeomoveWarning, match="cannot hold the rules. Save"):
         gm.save(table, tmp_path / "saved.csv")
     assert gm.load(tmp_path / "saved.csv", table=(30, 20), rules={"preset": "pivot"}) == table

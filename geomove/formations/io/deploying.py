@@ -60,7 +60,8 @@ def _zones(position: Position, sides: set[str]) -> dict[str, tuple[BaseGeometry,
     zones |= zip((side for side in armies if side not in zones), spare, strict=False)
     for side in (side for side in armies if side in sides and side not in zones):
         fix = "Give the table a zone for it, or give its formations an x, a y and a facing."
-        fix = f"{suggestion(side, unused)} {fix}" if unused else fix
+        sides_are = f"The sides are {listed(map(repr, armies))}."
+        fix = f"{suggestion(side, unused) if unused else sides_are} {fix}"
         raise ScenarioError(Fault("has no deployment zone", f"side {side!r}", fix=fix))
     return {
         side: (zone_shape(zones[side], size) & position.top, _facing(zones[side], position))

@@ -178,7 +178,9 @@ def read_count(cell: str) -> float:
 
 def read_battle_cell(key: str, cell: str) -> object:
     """`points`, `hits_on` or `arrives`, as lists write them: "120 pts", "4+", "turn 3"."""
-    number = read_count(re.sub(r"^turn|(\+|pts?\.?|points?)$", "", folded(cell)))
+    bare = re.sub(r"^turn|(\+|pts?\.?|points?)$", "", folded(cell)).strip()
+    # Nobody counts thousandths of a point, so such a mark parts thousands.
+    number = read_count(re.sub(r"^([1-9]\d{0,2})[.,](\d{3})$", r"\1\2", bare))
     if key == "points":
         return read_points(number)
     return read_whole(number, *((2, 6) if key == "hits_on" else (1,)))

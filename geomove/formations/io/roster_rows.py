@@ -144,14 +144,16 @@ class RowReader:
                 return cell
             case key if key in LENGTHS:
                 return self._length(column, cell, row)
-            case "move" if self._dialect.army_list and _NOTHING.fullmatch(cell):
+            case "move" if self._dialect.army_list and cell in "-–—":
                 return 0  # as a list writes a war engine's speed
             case "move" if self._dialect.manoeuvring and (column.unit or unit_of(cell)):
                 return self._move_in_ud(column, cell)
             case key if key in COUNTS:
                 return plain(columns.read_count(self._decimals.settled(cell)))
             case "points" | "hits_on" | "arrives":
-                return columns.read_battle_cell(column.key, self._decimals.settled(cell))
+                return columns.read_battle_cell(column.key, cell)
+            case "name" if not self.sheet.delimiter:
+                return " ".join(cell.splitlines())  # it was wrapped to fit its column
             case "height":
                 return plain(columns.read_height(self._decimals.settled(cell)))
             case "facing":

@@ -73,5 +73,7 @@ def _cells(formation: Formation, units: Units) -> dict[str, object]:
         cells[key] = list_cell(getattr(formation, key), ", ")
     for key in given.keys() & {"range", "charge_bonus"}:
         cells[key] = given[key] if isinstance(given[key], str) else written(given[key])
+    if formation.points is not None and round(formation.points, 2) != formation.points:
+        given["points"] = f"{formation.points!r}0"  # three decimals would read as thousands
     as_they_are = ("panic", "height", "symbol", "points", "hits_on", "arrives")
     return cells | {key: given[key] for key in as_they_are if key in given}
