@@ -18,6 +18,7 @@ SPEED = (
     "manoeuvres",
     "tactics",
     "battles",
+    "review",
     "dungeon",
     "eidos",
     "pawns",

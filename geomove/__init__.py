@@ -27,6 +27,7 @@ from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.match import match
 from geomove.formations.battle.playing import BotError, play_out
 from geomove.formations.benchmarking.timing import benchmark
+from geomove.formations.review.review import review
 from geomove.pawns import Board, Pawn
 from geomove.studies.comparison import Comparison, compare
 from geomove.studies.means import Mean, mean
@@ -89,6 +90,7 @@ __all__ = [
     "picture_words",
     "play_out",
     "plot_page",
+    "review",
     "save",
     "save_picture",
     "set_language",

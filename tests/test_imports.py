@@ -29,7 +29,7 @@ LAYERS = {
         "planners": "referee search planning",
         "motions": "motion chains manoeuvres",
         "state": "table recording oversights",
-        "files": "battle benchmarking commands editor io deployments __init__",
+        "files": "battle benchmarking commands editor io review deployments __init__",
     },
     "dungeon": {
         "data": "pieces grid scene",

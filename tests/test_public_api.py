@@ -11,8 +11,10 @@ import warnings
 from pathlib import Path
 
 import pytest
+from numpy.random import default_rng
 
 import geomove as gm
+from benchmarks.review import planted
 
 LISTING = Path(__file__).with_name("public_api.txt")
 REFERENCE = Path(__file__).parent.parent / "docs" / "api.md"
@@ -83,6 +85,11 @@ def results():
         "Battle.evaluate()": battle.evaluate(),
         "Battle.evaluate().attacks[]": battle.evaluate().attacks[0],
         "match()": gm.match(gm.Battle(table, turns=1), "greedy", "greedy", 1, progress=False),
+        "review()": gm.review(gm.Record(table)),
+        "review().goes[]": gm.review(
+            gm.Battle(table, 1, 1, order_die=[["move"]]).play("pass")
+        ).goes[0],
+        "review().remarks[]": gm.review(planted("missed", "chain", default_rng(0))).remarks[0],
         "BotError": gm.BotError("", "", None, battle, None),
         "IllegalMove": gm.IllegalMove(None),
         "ScenarioError": refusal.value,

@@ -34,6 +34,7 @@ from geomove.formations.model.position import position_of
 from geomove.formations.model.units import unit_of
 from geomove.formations.results.maps import ScenarioSheet
 from geomove.formations.results.report import TableReport
+from geomove.formations.review.review import review
 from geomove.formations.table import Table
 
 
@@ -230,6 +231,12 @@ _BENCH = Command(
     (Option("name", "NAME", "The formation that moves; if left out, up to eight that may."),),
     help="Time how fast moves are judged on this table, beside Shapely.",
 )
+_REVIEW = Command(
+    "review",
+    review,
+    help="Say where a game was lost, and what was better. -o may also be .html.",
+    takes_game=True,
+)
 
 GAME = Game(
     "formations",
@@ -247,6 +254,7 @@ GAME = Game(
         _SHEET,
         _BENCH,
         PLAY,
+        _REVIEW,
     ),
     keywords=("snap", "house"),
     load_options=(

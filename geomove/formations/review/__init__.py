@@ -1,0 +1,1 @@
+"""Reviewing a game: where it was lost, and what was better."""

@@ -1,0 +1,321 @@
+"""Why one play is better than another, in words.
+
+The evaluation only guesses at attacks. So its guesses say where to look, and the planners have to
+find a charge before a sentence speaks of it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from geomove.core.narration import Played
+from geomove.core.play import Play
+from geomove.core.verdict import outcome
+from geomove.core.words import Message, joined, number, percentage
+from geomove.formations.battle import forecasts, story
+from geomove.formations.battle.battle import Battle, fight_of, state_of
+from geomove.formations.battle.events import Go
+from geomove.formations.battle.fights import Fight, edge_struck, side_attacked
+from geomove.formations.model.position import position_of
+from geomove.formations.results.shot import ShotVerdict
+from geomove.formations.results.verdict import MoveVerdict
+from geomove.formations.review.remarks import open_charge, range_odds_told
+from geomove.formations.table import Table
+
+# Of a go's loss, the share that a cause must account for to be worth a sentence.
+_TELLING = 0.15
+_ODDS_IN_WORDS = sorted({Fraction(n, of) for of in (2, 3, 4, 5, 10) for n in range(1, of)})
+
+
+class Point(NamedTuple):
+    """One thing to say for or against a play, and its `weight` in points.
+
+    It may rest on the verdict on an `attack` that could follow, or on an `objective`.
+    """
+
+    weight: float
+    text: str
+    attack: MoveVerdict | ShotVerdict | None = None
+    objective: str | None = None
+
+
+@dataclass(frozen=True)
+class Variation:
+    """A play that could be made in a `battle`, before any die falls."""
+
+    battle: Battle
+    play: Play
+
+    @property
+    def side(self) -> str:
+        return self.battle.side or ""
+
+    @cached_property
+    def evaluation(self) -> Any:
+        return self.battle.evaluate(self.play)
+
+    @cached_property
+    def verdict(self) -> Any:
+        """The referee's, with the best dice for a charge's range; None for a pass."""
+        table, arguments = self.battle.table, dict(self.play.arguments)
+        if self.play.action == "pass":
+            return None
+        if self.play.action == "shoot":
+            return table.check_shot(**arguments)
+        arguments["shortest"] = math.inf if self.target else None
+        return table.check(**arguments)
+
+    @property
+    def name(self) -> str | None:
+        return None if self.verdict is None else self.verdict.name
+
+    @property
+    def target(self) -> str | None:
+        named = self.play.arguments.get("target")
+        return None if named is None else self.battle.table[named].name
+
+    @property
+    def moves(self) -> bool:
+        return isinstance(self.verdict, MoveVerdict) and bool(self.verdict.turns)
+
+    @property
+    def fights(self) -> bool:
+        return isinstance(self.verdict, MoveVerdict) and edge_struck(self.verdict) is not None
+
+    @cached_property
+    def table(self) -> Table:
+        """As its move leaves it, before any fight."""
+        return outcome(self.verdict) if self.moves else self.battle.table
+
+    @property
+    def deed(self) -> str:
+        """The play as a battle's story would tell it."""
+        before = self.battle.table
+        go = Go(state_of(self.battle).turn, self.side, before, replace(self.play, forced=False))
+        if isinstance(self.verdict, MoveVerdict):
+            go = replace(go, move=Played(self.play, before, self.table, self.verdict))
+        if self.fights:
+            edge = self.side_attacked(self.verdict)
+            go = replace(go, fight=Fight(go.name or "", go.target or "", None, side_attacked=edge))
+        return story.sentences(go)[0]
+
+    def side_attacked(self, charge: MoveVerdict) -> str:
+        return side_attacked(charge, state_of(self.battle).terms.edition)
+
+    def attack(self, name: str, target: str, by_shot: bool) -> Any:
+        """The verdict on that attack once this play is made, or None if there is none."""
+        position = position_of(self.table).next_turn
+        if name not in position or target not in position:
+            return None
+        if by_shot:
+            return position.table.check_shot(name, target) or None
+        plan = open_charge(position, name, target)
+        return plan and plan.verdict
+
+
+def fault_and_merit(made: Variation, best: Variation, loss: float) -> tuple[Point, Point]:
+    """The chief thing that is wrong with the play made, and what the best does in its place."""
+    least = _TELLING * loss
+    danger = next(_dangers(made, best, least), None)
+    stakes = max(_objectives(made, best), default=None, key=lambda pair: pair[0].weight)
+    pairs = [pair for pair in (danger, stakes) if pair and pair[0].weight >= least]
+    faults = [*_own_faults(made, best), *(fault for fault, _ in pairs)]
+    fault = max(faults, key=lambda point: point.weight, default=Point(0, ""))
+    if best.target is not None:
+        return fault, Point(loss, _attack_told(best))
+    # An answer to the fault is told before any other merit.
+    answers = [merit for each, merit in pairs if each is fault and merit.text]
+    merits = answers or [*(m for _, m in pairs if m.text), *_threat(made, best, least)]
+    return fault, max(merits, key=lambda point: point.weight, default=_lesser_merit(best, fault))
+
+
+def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
+    """What is wrong with the play itself, whatever follows it."""
+    battle = made.battle
+    if made.name is None:
+        count = len(battle.dice[made.side]) - battle.dice[made.side].count(())
+        text = Message.plural(
+            "{side} leaves {count} order unused.", "{side} leaves {count} orders unused.",
+            count=count, side=made.side,
+        )  # fmt: skip
+        yield Point(0, text)
+    elif made.fights:
+        losses = battle.expected_losses(made.verdict)
+        ours, theirs = (losses[n] * battle.base_points[n] for n in (made.name, made.target or ""))
+        odds = made.verdict.odds
+        if ours > theirs or (odds is not None and odds < Fraction(1, 2)):
+            yield Point(math.inf, _attack_told(made))
+        elif best.fights:
+            yield Point(0, _attack_told(made))
+    elif made.name == best.name and best.target is not None and made.target is None:
+        yield Point(
+            0, Message("{name} lets slip its chance at {enemy}.", name=made.name, enemy=best.target)
+        )
+
+
+def _dangers(made: Variation, best: Variation, least: float) -> Iterator[tuple[Point, Point]]:
+    """Each enemy attack that only the play made allows, the worst first, and its answer."""
+    for weight, guess in _attacks_gained(made, over=best, ours=False):
+        enemy, victim, by_shot = guess.name, guess.target, guess.kind == "shot"
+        if weight < least or made.table[victim].side != made.side or enemy == made.target:
+            continue
+        if (attack := made.attack(enemy, victim, by_shot)) is None:
+            continue
+        answer = "" if best.target else _answer_told(best, attack)
+        if answer or best.target == enemy or (best.fights and best.name == victim):
+            yield Point(weight, _danger_told(made, attack), attack), Point(weight, answer)
+
+
+def _threat(made: Variation, best: Variation, least: float) -> list[Point]:
+    """The chief attack of its own side that only the best play prepares, if there is one."""
+    for weight, guess in _attacks_gained(best, over=made, ours=True):
+        name, enemy, by_shot = guess.name, guess.target, guess.kind == "shot"
+        if weight < least or (attack := best.attack(name, enemy, by_shot)) is None:
+            continue
+        if by_shot:
+            text = Message("{name} then has a shot at {enemy}.", name=name, enemy=enemy)
+        elif best.side_attacked(attack) == "front":
+            text = Message(
+                "{name} then threatens {enemy}, in a fight where it {fares}.",
+                name=name, enemy=enemy, fares=_fares(best.battle, attack),
+            )  # fmt: skip
+        else:
+            text = Message(
+                "{name} then outflanks {enemy}, for a fight where it {fares}.",
+                name=name, enemy=enemy, fares=_fares(best.battle, attack),
+            )  # fmt: skip
+        return [Point(weight, text, attack)]
+    return []
+
+
+def _attacks_gained(one: Variation, over: Variation, ours: bool) -> list[tuple[float, Any]]:
+    """The attacks by one camp after `one`, each with how much more its maker then has."""
+    otherwise: Counter[str] = Counter()
+    for guess in over.evaluation.attacks:
+        otherwise[guess.name] = max(otherwise[guess.name], guess.points)
+    scenario = one.battle.scenario
+    own = (g for g in one.evaluation.attacks if (scenario[g.name].side == one.side) == ours)
+    gains = [(guess.points - otherwise[guess.name], guess) for guess in own]
+    return sorted(gains, key=lambda gain: -gain[0])
+
+
+def _objectives(made: Variation, best: Variation) -> Iterator[tuple[Point, Point]]:
+    """For each objective, how the play made leaves it, and how the best does."""
+    side, battle = made.side, made.battle
+    for objective in battle.table.objectives:
+        name = objective.name
+        worse, better = (each.evaluation.objectives[name] for each in (made, best))
+        points = objective.points * (battle.turns - battle.turn + 1 if objective.each_turn else 1)
+        changes = {s: (better[s] - worse[s]) * (1 if s == side else -1) for s in worse}
+        if (weight := points * sum(changes.values())) <= 0:
+            continue
+        whose = max(changes, key=changes.__getitem__)
+        fault, merit = (
+            Message(
+                "The chance that {side} holds {objective} at the end is then {chance}.",
+                side=whose, objective=name, chance=percentage(chances[whose]),
+            )
+            for chances in (worse, better)
+        )  # fmt: skip
+        yield Point(weight, fault, objective=name), Point(weight, merit, objective=name)
+
+
+def _lesser_merit(best: Variation, fault: Point) -> Point:
+    if not best.moves:
+        return Point(0, Message("Waiting gives nothing away."))
+    if fault.text:
+        return Point(0, "")
+    return Point(0, Message("No single charge decides it, but the army is better placed."))
+
+
+def _danger_told(made: Variation, attack: Any) -> str:
+    name, enemy = attack.target, attack.name
+    if isinstance(attack, ShotVerdict):
+        return Message("{name} is left under fire from {enemy}.", name=name, enemy=enemy)
+    values = {"name": name, "enemy": enemy, "fares": _fares(made.battle, attack)}
+    flanks, has_moved = made.side_attacked(attack) != "front", made.moves and made.name == name
+    if flanks and has_moved:
+        text = Message("{name} turns its flank to {enemy}, who then {fares}.", **values)
+    elif flanks:
+        text = Message("{name} is left with its flank open to {enemy}, who then {fares}.", **values)
+    elif has_moved:
+        text = Message("{name} ends within reach of {enemy}, who then {fares}.", **values)
+    else:
+        text = Message("{name} is left open to an attack by {enemy}, who then {fares}.", **values)
+    return joined([text, *range_odds_told(attack), *_if_beaten(attack)], " ")
+
+
+def _answer_told(best: Variation, danger: Any) -> str:
+    """What the best play does about an enemy's attack; "" if the planners find that it is open."""
+    name, enemy, by_shot = danger.target, danger.name, isinstance(danger, ShotVerdict)
+    who, left = {"name": name, "enemy": enemy}, best.attack(enemy, name, by_shot)
+    if left is None and by_shot:
+        return Message("{enemy} then has no shot at {name}.", **who)
+    if left is None:
+        if best.name != name and open_charge(position_of(best.battle.table), enemy, name):
+            return Message("{screen} then screens {name} from {enemy}.", screen=best.name, **who)
+        return Message("{enemy} then has no charge on {name}.", **who)
+    if by_shot:
+        return ""
+    if best.side_attacked(left) == "front" != best.side_attacked(danger):
+        fares = _fares(best.battle, left)
+        return Message("{name} then faces {enemy}, who {fares} from the front.", fares=fares, **who)
+    if (left.odds or 1) < (danger.odds or 1):
+        odds = percentage(left.odds)
+        return Message("{enemy} then reaches {name} only {odds} of the time.", odds=odds, **who)
+    return ""
+
+
+def _attack_told(attack: Variation) -> str:
+    battle, verdict = attack.battle, attack.verdict
+    if not attack.fights:
+        bases = forecasts.shot_losses(battle.table[verdict.name], battle.table[verdict.target])
+        return Message.plural(
+            "The shot should take {count} base.", "The shot should take {count} bases.",
+            count=round(bases, 1),
+        )  # fmt: skip
+    fares = _fares(battle, verdict, with_defeats=True)
+    text = Message("In that fight, {name} {fares}.", name=verdict.name, fares=fares)
+    return joined([text, *range_odds_told(verdict), *_if_beaten(verdict)], " ")
+
+
+def _fares(battle: Battle, charge: MoveVerdict, with_defeats: bool = False) -> str:
+    """How a charger should do in its fight, to follow its name: "wins 4 times in 5"."""
+    if fight_of(battle) is not None:
+        losses = battle.expected_losses(charge)
+        return Message.plural(
+            "should take {count} base and lose {own}", "should take {count} bases and lose {own}",
+            count=round(losses[charge.target or ""], 1), own=number(losses[charge.name], 1),
+        )  # fmt: skip
+    win, lose = battle.fight_odds(charge)
+    if with_defeats and lose > win / 2:
+        return Message("wins {often} and loses {seldom}", often=_often(win), seldom=_often(lose))
+    return Message("wins {often}", often=_often(win))
+
+
+def _often(odds: Fraction) -> str:
+    """
+    >>> _often(Fraction(78, 100)), _often(Fraction(1, 3)), _often(Fraction(99, 100))
+    ('4 times in 5', '1 time in 3', '99% of the time')
+    """
+    if not 0.06 < odds < 0.94:
+        return Message("{odds} of the time", odds=percentage(odds))
+    count, tries = min(_ODDS_IN_WORDS, key=lambda near: abs(near - odds)).as_integer_ratio()
+    return Message.plural(
+        "{count} time in {tries}", "{count} times in {tries}", count=count, tries=tries
+    )
+
+
+def _if_beaten(charge: MoveVerdict) -> Iterator[str]:
+    """A warning, if the target of a charge could not survive a flight."""
+    position, name = position_of(after := outcome(charge)), charge.target or ""
+    motion = position.motion
+    is_plannable = motion.flees and position[name].move <= motion.planned_move
+    if is_plannable and after.plan_flight(name).destroyed:
+        yield Message("A defeat would destroy {name}.", name=name)

@@ -1,0 +1,200 @@
+"""A review in words and in sheets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from geomove.core.sheet import Sheet
+from geomove.core.text import trimmed
+from geomove.core.words import (
+    Message,
+    figures,
+    joined,
+    lines,
+    listing,
+    number,
+    percentage,
+    valued,
+)
+from geomove.formations.battle import story
+from geomove.formations.battle.battle import fight_of, state_of
+from geomove.formations.review.findings import Findings
+from geomove.formations.review.goes import MARKS, ReviewedGo, go_of, place
+from geomove.formations.review.remarks import KINDS, Remark
+
+KEY_GOES = Message("The goes that mattered most")
+REMARKS = Message("Remarks")
+
+_SIDE, _GO, _TURN = Message("side"), Message("go"), Message("turn")
+_LOSS, _LUCK, _FORMATION = Message("loss"), Message("luck"), Message("formation")
+
+
+def signed(points: float) -> str:
+    """
+    >>> signed(2.04), signed(-0.26), signed(-0.01)
+    ('+2', '−0.3', '0')
+    """
+    size = trimmed(abs(points), 1)
+    sign = "" if size == "0" else "+" if points > 0 else "−"
+    return valued(figures(sign + size), points)
+
+
+def standing(found: Findings) -> str:
+    """A battle's result, or how it stands; or how long a record is."""
+    if found.battle is not None:
+        return story.standing(state_of(found.battle))
+    count = len(found.record.plays)
+    return joined(
+        [
+            Message.plural("{count} play", "{count} plays", count=count),
+            Message.plural("{count} remark", "{count} remarks", count=len(found.remarks)),
+        ]
+    )
+
+
+def verdict(found: Findings) -> list[str]:
+    """The game in a few sentences: who played better, whom the dice favoured, where it turned."""
+    if not (found.goes if found.battle else found.record.plays):
+        return [Message("Nothing has been played yet."), *_prospects(found)]
+    if found.battle is None:
+        return [] if found.remarks else [Message("The geometry has nothing against any move.")]
+    losses, luck = found.total("loss"), found.total("luck")
+    given = (
+        Message.plural(
+            "{side} gives away {count} point", "{side} gives away {count} points",
+            count=round(loss, 1), side=side,
+        )
+        for side, loss in losses.items()
+    )  # fmt: skip
+    told = [Message("In all, {losses}.", losses=listing(given))]
+    lucky, next_best, *_ = sorted(luck, key=lambda side: -luck[side])
+    if gap := round(luck[lucky] - luck[next_best], 1):
+        told.append(
+            Message.plural(
+                "The dice favour {side} by {count} point.",
+                "The dice favour {side} by {count} points.",
+                count=gap, side=lucky,
+            )
+        )  # fmt: skip
+    if (worst := max(found.goes, key=lambda go: go.loss)).mark:
+        told.append(
+            Message(
+                "The costliest play is go {number}, by {side}, in turn {turn}.",
+                number=worst.index + 1, side=worst.side, turn=worst.turn,
+            )
+        )  # fmt: skip
+    else:
+        told.append(Message("No go costs enough to earn a mark."))
+    return [*told, *_prospects(found)]
+
+
+def _prospects(found: Findings) -> Iterator[str]:
+    if found.battle is not None and not found.battle.over:
+        side = max(found.end.win, key=found.end.win.get)
+        yield Message(
+            "As it stands, {side} should win {chance} of the time.",
+            side=side, chance=percentage(found.end.win[side]),
+        )  # fmt: skip
+
+
+def basis(found: Findings) -> Iterator[str]:
+    """What the findings rest on."""
+    if (battle := found.battle) is not None:
+        yield Message("Loss, luck and the chance to win are estimates, which look one play ahead.")
+        if fight_of(battle) is not None:
+            yield Message("They rest on this battle’s own fight, as tried with other dice.")
+        elif state_of(battle).terms.own_fight:
+            yield Message(
+                "This battle has a fight of its own, which its file does not hold."
+                " They rest on geomove’s usual fight instead, and may be far out."
+            )
+        else:
+            yield Message("They rest on geomove’s usual fight, and hold for no other.")
+    yield Message("Remarks are geometry, and hold whatever the rules of combat.")
+
+
+def account(found: Findings, side: str) -> list[tuple[str, float]]:
+    """The steps from a side's first expected score to its last, which is the last row."""
+    assert found.battle is not None
+    losses = [
+        (Message("Given away by {side}", side=loser), -loss if loser == side else loss)
+        for loser, loss in found.total("loss").items()
+    ]
+    last = Message("Final score") if found.battle.over else Message("Expected now")
+    return [
+        (Message("Expected at the start"), found.start.score[side]),
+        *losses,
+        (Message("The dice"), found.swing("luck", side)),
+        (Message("Drift of the estimate"), found.drift[side]),
+        (last, found.end.score[side]),
+    ]
+
+
+def remark_place(found: Findings, remark: Remark) -> str:
+    go = found.go_at(remark)
+    return Message("Play {number}", number=remark.index + 1) if go is None else place(go)
+
+
+def review_text(found: Findings) -> str:
+    parts = [lines(standing(found), verdict(found), "  ")]
+    if found.key_goes:
+        told = (line for go in found.key_goes for line in str(go).split("\n"))
+        parts.append(lines(KEY_GOES, told, "  "))
+    if found.remarks:
+        remarks = (joined([remark_place(found, r), r.text], ": ") for r in found.remarks)
+        parts.append(lines(REMARKS, remarks, "  "))
+    return joined([*parts, joined(basis(found), "\n")], "\n\n")
+
+
+def sheets(found: Findings) -> tuple[Sheet, ...]:
+    goes = [_goes_sheet(found)] if found.battle else []
+    return _sides_sheet(found), *goes, _remarks_sheet(found)
+
+
+def _sides_sheet(found: Findings) -> Sheet:
+    kinds = {**({name: mark.word for name, mark in MARKS.items()} if found.battle else {}), **KINDS}
+    sums: dict[str, dict[str, float]] = {}
+    if found.battle:
+        sums = {
+            Message("start"): dict(found.start.score),
+            _LOSS: found.total("loss"),
+            _LUCK: found.total("luck"),
+            Message("drift"): found.drift,
+            Message("score"): dict(found.end.score),
+        }
+    rows = (
+        (
+            side,
+            *(number(by_side[side], 1) for by_side in sums.values()),
+            *(number(found.counts(side)[kind]) for kind in kinds),
+        )
+        for side in found.sides
+    )
+    return Sheet(Message("Sides"), (_SIDE, *sums, *kinds.values()), tuple(rows))
+
+
+def _goes_sheet(found: Findings) -> Sheet:
+    def row(go: ReviewedGo) -> tuple[str, ...]:
+        return (
+            *(number(go.index + 1), number(go.turn), go.side, story.sentences(go_of(go))[0]),
+            *(number(go.loss, 1), signed(go.luck)),
+            *(percentage(go.win[side]) for side in found.sides),
+            valued(MARKS[go.mark].word if go.mark else "", go.mark),
+            go.advice if go.mark else "",
+        )
+
+    wins = (Message("win {side}", side=side) for side in found.sides)
+    played, rest = Message.within("of a go", "play"), (Message("mark"), Message("better"))
+    columns = (_GO, _TURN, _SIDE, played, _LOSS, _LUCK, *wins, *rest)
+    return Sheet(Message("Goes"), columns, tuple(map(row, found.goes)))
+
+
+def _remarks_sheet(found: Findings) -> Sheet:
+    def row(remark: Remark) -> tuple[str, ...]:
+        go, kind = found.go_at(remark), valued(KINDS[remark.kind], remark.kind)
+        where = (remark.index + 1,) if go is None else (go.index + 1, go.turn)
+        return *map(number, where), remark.side, kind, remark.name, remark.other or "", remark.text
+
+    where = (_GO, _TURN) if found.battle else (Message.within("of a record", "play"),)
+    about = (Message("kind"), _FORMATION, Message("other"), Message("remark"))
+    return Sheet(REMARKS, (*where, _SIDE, *about), tuple(map(row, found.remarks)))
