@@ -24,7 +24,7 @@ SAMPLES = 100_000
 
 def telling_moves(table, name, target, rng, wanted, draw=odd_moves):
     """Random moves, of which up to half are legal and the rest break all kinds of rule."""
-    moves = draw(rng, 100 * wanted, charge=target is not None)
+    moves = draw(rng, 100 * wanted, target is not None, table.rules.shift_pivot)
     rules = table.check_many(name, moves, target=target).rule
     kinds = [np.flatnonzero(rules == rule) for rule in sorted(set(rules))]
     rows = [*np.flatnonzero(rules == "")[: wanted // 2], *(kind[0] for kind in kinds)]

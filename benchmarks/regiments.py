@@ -7,6 +7,7 @@ import shapely
 
 import geomove as gm
 from benchmarks.tables import in_round_figures, to_halves, to_right_angles
+from geomove.formations.model.traits import TRAITS
 
 _DIAMOND = np.array([(1, 0.2), (-0.2, 1), (-1, -0.2), (0.2, -1)])
 
@@ -55,7 +56,44 @@ def round_table(seed):
     return in_round_figures(odd_table(seed))
 
 
-def odd_moves(rng, count, charge=False):
+def with_traits(table, seed, share=0.2):
+    """The table under kow3, with traits, kinds of terrain and some charges already made."""
+    rng = np.random.default_rng([seed, 3])
+    table = table.with_rules(preset="kow3")
+    for formation in table.formations:
+        traits = [trait for trait in TRAITS if rng.random() < share]
+        small = {"files": 1, "ranks": 1} if "individual" in traits and rng.random() < 0.8 else {}
+        bonus = [None, None, None, 1, "d3"][rng.integers(5)]
+        changes = {"traits": traits, "charge_bonus": bonus, "height": int(rng.integers(1, 4))}
+        table = table.replace(formation.name, **changes, **small)
+    for kind in rng.choice(["wood", "marsh", "wall", "hill"], 4):
+        x, y = np.round(rng.uniform(0, table.size))
+        width, depth = (6, 0.5) if kind == "wall" else rng.integers(2, 7, 2)
+        name = f"{kind.title()} {len(table.terrain)}"
+        table = table.add(gm.Terrain(name, kind=str(kind), box=(x, y, x + width, y + depth)))
+    for name in list(table)[::4]:
+        enemies = [other.name for other in table.formations if other.side != table[name].side]
+        charges = (table.check(name, [], target=enemy) for enemy in enemies)
+        table = next((charge.after for charge in charges if charge.legal), table)
+    return table
+
+
+def kow3_table(seed, square=False):
+    """Every fourth has odd gaps and some of its switches undone, or moves by wheels."""
+    plain = (round_table if square else odd_table)(seed)
+    table = with_traits(plain, seed)
+    if seed % 4 != 3:
+        return table
+    rng = np.random.default_rng(seed)
+    usual = gm.Rules(preset="wheel")
+    switches = ("engagement", "clear_pivots", "may_stay_near", "sight_slack", "charge_from")
+    undone = {key: getattr(usual, key) for key in switches if rng.random() < 0.5}
+    wheels = {"motion": "wheel", "shift_pivot": False} if seed % 8 == 3 else {}
+    odd = {key: getattr(plain.rules, key) for key in ("max_turn", "enemy_gap", "friend_gap")}
+    return table.with_rules(**undone, **wheels, **odd)
+
+
+def odd_moves(rng, count, charge=False, shift_pivot=False):
     """Moves × 3 × 3, padded with NaN: steps, standing still and, unless a charge, shifts."""
     turns = rng.normal(0, 45, (count, 3)) * rng.choice([0, 0.3, 1, 1, 4], (count, 3))
     aheads = rng.exponential(2.5, (count, 3)) * (rng.random((count, 3)) < 0.8)
@@ -66,13 +104,16 @@ def odd_moves(rng, count, charge=False):
     for row in () if charge else np.flatnonzero(rng.random(count) < 0.15):
         far = aheads[row, 0] / 2
         moves[row, 0], lengths[row] = [(0, -far, 0), (0, 0, far), (0, 0, -far)][row % 3], 1
+        if shift_pivot and row % 2:
+            moves[row, 1:, 1], lengths[row] = 0, rng.integers(2, 4)
+            moves[row, : lengths[row]] = rng.permutation(moves[row, : lengths[row]])
     moves[np.arange(3) >= lengths[:, None]] = np.nan
     return moves
 
 
-def square_moves(rng, count, charge=False):
+def square_moves(rng, count, charge=False, shift_pivot=False):
     """As `odd_moves`, but in right angles and half UD."""
-    moves = odd_moves(rng, count, charge)
+    moves = odd_moves(rng, count, charge, shift_pivot)
     moves[:, :, 0], moves[:, :, 1:] = to_right_angles(moves[:, :, 0]), to_halves(moves[:, :, 1:])
     return moves
 
@@ -99,14 +140,17 @@ def disagreements(table, name, moves, target=None):
 
 
 def declarable(table):
-    """Each pair of names for which a charge may be declared."""
+    """Each pair of names for which a charge may be declared, by an individual after some turn."""
     before_moving = {"no-order", "engaged", "out-of-arc", "out-of-sight", "out-of-range"}
     return [
         (mover.name, target.name)
         for mover in table.formations
         for target in table.formations
         if mover.side != target.side
-        and not table.check(mover.name, [(0, 0)], target=target.name).broken & before_moving
+        and any(
+            not table.check(mover.name, [(turn, 0)], target=target.name).broken & before_moving
+            for turn in (range(0, 360, 45) if "individual" in mover.traits else [0])
+        )
     ]
 
 

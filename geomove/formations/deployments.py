@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.checked import changed
 from geomove.core.dice import Seed, generator
 from geomove.core.errors import BadArgument
 from geomove.core.fields import argument, read_choice, read_list, read_number, read_whole
@@ -137,6 +138,8 @@ class _Dealer:
             else:
                 pose = Pose._make(rng.uniform(0, (*recipe.size, 360)))
             set_down = placed(formation, Pose(*(round(float(value), 3) for value in pose)))
+            if in_contact and recipe.rules.engagement == "declared":
+                set_down = changed(set_down, fighting=self.formations[-1].name)
             if self._claim(set_down.body, side, 0.0 if in_contact else 1.0):
                 return set_down
         raise self._crowded(name)

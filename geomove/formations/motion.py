@@ -77,6 +77,11 @@ class Motion(ABC):
         """Whether a charge is held against the shortest that it could have been."""
         return "charge" in self.book.comparing
 
+    @property
+    def declares_engagement(self) -> bool:
+        """Whether only a charge engages two formations, and either may then move off."""
+        return False
+
     # A formation.
 
     def dice(self, mover: Formation) -> Throw | None:
@@ -86,6 +91,14 @@ class Motion(ABC):
     def counted(self, formation: Formation) -> Formation:
         """The formation in the shape that the rules give it."""
         return formation
+
+    def hides(self, formation: Formation) -> bool:
+        """Whether it hides what is behind it, if it is high enough."""
+        return True
+
+    def landing_gap(self, position: Position, mover: Formation, other: Formation) -> float:
+        """The gap that a simple move must end with from another formation."""
+        return self.rules.friend_gap if other.side == mover.side else self.rules.enemy_gap
 
     def scouts(self, mover: Formation) -> tuple[str, ...]:
         """The scouts that give it different moves."""
@@ -131,7 +144,7 @@ class Motion(ABC):
         """Rows in the shape that users give them."""
         return rows
 
-    def plain(self, rows: Floats) -> Floats:
+    def plain(self, mover: Formation, rows: Floats) -> Floats:
         """The same moves as a plan gives them, with no step that it could do without."""
         return rows
 

@@ -36,7 +36,8 @@ def check_charge(
     """`shortest` gives the length to compare with, and is called only if that could matter."""
     move = laid(position, mover, turns, scout, target, rolls, offset)
     if not move.path.turns:
-        return verdict_on(move, broken(move, [FallsShort()]) or broken(move, [NoOrder()]))
+        rules = (NoOrder(), *position.motion.book.standing)
+        return verdict_on(move, broken(move, [FallsShort()]) or broken(move, rules))
     violations = broken(move, applying(move))
     comparing = position.motion.book.comparing.get("charge")
     if shortest and comparing and not violations:

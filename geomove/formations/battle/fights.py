@@ -85,6 +85,8 @@ def has_moved(verdict: MoveVerdict) -> bool:
 def side_attacked(verdict: MoveVerdict, edition: int) -> str:
     """The side of its target that a combat move attacks. Any but "front" is a flank attack."""
     touched = edge_struck(verdict) or "front"
+    if verdict.counter_charge:
+        return "front"
     if edition == 1:
         return touched
     arc = arc_holding(verdict.before[verdict.target or ""], verdict.before[verdict.name].at)
@@ -108,8 +110,9 @@ def fight_pools(verdict: MoveVerdict, edition: int) -> tuple[Pool, Pool]:
         return pool(own.ranks, own.hits_on, in_contact, moved, flanks)
 
     flanks = side_attacked(verdict, edition) != "front"
+    moved = has_moved(verdict) and not (edition > 1 and verdict.hindered)
     return (
-        rolled_by(attacker, defender, has_moved(verdict), flanks),
+        rolled_by(attacker, defender, moved, flanks),
         rolled_by(defender, attacker, moved=False, flanks=False),
     )
 

@@ -80,7 +80,7 @@ def _blocked(go: Go) -> bool:
         return False
     position = position_of(go.before)
     mover = position.counted(position[go.move.verdict.name])
-    near = [] if position.engaged(mover) else position.motion.enemies_in_range(position, mover)
+    near = [] if position.holding(mover) else position.motion.enemies_in_range(position, mover)
     if any(_can_charge(position, mover, enemy) for enemy in near):
         return False
     alone = ((replace(position, formations=(mover, e), terrain=()), mover, e) for e in near)

@@ -137,10 +137,11 @@ def _moves(position: Position, mover: Formation) -> Iterator[_Batch]:
 
 def _charges(position: Position, mover: Formation, target: str | None) -> Iterator[_Batch]:
     engaged = [enemy for enemy, _ in position.engaged(mover)]
-    for enemy in engaged or position.motion.enemies_in_range(position, mover):
+    others = [] if position.holding(mover) else position.motion.enemies_in_range(position, mover)
+    for enemy in dict.fromkeys(engaged + others):
         if target not in (None, enemy.name):
             continue
-        charge = None if engaged else _obvious_charge(position, mover, enemy)
+        charge = None if enemy in engaged else _obvious_charge(position, mover, enemy)
         if charge := charge or _planned_charge(position, mover, enemy):
             yield charge
 

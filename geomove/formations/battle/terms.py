@@ -28,8 +28,8 @@ from geomove.formations.table import Table
 # A face of the order die: the actions that it allows.
 Face = tuple[str, ...]
 
-# Edition 1 differs in what earns the flank's dice, in the die that a go spends, and in its score
-# and winner. Only a saved battle has it.
+# Edition 1 differs in what earns the flank's dice and the die for moving, in the die that a go
+# spends, and in its score and winner. Only a saved battle has it.
 EDITION = 2
 
 _MOST_TURNS = 1000
@@ -101,8 +101,10 @@ def whole_seed(seed: Seed) -> int:
 
 def _rout(table: Table, given: object) -> str | None:
     """What the loser of a fight suffers, where the motion has no flight."""
-    rout = "remove" if given is None else argument("rout", given, read_choice, "remove", "rank")
-    if not position_of(table).motion.flees:
+    motion = position_of(table).motion
+    usual = "rank" if motion.declares_engagement else "remove"
+    rout = usual if given is None else argument("rout", given, read_choice, "remove", "rank")
+    if not motion.flees:
         return rout
     if given is not None:
         warn(f"a loser flees under the {table.rules.motion!r} motion, so 'rout' does nothing")

@@ -74,7 +74,7 @@ def _timing(table: Table, name: str) -> Timing:
 
 def _can_move(table: Table, formation: Formation) -> bool:
     position = position_of(table)
-    return position.can_move(formation) and not position.engaged(formation)
+    return position.can_move(formation) and not position.holding(formation)
 
 
 def _seconds(call: Callable[[], object], least: float) -> float:

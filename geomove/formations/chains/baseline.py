@@ -32,7 +32,7 @@ class ChainBaseline(Baseline):
         self._for_links = [obstacle(shape, gap) for shape, gap, _ in near]
         self._for_body = [obstacle(shape, gap) for shape, _, gap in near]
         self._for_sweep = [obstacle(shape, 0) for shape, _, _ in near if rules.sweep]
-        self._slow = [(t.cost, obstacle(t.shape, 0)) for t in position.slow_terrain(window)]
+        self._slow = [(t.cost, obstacle(t.shape, 0)) for t in position.slow_terrain(mover, window)]
 
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
         """Chains of its full move or one link fewer, with turns uniform in ±60°."""

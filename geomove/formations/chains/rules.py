@@ -259,7 +259,8 @@ def _dearest_terrain(move: ChainMove) -> dict[int, Patch]:
     """For each link that overlaps slow terrain, counted from 0, the piece that costs most."""
     position, dearest = move.position, {}
     if position.landscape.has_costs:
-        for piece in sorted(position.slow_terrain(move.window), key=lambda piece: piece.cost):
+        slow = position.slow_terrain(move.path.mover, move.window)
+        for piece in sorted(slow, key=lambda piece: piece.cost):
             overlaps = move.path.overlaps(position.landscape.prepared(piece))
             dearest.update(dict.fromkeys(overlaps.nonzero()[0].tolist(), piece))
     return dearest

@@ -71,7 +71,7 @@ def draw_laid(
 ) -> list[BaseGeometry]:
     """A path, its landing and its faults, with the layers asked for. Returns what it covers."""
     covered = []
-    if move.path.turns:
+    if move.path.turns or move.counters:
         broken = faulty_steps(move, violations)
         covered = move.position.motion.painter.path(canvas, move, broken, numbered)
         covered.append(_landing(canvas, move, legal=not violations))

@@ -179,6 +179,8 @@ class Judge(ABC):
         position, mover = self.position, self.mover
         if not may_move(mover):
             return "no-order"
+        if position.motion.declares_engagement:
+            return ""
         within = position.rules.engage_gap + self.margin
         too_near = self.target and self.margin > 0 and position.enemies(mover, mover.body, within)
         return "engaged" if too_near or position.engaged(mover) else ""
@@ -187,7 +189,7 @@ class Judge(ABC):
         """The kernel's outcome of whole moves, changed in place where a house rule is worse."""
         if not self.position.rules.house:
             return outcome
-        played, landings = self.position.motion.plain(rows), Landings(*outcome[1:4])
+        played, landings = self.position.motion.plain(self.mover, rows), Landings(*outcome[1:4])
         hopeful = outcome.excess < _HOUSE_EXCESS
         for code, picked, amounts in self._broken_house_rules(played, landings, hopeful):
             squeezed = _HOUSE_EXCESS - _HOUSE_EXCESS**2 / (_HOUSE_EXCESS + amounts)

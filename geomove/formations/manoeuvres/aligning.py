@@ -9,8 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.manoeuvres.declaring import declared
-from geomove.formations.model.geometry import TOLERANCE, Pose, Rect, Span
+from geomove.formations.model.geometry import TOLERANCE, Point, Pose, Rect, Span
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.placing import edge_length, edge_middle
 from geomove.formations.model.position import Position
@@ -87,6 +86,14 @@ class Berth:
         nearest = min((abs(place - offset) for place in places), default=0.0)
         return max((p for p in places if abs(p - offset) <= nearest + TOLERANCE), default=None)
 
+    def aligned(self, contact: Span, offset: float) -> Pose | None:
+        place = self.place(contact, offset)
+        return None if place is None else self.middle.moved(right=place)
+
+    def place_of(self, point: Point) -> float:
+        """The place that a point is level with."""
+        return float(self.middle.seen(np.array(point))[0])
+
     def in_the_way(self, contact: Span) -> list[str | None]:
         """What keeps the charger from some place that covers `contact`, as in `blocked`."""
         low, high = self.covering(contact)
@@ -112,7 +119,6 @@ class Berth:
         return contact[0] - half, contact[1] + half
 
 
-def berth(position: Position, mover: Formation, target: Formation) -> Berth:
-    """The room along the edge that the charge is declared on."""
-    key, edge = ("berth", mover, target), declared(position, mover, target).edge
+def berth(position: Position, mover: Formation, target: Formation, edge: str) -> Berth:
+    key = "berth", mover, target, edge
     return position.memo(key, lambda: Berth(position, mover, target, edge))

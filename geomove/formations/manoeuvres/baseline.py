@@ -1,4 +1,6 @@
-"""The baseline for wheels and pivots. It neither samples nor judges shifts and reforms."""
+"""The baseline for wheels and pivots. It neither samples nor judges shifts, reforms or free
+turns.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +10,10 @@ import numpy as np
 import shapely
 
 from geomove.formations.baseline import Baseline, Flags, Obstacle, Poses, obstacle
-from geomove.formations.manoeuvres.move import turn_limit
+from geomove.formations.manoeuvres import traits
+from geomove.formations.manoeuvres.traits import turn_limit
 from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, Shapes
+from geomove.formations.model.landscape import Patch
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
@@ -27,18 +31,22 @@ class ManoeuvreBaseline(Baseline):
         reach += max(rules.enemy_gap, rules.friend_gap)
         window = at.buffer(reach, cap_style="square")
         self._wheels = wheels
-        self._for_path = [obstacle(rock.shape, 0) for rock in position.rocks(window)]
-        self._for_body = list(self._for_path)
-        for other in position.neighbours(mover, at, reach):
-            enemy = other.side != mover.side
-            gap = rules.enemy_gap if enemy else rules.friend_gap
-            self._for_body.append(obstacle(other.body, gap))
-            if enemy or not rules.through_friends:
-                kept = enemy and mover.body.distance(other.body) >= gap - TOLERANCE
-                self._for_path.append(obstacle(other.body, gap * kept))
-        for obstacles in (self._for_path, self._for_body):
+        self._for_path: list[Obstacle] = []
+        self._for_turns: list[Obstacle] = []
+        self._for_body: list[Obstacle] = []
+        pieces: list[Patch | Formation] = [*position.rocks(window)]
+        for piece in pieces + position.neighbours(mover, at, reach):
+            bars, passing, landing = traits.barring(rules, mover, piece, "move", None), 0.0, 0.0
+            if isinstance(piece, Formation):
+                passing = traits.passing_gap(rules, mover, piece) * (piece.side != mover.side)
+                landing = traits.landing_gap(position, mover, piece)
+            shape = piece.body if isinstance(piece, Formation) else piece.shape
+            self._for_body.append(obstacle(shape, landing))
+            self._for_path += [obstacle(shape, passing)] if bars.way else []
+            self._for_turns += [obstacle(shape, passing)] if bars.pivots else []
+        for obstacles in (self._for_path, self._for_turns, self._for_body):
             obstacles.sort(key=lambda each: each.shape.distance(mover.body))
-        self._slow = [obstacle(piece.shape, 0) for piece in position.slow_terrain(window)]
+        self._slow = [obstacle(piece.shape, 0) for piece in position.slow_terrain(mover, window)]
 
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
         """An advance, a turn uniform in ±60° and another advance; or two such turns.
@@ -48,7 +56,9 @@ class ManoeuvreBaseline(Baseline):
         mover, most = self.mover, 2 if self._wheels else turn_limit(self.mover)
         turns = rng.integers(1, most + 1, count)
         made = np.arange(most + 1) <= turns[:, None]
-        allowed = mover.move * np.where(self._wheels | (turns < turn_limit(mover)), 2, 1)
+        allowed = np.where(
+            self._wheels | (turns < turn_limit(mover)), traits.march(mover), mover.move
+        )
         spent = allowed * rng.uniform(0.5, 1, count)
         angles = rng.uniform(-1, 1, made.shape) * min(self.position.rules.max_turn, 60) * made
         angles[:, 0] = 0
@@ -64,19 +74,19 @@ class ManoeuvreBaseline(Baseline):
         made, half, back = np.count_nonzero(turns, axis=1), mover.width / 2, mover.depth / 2
         cost = aheads.sum(axis=1) - TOLERANCE
         legal = (np.abs(turns) <= rules.max_turn + TOLERANCE).all(axis=1)
-        legal &= self.position.can_move(mover) and not self.position.engaged(mover)
+        legal &= self.position.can_move(mover) and not self.position.holding(mover)
         if self._wheels:
             cost += mover.width * np.radians(np.abs(turns).sum(axis=1))
         else:
             legal &= (made < turn_limit(mover)) | (made == turn_limit(mover)) & (cost <= mover.move)
-        legal &= cost <= 2 * mover.move
+        legal &= cost <= traits.march(mover)
         if any(slow.shape.intersects(mover.body) for slow in self._slow):
             legal &= cost <= mover.move
         x, y, heading = (np.full(len(rows), value, float) for value in footprint(mover).pose)
         sin, cos = np.sin(np.radians(heading)), np.cos(np.radians(heading))
         # Slow terrain is in the way only of those that march.
-        tests = [(self._for_path, cost < math.inf), (self._slow, cost > mover.move)]
-        tests = tests[: 1 + bool(self._slow)]
+        slowing, flies = (self._slow, cost > mover.move), "fly" in mover.traits
+        tests = [(self._for_path, cost < math.inf), *[slowing] * (bool(self._slow) and not flies)]
 
         def poses(live: np.ndarray) -> Poses:
             return x[live], y[live], sin[live], cos[live]
@@ -96,13 +106,17 @@ class ManoeuvreBaseline(Baseline):
             for obstacles, which in tests:
                 if not self._wheels:
                     live = np.flatnonzero(legal & which & (turn != 0))
-                    legal[live] = self.clear(poses(live), frame, obstacles)
+                    bars = self._for_turns if obstacles is self._for_path else obstacles
+                    legal[live] = self.clear(poses(live), frame, bars)
                 live = np.flatnonzero(legal & which & (ahead > 0))
                 lane = Rect(-half, 0, half, 1)
                 legal[live] = self.clear(poses(live), lane, obstacles, stretch=ahead[live])
             x, y = x + ahead * sin, y + ahead * cos
         live = np.flatnonzero(legal)
         legal[live] = self.clear(poses(live), frame, self._for_body)
+        if flies:
+            live = np.flatnonzero(legal & slowing[1])
+            legal[live] = self.clear(poses(live), frame, self._slow)
         return legal, Landings(x, y, heading % 360)
 
     def _wheel_clear(self, poses: Poses, turns: Floats, obstacles: list[Obstacle]) -> Flags:

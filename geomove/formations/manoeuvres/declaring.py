@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.model.arcs import arc_holding
-from geomove.formations.model.geometry import TOLERANCE
-from geomove.formations.model.pieces import Formation
+from geomove.formations.manoeuvres.traits import turns_freely
+from geomove.formations.model.arcs import ARCS, arc_holding
+from geomove.formations.model.contacts import EDGE_TIE, spans_near
+from geomove.formations.model.geometry import TOLERANCE, Span, bearing
+from geomove.formations.model.pieces import Formation, footprint, placed
+from geomove.formations.model.placing import edge_length, edge_middle
 from geomove.formations.model.position import Position
 from geomove.formations.model.rulings import Rules
 from geomove.formations.model.sight import View
@@ -21,20 +25,30 @@ from geomove.formations.model.throws import Throw, throw_of
 
 @dataclass(frozen=True)
 class Declaration:
-    """A charge by `mover` on `target`. Get one from `declared`."""
+    """A charge on `target` by a formation that `stood` so, and then made any free `turn`.
+
+    Get one from `declared`.
+    """
 
     position: Position
-    mover: Formation
+    stood: Formation
     target: Formation
+    turn: float = 0.0
+
+    @cached_property
+    def mover(self) -> Formation:
+        """The charger as it declares."""
+        return turned_on_the_spot(self.stood, self.turn) if self.turn else self.stood
 
     @cached_property
     def edge(self) -> str:
         """The charged edge: "front", "left", "right" or "rear"."""
-        return arc_holding(self.target, self.mover.at)
+        inside = self.turn and footprint(self.target).core.contains(shapely.Point(self.mover.at))
+        return arc_holding(self.target, (self.stood if inside else self.mover).at)
 
     @cached_property
     def view(self) -> View:
-        return View(self.position, self.mover, self.target)
+        return View(self.position, self.mover, self.target, stood=self.stood)
 
     @cached_property
     def origin(self) -> BaseGeometry:
@@ -61,8 +75,30 @@ class Declaration:
         return Fraction(self.needed <= 0) if dice is None else dice.chance_of(self.needed)
 
 
-def declared(position: Position, mover: Formation, target: Formation) -> Declaration:
-    return position.memo(("declared", mover, target), lambda: Declaration(position, mover, target))
+def declared(
+    position: Position, mover: Formation, target: Formation, turn: float = 0.0
+) -> Declaration:
+    key = "declared", mover, target, turn
+    return position.memo(key, lambda: Declaration(position, mover, target, turn))
+
+
+def turned_on_the_spot(formation: Formation, turn: float) -> Formation:
+    back = formation.depth / 2
+    centre = footprint(formation).pose.moved(forward=-back)
+    return placed(formation, centre._replace(facing=centre.facing + turn).moved(forward=back))
+
+
+def counter_contact(position: Position, mover: Formation, target: Formation) -> tuple[str, Span]:
+    """The edge that a counter-charge is made on, and the places of it that are in contact."""
+    stretches = {}
+    for edge in ARCS:
+        out, half = edge_middle(target, edge), edge_length(target, edge) / 2
+        # The aligned charger faces the other way, so its left is the right of `out`.
+        left, right = (np.array(out.moved(right=side).point) for side in (half, -half))
+        if spans := spans_near(left, right, mover, position.rules.engage_gap):
+            stretches[edge] = min(spans)[0] - half, max(high for _, high in spans) - half
+    longest = max(high - low for low, high in stretches.values())
+    return next((e, (a, b)) for e, (a, b) in stretches.items() if b - a >= longest - EDGE_TIE)
 
 
 def range_origin(rules: Rules, mover: Formation) -> BaseGeometry:
@@ -88,10 +124,24 @@ def declared_range(rules: Rules, mover: Formation, roll: int | None = None) -> f
     return rules.charge_moves * mover.move + bonus + roll
 
 
+def nearest_turns(rules: Rules, mover: Formation, target: Formation) -> list[float]:
+    """The free turns that leave least to measure to the target, the smallest first."""
+    pose, back = footprint(mover).pose, mover.depth / 2
+    centre = pose.moved(forward=-back)
+    nearest = shapely.shortest_line(target.body, shapely.Point(centre.point)).coords[0]
+    facing_it = bearing(*centre.seen(np.array(nearest)).tolist())
+    to_corner = math.degrees(math.atan2(mover.width / 2, back)) * (rules.charge_from != "leader")
+    return sorted({math.remainder(facing_it + side * to_corner, 360) for side in (-1, 1)}, key=abs)
+
+
 def enemies_in_range(position: Position, mover: Formation) -> list[Formation]:
     """The enemies that the best roll would bring in range, whether they can be seen or not."""
-    most = declared_range(position.rules, mover)
-    near = position.enemies(mover, mover.body, most)
-    return [
-        enemy for enemy in near if declared(position, mover, enemy).distance <= most + TOLERANCE
-    ]
+    rules, free = position.rules, turns_freely(mover)
+    most = declared_range(rules, mover) + TOLERANCE
+
+    def distance(enemy: Formation) -> float:
+        turn = nearest_turns(rules, mover, enemy)[0] if free else 0.0
+        return declared(position, mover, enemy, turn).distance
+
+    near = position.enemies(mover, mover.body, most + free * max(mover.width, mover.depth))
+    return [enemy for enemy in near if distance(enemy) <= most]

@@ -76,6 +76,7 @@ class ManoeuvrePainter(Painter):
     ) -> list[BaseGeometry]:
         look, position, charge = canvas.look, move.position, move.declaration
         looks, covered = shapes.side_looks(position), []
+        detailed &= not move.counters  # which needs neither arc nor sight
         if canvas.shows("arcs", detailed):
             for formation, edge in ((charge.mover, "front"), (charge.target, charge.edge)):
                 colour = look.side_colour(looks[formation.side])
@@ -106,7 +107,7 @@ def _legs(canvas: Canvas, path: Manoeuvre, broken: Collection[int] = ()) -> list
 
 
 def _charged_edge(canvas: Canvas, move: ManoeuvreMove) -> None:
-    ends = edge_ends(move.declaration.target)[move.declaration.edge]
+    ends = edge_ends(move.berth.target)[move.berth.edge]
     style: dict[str, Any] = {"color": canvas.look.legal, "lw": 3}
     shapes.strokes(canvas, [ends], zorder=shapes.CHAINS, gid="charged-edge", **style)
     canvas.key(Message("charged edge"), line=True, solid_capstyle="butt", **style)

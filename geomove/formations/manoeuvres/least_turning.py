@@ -16,11 +16,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geomove.formations.engine.judge import Outcome
-from geomove.formations.manoeuvres.space import (
-    DEGREE,
-)
+from geomove.formations.manoeuvres.space import DEGREE
+from geomove.formations.manoeuvres.traits import turns_freely
 from geomove.formations.model.geometry import Floats, Point
 from geomove.formations.model.path import Turns
+from geomove.formations.model.pieces import Formation
 from geomove.formations.search.polishing import Effort
 from geomove.formations.search.proofs import prove
 from geomove.formations.search.rounding import in_whole_degrees, tidied
@@ -63,7 +63,7 @@ class LeastTurning(Goal):
     def misses(self, boxes: Boxes, outcome: Outcome) -> Floats:
         turns, sways = boxes.middles[:, 0::2], boxes.spreads[0::2]
         each = total(np.abs(turns[:, 1:]) - sways[1:] - sways[:-1])
-        least: Floats = np.maximum(each, np.abs(turns.sum(axis=1)) - sways[-1])
+        least: Floats = np.maximum(each, np.abs(turns[:, 1:].sum(axis=1)) - sways[-1] - sways[0])
         return least - self.most
 
 
@@ -84,7 +84,7 @@ def improving(search: Search, least: float, budget: int) -> Iterator[list[Turns]
     while True:
         if has_better():
             yield (best := _in_round_figures(search))
-            least = turning_of(best[0])
+            least = turning_of(goal.judge.mover, best[0])
         if least <= _NEAR or tests > budget:
             return
         search.proved, leads = prove(replace(goal, most=least - _NEAR), tests)
@@ -123,10 +123,12 @@ def _shortened(goal: Goal, row: Floats) -> Floats:
         aheads = np.round(np.arange(0, row[column], max(0.1, round(row[column] / 500, 1))), 1)
         rows = np.tile(row, (len(aheads) + 1, 1))
         rows[1:, column] = aheads
-        pool = tried(goal, np.vstack([rows, rows * np.tile((-1, 1), len(row) // 2)]))
+        mirrored = np.clip(rows * np.tile((-1, 1), len(row) // 2), goal.space.low, goal.space.high)
+        pool = tried(goal, np.vstack([rows, mirrored]))
         row = pool.rows[pool.best()]
     return row
 
 
-def turning_of(steps: Turns) -> float:
-    return math.fsum(abs(turn) for turn, _ in steps)
+def turning_of(mover: Formation, steps: Turns) -> float:
+    """In degrees, without any free turn."""
+    return math.fsum(abs(turn) for turn, _ in steps[turns_freely(mover) :])

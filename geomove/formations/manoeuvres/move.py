@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from geomove.core.words import Message, joined, percentage, valued
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from geomove.core.frozen import trusted_copy
+from geomove.core.words import Message, joined, listing, percentage, valued
+from geomove.formations.manoeuvres import traits
 from geomove.formations.manoeuvres.aligning import Berth, berth
 from geomove.formations.manoeuvres.declaring import Declaration, declared
 from geomove.formations.manoeuvres.path import Manoeuvre
-from geomove.formations.model.contacts import edge_of
-from geomove.formations.model.geometry import TOLERANCE
-from geomove.formations.model.pieces import Formation, placed
+from geomove.formations.model.contacts import Contact, contacts, edge_of
+from geomove.formations.model.landscape import Patch
+from geomove.formations.model.pieces import Formation, footprint, placed
+from geomove.formations.model.position import Position
 from geomove.formations.rules.move import Move
 
 
@@ -28,35 +35,98 @@ class ManoeuvreMove(Move):
         return self.target is None
 
     @property
-    def passes_friends(self) -> bool:
-        return self.target is None and self.position.rules.through_friends
-
-    @property
     def withdraws(self) -> bool:
         return any(leg.kind == "back" for leg in self.path.legs)
 
     @property
     def turn_limit(self) -> int:
-        return turn_limit(self.path.mover)
+        """A shift takes the place of one turn."""
+        return traits.turn_limit(self.path.mover) - self.path.shifts
+
+    def barred_by(self, piece: Formation | Patch) -> Sequence[int]:
+        bars = traits.barring(self.position.rules, self.path.mover, piece, self.kind, self.target)
+        legs = enumerate(self.path.legs)
+        return [n for n, leg in legs if (bars.pivots if leg.pivots else bars.way)]
 
     def waived(self, enemy: Formation) -> range:
-        return range(0 if self.target is None else len(self.path.legs))
+        barred = self.target is not None and self.barred_by(enemy)
+        return range(len(self.path.legs) if barred else 0)
 
     def gap_from(self, enemy: Formation) -> float:
-        gap = self.position.rules.enemy_gap
-        return 0.0 if self.path.mover.body.distance(enemy.body) < gap - TOLERANCE else gap
+        return traits.passing_gap(self.position.rules, self.path.mover, enemy)
+
+    def landing_gap(self, other: Formation) -> float:
+        if not self.path.turns:  # it is only asked whether it could have landed where it stands
+            return super().landing_gap(other)
+        return traits.landing_gap(self.position, self.path.mover, other)
+
+    def slow_terrain(self, starting: bool, landing: bool) -> list[str]:
+        """The names of what slows it under its path, unless it flies, and under those two."""
+        path, position = self.path, self.position
+        bodies = [footprint(path.mover).core] * starting + [footprint(path.end).core] * landing
+        window = shapely.GeometryCollection([self.window, *bodies])
+
+        def is_under(shape: BaseGeometry) -> bool:
+            crossed = "fly" not in path.mover.traits and any(path.overlaps(shape))
+            return crossed or any(map(shape.intersects, bodies))
+
+        near = position.slow_terrain(path.mover, window)
+        return [piece.name for piece in near if is_under(position.landscape.prepared(piece))]
+
+    # Who is fighting whom, where that is declared.
+
+    @cached_property
+    def end(self) -> Formation:
+        landed = super().end
+        return trusted_copy(landed, fighting=self._fighting) if self._redeclares else landed
+
+    def with_engagements(self, landed: Position) -> Position:
+        if not self._redeclares:
+            return landed
+        mover = trusted_copy(landed[self.path.mover.name], fighting=self._fighting)
+        return landed.with_formation(mover).with_no_one_fighting(mover.name)
+
+    @cached_property
+    def contacts(self) -> tuple[Contact, ...]:
+        position = self.after if self._redeclares else self.position
+        return tuple(contacts(position, position.counted(self.end)))
+
+    @property
+    def _redeclares(self) -> bool:
+        """Whether it ends all the formation's engagements, as anything but standing still does."""
+        return self.position.motion.declares_engagement and bool(self.path.turns or self.target)
+
+    @property
+    def _fighting(self) -> tuple[str, ...]:
+        return () if self.target is None else (self.target.name,)
 
     # A charge's own measurements.
+
+    @property
+    def counters(self) -> bool:
+        return self.path.arrival is not None and not self.path.turns
 
     @cached_property
     def declaration(self) -> Declaration:
         assert self.target is not None
-        return declared(self.position, self.path.mover, self.target)
+        return declared(self.position, self.path.mover, self.target, self.path.free_turn)
 
     @property
     def berth(self) -> Berth:
         assert self.target is not None
-        return berth(self.position, self.path.mover, self.target)
+        edge = self.path.arrival.edge if self.path.arrival else self.declaration.edge
+        return berth(self.position, self.path.mover, self.target, edge)
+
+    @cached_property
+    def hindrances(self) -> list[str]:
+        arrival, own = self.path.arrival, self.path.mover.traits
+        if arrival is None or self.counters or "strider" in own:
+            return []
+        return self.slow_terrain(starting="fly" not in own, landing=arrival.aligned is not None)
+
+    def on_sight(self) -> Iterator[str]:
+        declares = self.path.arrival and not self.counters
+        return self.declaration.view.crack_in_words() if declares else iter(())
 
     @property
     def without_room(self) -> Formation | None:
@@ -75,11 +145,11 @@ class ManoeuvreMove(Move):
 
     @property
     def edge(self) -> str | None:
-        return self.declaration.edge if self.path.arrival else super().edge
+        return self.path.arrival.edge if self.path.arrival else super().edge
 
     @property
     def odds(self) -> Fraction | None:
-        if not self.path.arrival:
+        if not self.path.arrival or self.counters:
             return super().odds
         if self.roll is None:
             return self.declaration.odds
@@ -93,7 +163,7 @@ class ManoeuvreMove(Move):
     # In words.
 
     def outcome_in_words(self) -> str:
-        if not self.path.turns:
+        if self._stands:
             return super().outcome_in_words()
         return Message("can {steps}", steps=self._in_full())
 
@@ -101,10 +171,10 @@ class ManoeuvreMove(Move):
         return self.outcome_in_words()
 
     def as_item(self) -> str:
-        return self._in_full() if self.path.turns else super().as_item()
+        return super().as_item() if self._stands else self._in_full()
 
     def told(self) -> str:
-        if not self.path.turns:
+        if self._stands:
             return super().told()
         return Message("{name}: {steps}", name=self.path.mover.name, steps=self._in_full())
 
@@ -117,10 +187,14 @@ class ManoeuvreMove(Move):
         words = Message("{odds} ({needed} on {dice})", odds=whole_percentage(odds), **values)
         return valued(words, odds)
 
+    @property
+    def _stands(self) -> bool:
+        return not (self.path.turns or self.counters)
+
     def _roll_in_words(self) -> str | None:
         """What the dice must give, or gave. None if they do not matter."""
         dice, needed = self.declaration.dice, self.declaration.needed
-        if dice is None or needed <= dice.least:
+        if dice is None or needed <= dice.least or self.counters:
             return None
         values = {"needed": needed, "dice": str(dice)}
         if self.roll is not None:
@@ -134,17 +208,17 @@ class ManoeuvreMove(Move):
             landing = units.landing(self.end.at, self.end.facing)
             return Message("{steps}, to end at {landing}", steps=self.path.said(), landing=landing)
         legs = [leg.said(units) for leg in self.path.legs]
-        if len(self.path.before_contact) == len(legs):
+        if self.counters:
+            legs.append(Message.within("order", "counter-charge"))
+        elif len(self.path.before_contact) == len(legs):
             legs.append(Message.within("order", "charge"))
-        edge = edge_of(self.target.name, self.declaration.edge)
+        edge = edge_of(self.target.name, self.berth.edge)
         clauses: list[str] = [Message("{steps} into {edge}", steps=joined(legs), edge=edge)]
         if self.path.arrival and self.path.arrival.aligned and (offset := self.path.offset):
             clauses.append(_off_centre(offset, units.short(abs(offset))))
+        if self.hindrances:
+            clauses.append(Message("hindered by {names}", names=listing(self.hindrances)))
         return joined([*clauses, *filter(None, [self._roll_in_words()])], "; ")
-
-
-def turn_limit(formation: Formation) -> int:
-    return 2 if formation.nimble else 1
 
 
 def whole_percentage(odds: Fraction) -> str:

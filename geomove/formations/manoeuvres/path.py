@@ -18,7 +18,7 @@ from geomove.formations.model.path import POSES_A_TURN, Path
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.units import Units
 
-LegKind = Literal["wheel", "pivot", "reform", "advance", "charge", "back", "sideways"]
+LegKind = Literal["wheel", "pivot", "reform", "free", "advance", "charge", "back", "sideways"]
 
 
 class Leg(NamedTuple):
@@ -38,7 +38,12 @@ class Leg(NamedTuple):
 
     @property
     def turns(self) -> bool:
-        return self.kind in ("wheel", "pivot", "reform")
+        return self.kind in ("wheel", "pivot", "reform", "free")
+
+    @property
+    def pivots(self) -> bool:
+        """Whether it is a turn about the centre."""
+        return self.turns and self.kind != "wheel"
 
     @property
     def shifts(self) -> bool:
@@ -77,6 +82,8 @@ class Leg(NamedTuple):
                 return Message("pivot {angle}° {side}", angle=angle, side=side)
             case "reform":
                 return Message("reform {angle}° {side}", angle=angle, side=side)
+            case "free":
+                return Message("turn {angle}° {side} for free", angle=angle, side=side)
             case "back":
                 return Message("shift {length} back", length=length)
             case "sideways":
@@ -90,10 +97,11 @@ class Leg(NamedTuple):
 class Arrival(NamedTuple):
     """How a charge meets its target.
 
-    `contact` is the places of the charged edge that it first touches, and `aligned` its pose when
-    flush. Each is None if there is none.
+    `contact` is the places of the charged `edge` that it first touches, and `aligned` its pose
+    when flush. Each is None if there is none.
     """
 
+    edge: str
     touches: bool
     contact: Span | None = None
     aligned: Pose | None = None
@@ -101,7 +109,10 @@ class Arrival(NamedTuple):
 
 @dataclass(frozen=True)
 class Manoeuvre(Path):
-    """A path of `legs`. A charge has an `arrival`, and `offset` is where it asked to be aligned."""
+    """A path of `legs`. A charge has an `arrival`, and `offset` is where it asked to be aligned.
+
+    A counter-charge has an arrival, and no steps.
+    """
 
     units: Units
     legs: tuple[Leg, ...]
@@ -116,7 +127,7 @@ class Manoeuvre(Path):
     @cached_property
     def end(self) -> Formation:
         aligned = self.arrival and self.arrival.aligned
-        return placed(self.mover, aligned or self.halt) if self.turns else self.mover
+        return placed(self.mover, aligned or self.halt) if self.turns or aligned else self.mover
 
     @cached_property
     def parts(self) -> Shapes:
@@ -140,8 +151,21 @@ class Manoeuvre(Path):
         return [leg for leg in self.legs if leg.turns]
 
     @property
+    def counted_turns(self) -> list[Leg]:
+        """Those that count against its limit."""
+        return [leg for leg in self.turning if leg.kind != "free"]
+
+    @property
+    def free_turn(self) -> float:
+        return next((leg.amount for leg in self.legs[:1] if leg.kind == "free"), 0.0)
+
+    @property
+    def shifts(self) -> bool:
+        return any(leg.shifts for leg in self.legs)
+
+    @property
     def sharpness(self) -> list[tuple[int, float]]:
-        return [(leg.step, abs(leg.amount)) for leg in self.turning if leg.kind != "reform"]
+        return [(leg.step, abs(leg.amount)) for leg in self.counted_turns if leg.kind != "reform"]
 
     def poses(self) -> list[Pose]:
         poses = [footprint(self.mover).pose, *(pose for leg in self.legs for pose in leg.poses())]

@@ -9,8 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.words import Message, broken_rule
 from geomove.formations.engine.judge import judge_for
-from geomove.formations.manoeuvres import charge, threats
-from geomove.formations.manoeuvres.space import charge_spaces, simple_spaces
+from geomove.formations.manoeuvres import charge, threats, together, traits
+from geomove.formations.manoeuvres.space import simple_spaces
+from geomove.formations.model.landscape import Patch
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.planning.approach import Passage
@@ -35,8 +36,9 @@ class ManoeuvrePlanner(Planner):
         target: Formation | None = None,
         margin: float = 0.0,
     ) -> list[Space]:
-        judge = judge_for(position, mover, "left", target, margin=margin)
-        return simple_spaces(judge) if target is None else charge_spaces(judge)
+        if target is None:
+            return simple_spaces(judge_for(position, mover, "left", margin=margin))
+        return charge.Charge(position, mover, target, Request(margin=margin)).spaces()
 
     def reach_breadth(self, mover: Formation) -> int:
         return 2500 * min(max(2 * mover.move - 7, 1), 8)
@@ -44,19 +46,21 @@ class ManoeuvrePlanner(Planner):
     def out_of_reach(self, position: Position, nearest: MoveVerdict, aim: Aim, miss: str) -> str:
         text = Message("the nearest landing of one move is {miss}", miss=miss)
         return broken_rule(
-            "engaged" if position.engaged(position[nearest.name]) else "too-far", text
+            "engaged" if position.holding(position[nearest.name]) else "too-far", text
         )
 
     def passage(self, position: Position, mover: Formation, to: Aim | Formation) -> Passage:
         shape = footprint(mover)
-        friends = (f.name for f in position.formations if f.side == mover.side)
+        pieces: list[Formation | Patch] = [*position.formations, *position.rocks(position.top)]
+        others = (piece for piece in pieces if piece.name != mover.name)
+        bars = {p.name: traits.barring(position.rules, mover, p, "move", None).way for p in others}
         return Passage(
             starts=[shape.pose.box(shape.frame)],
             width=mover.width,
             slack=to.slack(mover) if isinstance(to, Aim) else mover.width / 2,
             # A charge keeps no gaps, nor does a move from an enemy that it starts near.
             no_gap=[formation.name for formation in position.formations],
-            crossed=[n for n in friends if n != mover.name and position.rules.through_friends],
+            crossed=[name for name, barred in bars.items() if not barred],
         )
 
     def plan_charge(
@@ -80,6 +84,14 @@ class ManoeuvrePlanner(Planner):
             reason = Message("the nearest that it can be aligned is {landing}", landing=landing)
             plan = unaimed.failed(reason, plan.verdict)
         return dataclasses.replace(plan, to=aim.to)
+
+    def together(
+        self, position: Position, pairs: Sequence[Pair], alone: Sequence[MoveVerdict]
+    ) -> list[MoveVerdict] | None:
+        return together.sharing_edges(position, pairs, alone)
+
+    def joint_refusal(self, position: Position, pairs: Sequence[Pair]) -> MovePlan | None:
+        return together.undeclared(position, pairs)
 
     def other_charges(
         self, position: Position, best: MoveVerdict, pair: Pair, rest: Sequence[Pair]

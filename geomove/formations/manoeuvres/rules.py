@@ -14,7 +14,6 @@ from geomove.formations.manoeuvres.declaring import declared_range
 from geomove.formations.manoeuvres.move import ManoeuvreMove
 from geomove.formations.model.contacts import edge_of
 from geomove.formations.model.geometry import TOLERANCE
-from geomove.formations.model.pieces import footprint
 from geomove.formations.model.placing import edge_ends
 from geomove.formations.rules.allowance import Engaged, NoOrder, TooSharp
 from geomove.formations.rules.book import Book
@@ -57,34 +56,35 @@ class BeyondAllowance(Rule[ManoeuvreMove]):
 
     def _hindrance(self, move: ManoeuvreMove) -> str | None:
         """Why the move is no march."""
-        path, position = move.path, move.position
-        if path.legs[0].shifts:
+        path, own = move.path, move.path.mover.traits
+        if path.shifts:
             return Message("a shift costs double and is no march")
-        if self._turns_halt and len(path.turning) >= move.turn_limit:
+        if "shambling" in own:
+            return Message("it is shambling, and never marches")
+        if self._turns_halt and len(path.counted_turns) >= move.turn_limit:
             return Message("it cannot march and use all its pivots")
-        for piece in position.slow_terrain(move.window.union(path.mover.body)):
-            shape = position.landscape.prepared(piece)
-            if path.overlaps(shape).any() or shape.intersects(footprint(path.mover).core):
-                return Message("it cannot march in {name}", name=piece.name)
-        return None
+        slow = move.slow_terrain(starting=True, landing="fly" in own)
+        return Message("it cannot march in {name}", name=slow[0]) if slow else None
 
 
 class TooManyTurns(Rule[ManoeuvreMove]):
     id, words, measures = "too-many-turns", Message("too many turns"), "count"
 
     def broken(self, move: ManoeuvreMove) -> Iterator[Violation]:
-        made, most = move.path.turning, move.turn_limit
+        made, most = move.path.counted_turns, move.turn_limit
         if len(made) > most:
             text = Message(
                 "it turns {count} times; its limit is {most}", count=len(made), most=most
             )
+            if not most:
+                text = Message("only a nimble formation may both shift and pivot")
             yield self.violation(text, step=made[most].step, measured=len(made), limit=most)
 
     def culprit(self, move: ManoeuvreMove, violation: Violation) -> BaseGeometry:
-        return move.path.turning[move.turn_limit].ground.polygon
+        return move.path.counted_turns[move.turn_limit].ground.polygon
 
     def faulty_steps(self, move: ManoeuvreMove, violation: Violation) -> list[int]:
-        return [leg.step for leg in move.path.turning[move.turn_limit :]]
+        return [leg.step for leg in move.path.counted_turns[move.turn_limit :]]
 
 
 # Declaring a charge. None of these depends on the way that it takes.
@@ -198,7 +198,7 @@ class NoRoom(Rule[ManoeuvreMove]):
 
 def no_room_in_words(move: ManoeuvreMove, blockers: list[str | None]) -> str:
     """`blockers` are the names of what is in the way, and None for the table's edge."""
-    edge = edge_of(move.declaration.target.name, move.declaration.edge)
+    edge = edge_of(move.berth.target.name, move.berth.edge)
     if not blockers:
         return Message("it cannot share enough of {edge}", edge=edge)
     names = listing(Message("the table's edge") if name is None else name for name in blockers)
@@ -218,6 +218,7 @@ def _book(*allowance: Rule[ManoeuvreMove]) -> Book:
             "charge": (*start, *declaring, TooManyTurns(), *way, *arriving),
         },
         declaring=declaring,
+        standing=(NoRoom(),),
     )
 
 

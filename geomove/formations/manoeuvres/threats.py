@@ -11,9 +11,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.engine.judge import Judge, judge_for
-from geomove.formations.manoeuvres.declaring import declared_range, range_origin
-from geomove.formations.manoeuvres.move import turn_limit
+from geomove.formations.manoeuvres.declaring import declared_range, range_origin, turned_on_the_spot
 from geomove.formations.manoeuvres.space import AdvanceSpace
+from geomove.formations.manoeuvres.traits import turn_limit, turns_freely
 from geomove.formations.model.geometry import (
     TOLERANCE,
     Floats,
@@ -36,20 +36,23 @@ _HALVINGS = 12
 _CHINK = 0.02
 # House rules are asked about this many places along a strip at which the charge might stop.
 _STOPS = 128
+# An individual looks about it in steps of so many degrees.
+_FREE_TURN_STEP = 15
 
 
 def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     """What it can see, has in range, and could run its front edge over, house rules allowing."""
-    if position.engaged(mover):
+    if position.holding(mover):
         return shapely.Polygon()
     most = declared_range(position.rules, mover)
-    in_range = range_origin(position.rules, mover).buffer(most, quad_segs=32)
-    wanted = missed = with_area(_in_sight(position, mover).intersection(in_range))
+    free_turns = range(0, 360, _FREE_TURN_STEP) if turns_freely(mover) else (0,)
+    declarable = [_declarable(position, mover, turn, most) for turn in free_turns]
+    wanted = missed = with_area(shapely.union_all(declarable))
     judge = judge_for(position, mover, "left", any_target=True)
     longest = most + 2 * (mover.width + mover.depth)
-    for turns in range(1, turn_limit(mover) + 1):
+    for turns in range(not turns_freely(mover), turn_limit(mover) + 1):
         rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(
-            turns, _CHARGES_A_TURN * turns
+            turns, _CHARGES_A_TURN * max(turns, 1)
         )
         rows[0] = 0
         rows, strips = _last_strips(judge, rows, longest)
@@ -67,14 +70,19 @@ def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     return with_area(wanted.difference(missed))
 
 
-def _in_sight(position: Position, mover: Formation) -> BaseGeometry:
-    """Passable terrain hides what is behind it, but not what stands in it."""
-    view, terrain = View(position, mover), position.landscape.by_name
+def _declarable(position: Position, mover: Formation, turn: float, most: float) -> BaseGeometry:
+    """What is in sight after any free `turn`, and no further off than `most`.
+
+    Passable terrain hides what is behind it, but not what stands in it.
+    """
+    turned = turned_on_the_spot(mover, turn) if turn else mover
+    view, terrain = View(position, turned, stood=mover), position.landscape.by_name
     hidden = [
         shadow.difference(terrain[name].shape) if name in terrain else shadow
         for name, shadow in view.shadows.items()
     ]
-    return view.in_arc.difference(shapely.union_all(hidden))
+    in_range = range_origin(position.rules, turned).buffer(most, quad_segs=32)
+    return with_area(view.in_arc.difference(shapely.union_all(hidden)).intersection(in_range))
 
 
 def _last_strips(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:

@@ -56,7 +56,7 @@ def contacts(position: Position, formation: Formation) -> list[Contact]:
 def edge_met(formation: Formation, other: Formation, within: float) -> str:
     """The side of `formation` with the most length no further than `within` from `other`."""
     sides = edge_ends(formation)
-    lengths = {edge: _length_near(*ends, other, within) for edge, ends in sides.items()}
+    lengths = {edge: _covered(spans_near(*ends, other, within)) for edge, ends in sides.items()}
     gaps = {
         edge: other.body.distance(shapely.Point(edge_middle(formation, edge).point))
         for edge, length in lengths.items()
@@ -65,8 +65,11 @@ def edge_met(formation: Formation, other: Formation, within: float) -> str:
     return next(edge for edge, gap in gaps.items() if gap <= min(gaps.values()) + EDGE_TIE)
 
 
-def _length_near(start: Floats, end: Floats, other: Formation, within: float) -> float:
-    """How much of a line is no further than `within` from a body. A buffer would be inexact."""
+def spans_near(start: Floats, end: Floats, other: Formation, within: float) -> list[Span]:
+    """The stretches of a line that are no further than `within` from a body. They may overlap.
+
+    Each is measured from `start`. A buffer would be inexact.
+    """
     (x, y), (end_x, end_y) = footprint(other).pose.seen(np.array([start, end])).tolist()
     length = math.hypot(end_x - x, end_y - y)
     dx, dy = (end_x - x) / length, (end_y - y) / length
@@ -81,9 +84,14 @@ def _length_near(start: Floats, end: Floats, other: Formation, within: float) ->
             along = to_x * dx + to_y * dy
             if (room := within**2 - (to_x * dy - to_y * dx) ** 2) > 0:
                 spans.append((along - room**0.5, along + room**0.5))
+    on_the_line = ((max(low, 0), min(high, length)) for low, high in spans)
+    return [(low, high) for low, high in on_the_line if low < high]
+
+
+def _covered(spans: list[Span]) -> float:
     covered = reached = 0.0
     for low, high in sorted(spans):
-        if (high := min(high, length)) > (low := max(low, reached)):
+        if high > (low := max(low, reached)):
             covered, reached = covered + high - low, high
     return covered
 

@@ -58,9 +58,9 @@ class Landscape:
     def around(self, bounds: Sequence[float]) -> list[Patch]:
         return [self.patches[number] for number in self._patch_boxes.near(bounds)]
 
-    def pieces_near(self, shape: BaseGeometry) -> list[Terrain]:
-        """The pieces whose bounding boxes meet that of `shape`, in the file's order."""
-        return [self.terrain[number] for number in self._piece_boxes.near(shape.bounds)]
+    def pieces_near(self, shape: BaseGeometry, within: float = 0.0) -> list[Terrain]:
+        """The pieces whose bounding boxes come that near to `shape`'s, in the file's order."""
+        return [self.terrain[number] for number in self._piece_boxes.near(shape.bounds, within)]
 
     def overlapping(self, shape: BaseGeometry, kinds: Sequence[str]) -> Iterator[Terrain]:
         """The pieces of those `kinds` that share some ground with `shape`."""

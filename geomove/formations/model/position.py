@@ -141,10 +141,11 @@ class Position:
         """The impassable terrain whose bounding box meets that of `shape`."""
         return [piece for piece in self.landscape.near(shape) if piece.impassable]
 
-    def slow_terrain(self, shape: BaseGeometry) -> list[Patch]:
-        """The terrain that costs more than 1, and whose bounding box meets that of `shape`."""
+    def slow_terrain(self, mover: Formation, shape: BaseGeometry) -> list[Patch]:
+        """The terrain that slows `mover`, and whose bounding box meets that of `shape`."""
         near = self.landscape.near(shape) if self.landscape.has_costs else ()
-        return [piece for piece in near if piece.cost > 1]
+        walls_alone = "pathfinder" in mover.traits
+        return [p for p in near if p.cost > 1 and (p.kind == "wall" or not walls_alone)]
 
     def engaged(self, mover: Formation) -> list[tuple[Formation, float]]:
         """The enemies that `mover` is engaged with, each with the gap between the bodies."""
@@ -152,10 +153,16 @@ class Position:
         def find() -> list[tuple[Formation, float]]:
             body = self.counted(mover).body
             near = self.enemies(mover, body, self.rules.engage_gap)
+            if self.motion.declares_engagement:
+                near = [e for e in near if e.name in mover.fighting or mover.name in e.fighting]
             gaps = ((enemy, body.distance(enemy.body)) for enemy in near)
             return [(enemy, gap) for enemy, gap in gaps if gap < self.rules.engage_gap - TOLERANCE]
 
         return self.memo(("engaged", mover), find)
+
+    def holding(self, mover: Formation) -> list[tuple[Formation, float]]:
+        """Those of the enemies `engaged` with it that keep it from moving as it likes."""
+        return [] if self.motion.declares_engagement else self.engaged(mover)
 
     def can_move(self, mover: Formation) -> bool:
         """Whether any move but standing still could be legal."""

@@ -3,27 +3,52 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.words import Message, listing, quantity
 from geomove.formations.model.arcs import arc
 from geomove.formations.model.geometry import TOLERANCE, Point, with_area
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 from geomove.formations.model.terrain import Terrain
 
+# A gap that is no wider than twice this is likely a slip in setting two pieces side by side.
+CRACK_MM = 0.5
+
+
+class Screen(NamedTuple):
+    """A piece that hides what is behind it: its `shape`, and that `grown` by the sight's slack.
+
+    If it `has_inside`, as a wood has, it hides nothing from an eye that is within it.
+    """
+
+    name: str
+    shape: BaseGeometry
+    grown: BaseGeometry
+    has_inside: bool = False
+
 
 @dataclass(frozen=True)
 class View:
-    """What `viewer` sees of `target` or, with None, of the table at its own height."""
+    """What `viewer` sees of `target` or, with None, of the table at its own height.
+
+    A viewer that has turned on the spot keeps the height that it had where it `stood`. `slack`
+    stands in for the rules' `sight_slack`.
+    """
 
     position: Position
     viewer: Formation
     target: Formation | None = None
+    _: KW_ONLY
+    stood: Formation | None = None
+    slack: float | None = None
 
     @cached_property
     def in_arc(self) -> BaseGeometry:
@@ -44,15 +69,9 @@ class View:
             return {}
         eye, field = self.viewer.at, self.field
         reach = shapely.hausdorff_distance(shapely.Point(eye), field)
-        screens = {
-            name: with_area(self.position.outline(name).intersection(field))
-            for name in self._high_enough(field)
-        }
-        return {
-            name: _shadow(screen, eye, reach)
-            for name, screen in screens.items()
-            if not screen.is_empty
-        }
+        hiding = ((s.name, self._as_it_hides(s)) for s in self.screens(field))
+        parts = ((name, with_area(shape & field)) for name, shape in hiding if shape is not None)
+        return {name: _shadow(part, eye, reach) for name, part in parts if not part.is_empty}
 
     @cached_property
     def seen(self) -> BaseGeometry:
@@ -61,26 +80,65 @@ class View:
             return self.in_arc
         return with_area(self.in_arc.difference(shapely.union_all(list(self.shadows.values()))))
 
-    def _high_enough(self, field: BaseGeometry) -> list[str]:
-        """The names of the pieces near `field` that hide what is behind them."""
-        target, height = self.target or self.viewer, self.position.height
-        least = max(height(self.viewer), height(target)) - TOLERANCE
-        others = self.position.neighbours(self.viewer, field, 0)
-        terrain = self.position.landscape.pieces_near(field)
+    def crack_in_words(self) -> Iterator[str]:
+        """A line that says so, if the target is seen only through a hair's breadth."""
+        slack = CRACK_MM / self.position.units.ud_mm
+        if self.target is None or self._slack >= slack or self.seen.is_empty:
+            return
+        if (stricter := replace(self, slack=slack)).seen.is_empty:
+            yield Message(
+                "it sees {name} only through a crack: with a sight_slack of {slack}, it would be"
+                " hidden by {screens}",
+                name=self.target.name,
+                slack=quantity(CRACK_MM, "mm", 1),
+                screens=listing(stricter.shadows),
+            )
+
+    def screens(self, field: BaseGeometry) -> list[Screen]:
+        """The pieces near `field` that are high enough to hide the target."""
+        position, viewer, slack = self.position, self.stood or self.viewer, self._slack
+        target = self.target or viewer
+        least = max(position.height(viewer), position.height(target)) - TOLERANCE
+        formations = (
+            (other.name, other.body, False)
+            for other in position.neighbours(viewer, field, slack)
+            if other.name != target.name
+            and position.motion.hides(other)
+            and position.height(other) >= least
+        )
+        terrain = (
+            (piece.name, piece.shape, not piece.impassable)
+            for piece in position.landscape.pieces_near(field, slack)
+            if self._hides(piece, least)
+        )
         return [
-            *(f.name for f in others if f.name != target.name and height(f) >= least),
-            *(piece.name for piece in terrain if self._hides(piece, least)),
+            Screen(name, shape, _grown(shape, slack) if slack else shape, has_inside)
+            for name, shape, has_inside in (*formations, *terrain)
         ]
+
+    @property
+    def _slack(self) -> float:
+        return self.position.rules.sight_slack if self.slack is None else self.slack
 
     def _hides(self, piece: Terrain, least: float) -> bool:
         if piece.height is None:
             return piece.impassable
         if piece.height < least or piece.impassable:
             return piece.height >= least
-        # One can see out of a wood and into it, but not through it.
-        holds_eye = shapely.dwithin(piece.shape, shapely.Point(self.viewer.at), TOLERANCE)
-        holds_target = self.target and footprint(self.target).core.intersects(piece.shape)
-        return not (holds_eye or holds_target)
+        # One can see into a wood, and out of it, but not through it.
+        return not (self.target and footprint(self.target).core.intersects(piece.shape))
+
+    def _as_it_hides(self, screen: Screen) -> BaseGeometry | None:
+        """One that is grown over the eye would hide everything, so it keeps its own size."""
+        gap = screen.shape.distance(shapely.Point(self.viewer.at))
+        if screen.has_inside and gap <= TOLERANCE:
+            return None
+        return screen.shape if gap <= self._slack + TOLERANCE else screen.grown
+
+
+@lru_cache(maxsize=256)
+def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
+    return shape.buffer(by, quad_segs=8)
 
 
 def views_from(position: Position, viewer: Formation) -> list[View]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial, reduce
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,7 @@ class Passage(NamedTuple):
     """What a formation needs of the ground, over several moves.
 
     A way leads from one of `starts` to within `slack` of the goal, and is `width` wide. It need
-    keep no gap from the formations named in `no_gap`, and may go through those in `crossed`.
+    keep no gap from the formations named in `no_gap`, and may go through the pieces in `crossed`.
     """
 
     starts: Sequence[BaseGeometry]
@@ -261,7 +261,12 @@ class _Ground:
         self._aims: Sequence[BaseGeometry] = (
             [shapely.Point(to.to)] if isinstance(to, Aim) else footprint(to).boxes
         )
-        position = reduce(Position.without, self._passage.crossed, position)
+        crossed = set(self._passage.crossed)
+        position = position.with_formations(
+            tuple(other for other in position.formations if other.name not in crossed)
+        )
+        if crossed & position.landscape.by_name.keys():  # what goes over one rock goes over all
+            position = replace(position, terrain=())
         self._world = shapely.box(-1, -1, position.size[0] + 1, position.size[1] + 1)
         near_enough = 1.03 * self._passage.slack + TOLERANCE  # a buffer draws its arcs as chords
         self._near_aims = shapely.union_all(self._aims).buffer(near_enough)

@@ -14,7 +14,7 @@ from geomove.formations.model.position import Position
 from geomove.formations.planning.approach import Passage
 from geomove.formations.planning.request import Request
 from geomove.formations.planning.route import Aim, search_route
-from geomove.formations.planning.together import Pair
+from geomove.formations.planning.together import Pair, in_some_order
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan
 from geomove.formations.results.verdict import MoveVerdict
@@ -69,6 +69,16 @@ class Planner(ABC):
     ) -> MovePlan:
         """A charge that lands on `aim`."""
         return search_route(guide, aim, target, request)
+
+    def joint_refusal(self, position: Position, pairs: Sequence[Pair]) -> MovePlan | None:
+        """The failed plan of any charge that the rules forbid for being made with the others."""
+        return None
+
+    def together(
+        self, position: Position, pairs: Sequence[Pair], alone: Sequence[MoveVerdict]
+    ) -> list[MoveVerdict] | None:
+        """All those charges, in the order of play. Each could be made `alone` in that way."""
+        return in_some_order(position, pairs)
 
     @abstractmethod
     def other_charges(

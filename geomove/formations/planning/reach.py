@@ -72,7 +72,7 @@ def legal_ends(
 ) -> Ends:
     """Standing still, and then landings all over the reach, the plainest moves first."""
     spaces = position.motion.planner.spaces(position, mover, margin=margin)
-    standing = np.full((1, spaces[0].width), np.nan)
+    standing = np.full((1, max(space.width for space in spaces)), np.nan)
     parts = [(standing, *np.array([footprint(mover).pose]).T, np.zeros(1, bool))]
     for space in spaces if position.can_move(mover) else ():
         spots = exploring.landings(space, stems, rounds, lure)
@@ -80,7 +80,7 @@ def legal_ends(
         parts.append((padded(spots.turns, standing.size), *spots[1:4], right))
     rows, *rest = map(np.concatenate, zip(*parts, strict=True))
     motion = position.motion
-    ends = Ends(motion.as_given(motion.plain(rows + 0.0)), *rest)
+    ends = Ends(motion.as_given(motion.plain(mover, rows + 0.0)), *rest)
     order = np.argsort(ends.turning, kind="stable")
     # A step that goes nowhere adds nothing to standing still.
     goes = np.hypot(ends.x - mover.at[0], ends.y - mover.at[1]) + ends.turning > 0

@@ -195,7 +195,7 @@ def no_room(position: Position, mover: Formation, aim: Aim) -> str:
             return broken_rule("impassable", Message("that is in {name}", name=rock.name))
     for other in position.neighbours(mover, point, max(rules.enemy_gap, rules.friend_gap)):
         kind = "friend" if other.side == mover.side else "enemy"
-        if other.body.distance(point) + slack < getattr(rules, f"{kind}_gap"):
+        if other.body.distance(point) + slack < position.motion.landing_gap(position, mover, other):
             text = Message("that is too near {name}", name=other.name)
             return broken_rule(f"ends-near-{kind}", text)
     return ""

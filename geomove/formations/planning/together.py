@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial, reduce
 
 from geomove.core.errors import BadArgument
@@ -27,49 +26,67 @@ def plan_together(position: Position, pairs: Sequence[Pair]) -> JointPlan:
     if len({mover.side for mover, _ in pairs}) > 1:
         raise BadArgument("The chargers in 'charges' must all be of one side.")
     failed = partial(JointPlan, before=position.table, name=names[0][0], _pairs=names)
+    alone, planner = [], position.motion.planner
     for mover, target in pairs:
-        alone = plan_charge(without_others(position, pairs, mover), mover, target)
-        if not alone:
+        plan = plan_charge(without_others(position, pairs, mover), mover, target)
+        if plan.verdict is None:
             reason = Message(
                 "even with the others out of its way, {name} has no charge on {target}: {reason}",
-                name=mover.name, target=target.name, reason=alone.reason,
+                name=mover.name, target=target.name, reason=plan.reason,
             )  # fmt: skip
-            return failed(status=alone.status, reason=reason)
-    for tries, other_ways in zip(_TRIES, (False, True), strict=True):
-        if verdicts := _Search(tries, other_ways).onward(position, pairs):
-            return joint_plan_of(verdicts)
+            return failed(status=plan.status, reason=reason)
+        alone.append(plan.verdict)
+    if (refusal := planner.joint_refusal(position, pairs)) is not None:
+        reason = Message(
+            "{name} must declare its charge before the others move: {reason}",
+            name=refusal.name, reason=refusal.reason,
+        )  # fmt: skip
+        return failed(status=refusal.status, reason=reason)
+    if verdicts := planner.together(position, pairs, alone):
+        return joint_plan_of(verdicts)
     reason = Message("in every order tried, one takes the room that another needs")
     return failed(status="not-found", reason=reason)
 
 
-@dataclass
-class _Search:
-    """Goes depth first, and sets down so many more charges as it has `tries`."""
+def in_some_order(position: Position, pairs: Sequence[Pair]) -> list[MoveVerdict] | None:
+    found = (each.onward(position, pairs) for each in (OrderSearch(), OrderSearch(thorough=True)))
+    return next(filter(None, found), None)
 
-    tries: int
-    other_ways: bool
 
-    def onward(self, position: Position, pairs: Sequence[Pair]) -> list[MoveVerdict] | None:
+class OrderSearch:
+    """Goes depth first through the orders. If it is `thorough`, it tries other ways than the best.
+
+    A subclass may choose the `ways`, given the charges that are already `made`.
+    """
+
+    def __init__(self, thorough: bool = False) -> None:
+        self.thorough, self._tries = thorough, _TRIES[thorough]
+
+    def onward(
+        self, position: Position, pairs: Sequence[Pair], made: Sequence[MoveVerdict] = ()
+    ) -> list[MoveVerdict] | None:
         for pair in pairs:
             rest = [other for other in pairs if other is not pair]
-            for verdict in self._ways(position, pair, rest):
+            for verdict in self.ways(position, pair, rest, made):
                 if not rest:
-                    return [verdict]
-                if self.tries <= 0:
+                    return [*made, verdict]
+                if self._tries <= 0:
                     return None
-                self.tries -= 1
+                self._tries -= 1
                 after = move_of(verdict).after
                 hopeful = all(can_charge(without_others(after, rest, m), m, t) for m, t in rest)
-                if hopeful and (later := self.onward(after, rest)):
-                    return [verdict, *later]
+                if hopeful and (whole := self.onward(after, rest, [*made, verdict])):
+                    return whole
         return None
 
-    def _ways(self, position: Position, pair: Pair, rest: list[Pair]) -> Iterator[MoveVerdict]:
+    def ways(
+        self, position: Position, pair: Pair, rest: Sequence[Pair], made: Sequence[MoveVerdict]
+    ) -> Iterator[MoveVerdict]:
         best = plan_charge(position, *pair).verdict
         if best is None:
             return
         yield best
-        if self.other_ways and best.turns:
+        if self.thorough and best.turns:
             yield from filter(
                 None, position.motion.planner.other_charges(position, best, pair, rest)
             )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.results import Report
 from geomove.core.sheet import Sheet
-from geomove.core.words import Message, joined, lines, number, valued
+from geomove.core.words import Message, joined, lines, listing, number, valued
 from geomove.formations.model.position import position_of
 from geomove.formations.results.flight import Flight, flight_move, losses_of
 from geomove.formations.results.plan import MovePlan, refusal
@@ -61,8 +61,12 @@ class TableReport(Report):
     @property
     def sheets(self) -> tuple[Sheet, ...]:
         motion = position_of(self.state).motion
+        columns: tuple[str, ...]
         columns, row = (_ALIGNED, self._aligned) if motion.aligns else (_CHARGES, self._charge)
         found = tuple(map(row, filter(None, self.charges), self._laid))
+        if any(notes := [_notes(laid) for laid in self._laid]):
+            columns = (*columns, Message("notes"))
+            found = tuple((*cells, note) for cells, note in zip(found, notes, strict=True))
         # One row for all the targets that a charger is kept from for the same reason.
         targets: dict[tuple[str, str, str], list[str]] = {}
         for plan in (plan for plan in self.charges if not plan.found):
@@ -136,6 +140,13 @@ class TableReport(Report):
 
 def _how(laid: MoveVerdict) -> str:
     return move_of(laid).path.said() if laid.turns else Message("already engaged")
+
+
+def _notes(laid: MoveVerdict) -> str:
+    if laid.counter_charge:
+        return Message("counter-charge")
+    names = listing(move_of(laid).hindrances)
+    return Message("hindered by {names}", names=names) if laid.hindered else ""
 
 
 def _edge(laid: MoveVerdict) -> str:

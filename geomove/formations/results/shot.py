@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from geomove.core.plain import plain_fields
 from geomove.core.verdict import Verdict
-from geomove.core.words import Message
+from geomove.core.words import Message, lines
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.model.sight import View
@@ -30,6 +30,9 @@ class ShotVerdict(Verdict):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | plain_fields(self, "target", "distance")
+
+    def __str__(self) -> str:
+        return str(lines(self._finding(), self._view.crack_in_words(), "  "))
 
     def _outcome(self) -> None:
         return None

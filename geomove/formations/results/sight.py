@@ -16,7 +16,7 @@ from geomove.core.plain import GeoJSON, collection, feature, plain
 from geomove.core.state import State
 from geomove.core.text import counted
 from geomove.core.words import Message, lines, listing
-from geomove.formations.model.arcs import arc, arc_holding
+from geomove.formations.model.arcs import ARCS, arc, arc_holding
 from geomove.formations.model.geometry import with_area
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position, position_of
@@ -24,8 +24,6 @@ from geomove.formations.model.sight import View, views_from
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
-
-_EDGES = ("front", "left", "right", "rear")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -52,7 +50,7 @@ class Arcs(Drawable):
         for other in position.formations:
             if other.side != own.side:
                 held.setdefault(arc_holding(own, other.at), []).append(other.name)
-        names = {edge: listing(held.get(edge, [Message("no enemy")])) for edge in _EDGES}
+        names = {edge: listing(held.get(edge, [Message("no enemy")])) for edge in ARCS}
         each = (
             Message("in front: {names}", names=names["front"]),
             Message("on its left flank: {names}", names=names["left"]),
@@ -67,7 +65,7 @@ class Arcs(Drawable):
 
     @property
     def _all(self) -> dict[str, BaseGeometry]:
-        return {edge: getattr(self, edge) for edge in _EDGES}
+        return {edge: getattr(self, edge) for edge in ARCS}
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.sight import draw_arcs
@@ -134,6 +132,6 @@ class Sight(Drawable):
 
 def arcs_of(position: Position, formation: Formation) -> Arcs:
     table, depth = position.top, math.hypot(*position.size)
-    clipped = {edge: arc(formation, edge, depth).intersection(table) for edge in _EDGES}
+    clipped = {edge: arc(formation, edge, depth).intersection(table) for edge in ARCS}
     arcs = {edge: shape if shape.area else shapely.Polygon() for edge, shape in clipped.items()}
     return Arcs(before=position.table, name=formation.name, **arcs)

@@ -17,6 +17,7 @@ from geomove.formations.model.contacts import Contact, edge_of
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.position import position_of
 from geomove.formations.model.units import Units
 from geomove.formations.rules.book import tightest
 from geomove.formations.rules.move import Move
@@ -83,6 +84,16 @@ class MoveVerdict(Margined):
         return self._move.odds
 
     @property
+    def hindered(self) -> bool:
+        """Whether it is a charge by wheels or pivots that slow terrain hinders."""
+        return bool(self._move.hindrances)
+
+    @property
+    def counter_charge(self) -> bool:
+        """Whether it turns on an enemy that it is already fighting, under declared engagement."""
+        return self._move.counters
+
+    @property
     def links(self) -> tuple[BaseGeometry, ...]:
         """The ground of each link or step. A charge's last is cut to its run, and may be empty."""
         return tuple(map(self._move.path.ground_of, range(1, len(self.turns) + 1)))
@@ -99,7 +110,7 @@ class MoveVerdict(Margined):
 
     def to_dict(self) -> dict[str, Any]:
         move = plain_fields(self, "turns", "scout", "target", "length", "edge", "odds")
-        move |= plain_fields(self, "margin", "tightest", "contacts")
+        move |= plain_fields(self, "margin", "tightest", "contacts", "hindered", "counter_charge")
         landing = dict(zip(("x", "y", "facing"), plain(footprint(self.end).pose), strict=True))
         return super().to_dict() | move | landing
 
@@ -109,7 +120,8 @@ class MoveVerdict(Margined):
     def _outcome(self) -> Any:
         if self.legal:
             return self._move.after.table
-        return self.before.replace(self.name, at=self.end.at, facing=self.end.facing)
+        landed = self.before.replace(self.name, at=self.end.at, facing=self.end.facing)
+        return self._move.with_engagements(position_of(landed)).table
 
     def _summary(self) -> str:
         return self._move.outcome_in_words()
@@ -120,7 +132,7 @@ class MoveVerdict(Margined):
     def _paint_moving_piece(self, canvas: Canvas) -> MovingPiece | None:
         from geomove.formations.draw.moves import draw_motion
 
-        return draw_motion(canvas, self._move) if self.turns else None
+        return draw_motion(canvas, self._move) if self.turns or self.counter_charge else None
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.moves import draw_plan
@@ -141,10 +153,11 @@ def move_of(verdict: MoveVerdict) -> Move:
 
 
 def remarks_on(verdict: MoveVerdict, margin: bool = True) -> Iterator[str]:
-    """Lines on whom a legal charge meets, and on how much room a legal move has to spare."""
+    """Lines on whom a charge meets and barely sees, and on how much room a move has to spare."""
     move = move_of(verdict)
     if verdict.legal and move.target is not None and verdict.turns:
         yield from on_contacts(move)
+    yield from move.on_sight()
     if margin and verdict.margin is not None and verdict.tightest is not None:
         yield on_margin(move.position.units, verdict.margin, verdict.tightest)
 

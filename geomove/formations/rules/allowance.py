@@ -38,7 +38,7 @@ class Engaged(AtTheStart):
 
     def broken(self, move: Move) -> Iterator[Violation]:
         position, limit = move.position, move.position.rules.engage_gap
-        for enemy, gap in [] if move.withdraws else position.engaged(move.path.mover):
+        for enemy, gap in [] if move.withdraws else position.holding(move.path.mover):
             if gap <= TOLERANCE:
                 text = Message(
                     "it is engaged with {name}, in contact; {choices}",
@@ -57,6 +57,8 @@ class Engaged(AtTheStart):
     def spare(self, move: Move) -> Iterator[Violation]:
         position, mover = move.position, move.path.mover
         limit, said = position.rules.engage_gap, position.units.said
+        if position.motion.declares_engagement:
+            return
         for enemy in position.enemies(mover, mover.body, limit + move.lookout):
             if move.target is not None:
                 gap = mover.body.distance(enemy.body)

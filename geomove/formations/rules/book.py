@@ -27,13 +27,15 @@ class Book:
     """One motion's rules for each kind of move, and the class of its moves.
 
     Those in `comparing` hold a move against others, so the referee asks them last. Those in
-    `declaring` are among a charge's entries, and forbid it whatever its way.
+    `declaring` are among a charge's entries, and forbid it whatever its way. Those in `standing`
+    are for a charge with no steps, besides that it needs an order and an enemy at hand.
     """
 
     move: type[Move]
     entries: dict[Kind, Entries]
     comparing: dict[Kind, Entries] = dataclasses.field(default_factory=dict)
     declaring: Entries = ()
+    standing: Entries = ()
 
     @cached_property
     def by_id(self) -> dict[str, Rule[Any]]:

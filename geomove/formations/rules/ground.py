@@ -23,7 +23,11 @@ class Impassable(KeepsApart[Move]):
         for rock in move.rocks:
             shape = move.position.landscape.prepared(rock)
             landed = move.lands and shape.intersects(footprint(move.path.end).core)
-            met = [*move.path.overlaps(shape), landed]
+            barred = move.barred_by(rock)
+            met = [
+                *(hit and n in barred for n, hit in enumerate(move.path.overlaps(shape))),
+                landed,
+            ]
             if any(met):
                 step, what = _part(move, met.index(True))
                 text = Message(
@@ -34,7 +38,7 @@ class Impassable(KeepsApart[Move]):
     def spare(self, move: Move) -> Iterator[Violation]:
         for rock in move.rocks:
             gaps = move.path.gaps(shapes([rock.shape]))[0].tolist()
-            yield from self.passing(move, rock.name, gaps, range(len(gaps)), 0.0)
+            yield from self.passing(move, rock.name, gaps, move.barred_by(rock), 0.0)
             if move.lands:
                 yield self.ending(move, rock.name, move.path.end.body.distance(rock.shape), 0.0)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -61,10 +61,6 @@ class Move(ABC):
         return True
 
     @property
-    def passes_friends(self) -> bool:
-        return False
-
-    @property
     def withdraws(self) -> bool:
         """Whether it is a move that an engaged formation may make."""
         return False
@@ -81,7 +77,11 @@ class Move(ABC):
 
     @cached_property
     def after(self) -> Position:
-        return self.position.with_formation(self.end)
+        return self.with_engagements(self.position.with_formation(self.end))
+
+    def with_engagements(self, landed: Position) -> Position:
+        """The position on which it has `landed`, with any change in who is fighting whom."""
+        return landed
 
     @cached_property
     def bounds(self) -> list[Bounds]:
@@ -120,6 +120,10 @@ class Move(ABC):
             return next((self.path.step_of(part) for part in touching if overlaps[part]), None)
         return None
 
+    def barred_by(self, piece: Formation | Patch) -> Sequence[int]:
+        """The parts of the path that a piece is in the way of. The rest may go through it."""
+        return range(len(self.path.bounds))
+
     @abstractmethod
     def waived(self, enemy: Formation) -> range:
         """The parts of the path that need keep no gap from `enemy`."""
@@ -127,6 +131,11 @@ class Move(ABC):
     def gap_from(self, enemy: Formation) -> float:
         """The gap that the other parts of the path must keep from `enemy`."""
         return self.position.rules.enemy_gap
+
+    def landing_gap(self, other: Formation) -> float:
+        """The gap that it must end with from another formation."""
+        rules = self.position.rules
+        return rules.friend_gap if other.side == self.path.mover.side else rules.enemy_gap
 
     def outcome_in_words(self) -> str:
         """What it comes to, to follow the formation's name."""
@@ -176,6 +185,20 @@ class Move(ABC):
     @property
     def odds(self) -> Fraction | None:
         return None if self.target is None else Fraction(1)
+
+    @property
+    def hindrances(self) -> list[str]:
+        """The names of the terrain that hinders it."""
+        return []
+
+    @property
+    def counters(self) -> bool:
+        """Whether it is a counter-charge."""
+        return False
+
+    def on_sight(self) -> Iterator[str]:
+        """Any line on how barely it sees its target."""
+        return iter(())
 
     @property
     def choices(self) -> dict[str, object]:

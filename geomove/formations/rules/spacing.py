@@ -61,15 +61,15 @@ class CrossesFriend(KeepsApart[Move]):
     id, words = "crosses-friend", Message("crosses a friend")
 
     def broken(self, move: Move) -> Iterator[Violation]:
-        for near in [] if move.passes_friends else move.friends:
-            if step := move.first_overlap(near, range(len(near.gaps))):
+        for near in move.friends:
+            if step := move.first_overlap(near, move.barred_by(near.formation)):
                 name, what = near.formation.name, move.path.step_name(step)
                 text = Message("{step} crosses {name}, a friend", step=what, name=name)
                 yield self.violation(text, other=name, step=step)
 
     def spare(self, move: Move) -> Iterator[Violation]:
-        for friend, gaps, _ in [] if move.passes_friends else move.friends:
-            yield from self.passing(move, friend.name, gaps, range(len(gaps)), 0.0)
+        for friend, gaps, _ in move.friends:
+            yield from self.passing(move, friend.name, gaps, move.barred_by(friend), 0.0)
 
 
 class NearEnemy(KeepsApart[Move]):
@@ -94,38 +94,37 @@ class NearEnemy(KeepsApart[Move]):
 
 class _EndsNear(KeepsApart[Move]):
     @abstractmethod
-    def kept_from(self, move: Move) -> tuple[list[Neighbour], float]:
-        """The formations that the landing keeps a gap from, and the gap."""
+    def kept_from(self, move: Move) -> list[Neighbour]:
+        """The formations that the landing keeps a gap from."""
 
     def broken(self, move: Move) -> Iterator[Violation]:
-        others, limit = self.kept_from(move)
-        for other, _, gap in others:
-            if gap < limit - TOLERANCE:
+        for other, _, gap in self.kept_from(move):
+            if gap < (limit := move.landing_gap(other)) - TOLERANCE:
                 yield self.ending(move, other.name, gap, limit)
             elif gap == 0 and footprint(move.path.end).core.intersects(other.body):
                 text = Message("it ends on top of {name}", name=other.name)
                 yield self.violation(text, other=other.name, measured=0.0, limit=limit)
 
     def spare(self, move: Move) -> Iterator[Violation]:
-        others, limit = self.kept_from(move)
-        return (self.ending(move, other.name, gap, limit) for other, _, gap in others)
+        for other, _, gap in self.kept_from(move):
+            yield self.ending(move, other.name, gap, move.landing_gap(other))
 
 
 class EndsNearFriend(_EndsNear):
     id, words = "ends-near-friend", Message("ends too near a friend")
 
-    def kept_from(self, move: Move) -> tuple[list[Neighbour], float]:
-        return move.friends, move.position.rules.friend_gap
+    def kept_from(self, move: Move) -> list[Neighbour]:
+        return move.friends
 
 
 class EndsNearEnemy(_EndsNear):
     id, words = "ends-near-enemy", Message("ends too near an enemy")
 
-    def kept_from(self, move: Move) -> tuple[list[Neighbour], float]:
-        return move.enemies, move.position.rules.enemy_gap
+    def kept_from(self, move: Move) -> list[Neighbour]:
+        return move.enemies
 
 
 def _bound(move: Move, enemy: Neighbour) -> list[int]:
     """The parts of the path that must keep the gap from that enemy."""
     waived = move.waived(enemy.formation)
-    return [part for part in range(len(enemy.gaps)) if part not in waived]
+    return [part for part in move.barred_by(enemy.formation) if part not in waived]

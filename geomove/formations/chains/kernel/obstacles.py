@@ -57,7 +57,7 @@ def surroundings(
         rules = position.rules
         gap = max(rules.enemy_gap, rules.friend_gap, rules.engage_gap)
         near = position.neighbours(mover, shapely.points(start), furthest + gap)
-        ground = _ground(position, start, furthest, costs, distances)
+        ground = _ground(position, mover, start, furthest, costs, distances)
         return [(other, rects_of(other, start)) for other in near], ground
 
     return position.memo(("surroundings", mover, start, furthest, costs, distances), gathered)
@@ -78,12 +78,17 @@ def rects_of(formation: Formation, start: Point) -> list[RectRow]:
 
 
 def _ground(
-    position: Position, start: Point, furthest: float, costs: bool, distances: bool
+    position: Position,
+    mover: Formation,
+    start: Point,
+    furthest: float,
+    costs: bool,
+    distances: bool,
 ) -> Ground:
     (x, y), memo = start, position.landscape.memo
     window = shapely.box(x - furthest, y - furthest, x + furthest, y + furthest)
     small: list[Records] = []
-    large = position.slow_terrain(window) if costs else []
+    large = position.slow_terrain(mover, window) if costs else []
     for rock in position.rocks(window):
         if not distances and shapely.get_num_coordinates(rock.shape) <= _MOST_POINTS:
             pieces = convex.seen_from(start, convex.terrain_pieces(position, rock), furthest)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -22,18 +22,27 @@ from geomove.formations.engine.judge import (
 )
 from geomove.formations.engine.maths import FAR
 from geomove.formations.engine.records import Records, Scratch, filled, joined, recast
+from geomove.formations.manoeuvres import free_turns, traits
 from geomove.formations.manoeuvres.aligning import berth
 from geomove.formations.manoeuvres.declaring import declared, declared_range
 from geomove.formations.manoeuvres.kernel import kernel, records, sieve
-from geomove.formations.manoeuvres.move import turn_limit
 from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Pose, Rect, ahead
 from geomove.formations.model.landscape import Patch
-from geomove.formations.model.pieces import Formation, footprint, may_move
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
+from geomove.formations.referee import check_charge
 from geomove.formations.rules.move import Kind
 
-# The gaps that a move must keep from an obstacle on its way and on landing, and then their codes.
-_Demand = tuple[float, float, int, int]
+
+class _Demand(NamedTuple):
+    """The `gap` that a move must keep from an obstacle, or else break the rule of a `code`."""
+
+    gap: float
+    code: int
+
+
+_NOTHING = _Demand(-FAR, codes.LEGAL)
+_SLOWS = _Demand(0.0, codes.TOO_FAR)
 
 _PIECE = records.piece()
 _KERNEL, _SIEVE = Scratch(records.BLOCK), Scratch(sieve.BLOCK)
@@ -43,7 +52,22 @@ class ManoeuvreJudge(Judge):
     """The judge of simple moves, or of charges on `target` that are aligned at `offset`.
 
     With `any_target` it is of a charge's way on no formation in particular, which never lands.
+    With an `edge`, it takes the charge as declared on that, and judges only the rest.
     """
+
+    @classmethod
+    def of(
+        cls,
+        position: Position,
+        mover: Formation,
+        scout: str,
+        target: Formation | None = None,
+        **options: Any,
+    ) -> ManoeuvreJudge:
+        declares_late = target and traits.turns_freely(mover) and not options.get("edge")
+        if declares_late and cls is ManoeuvreJudge:
+            return FreeTurnJudge.of(position, mover, scout, target, **options)
+        return super().of(position, mover, scout, target, **options)
 
     def __init__(
         self,
@@ -54,34 +78,35 @@ class ManoeuvreJudge(Judge):
         margin: float = 0.0,
         offset: float = 0.0,
         any_target: bool = False,
+        edge: str | None = None,
     ) -> None:
         kind: Kind = "charge" if target or any_target else "move"
         super().__init__(position, mover, scout, target, kind, margin)
         self.start, rules, charge = footprint(mover).pose, position.rules, kind == "charge"
-        wheels, engaged = rules.motion == "wheel", position.engaged(mover)
-        self._barred = self.barring_rule() or self._rule_on_declaring()
+        wheels, self._offset = rules.motion == "wheel", offset
+        self._barred = self.barring_rule() or ("" if edge else self._rule_on_declaring())
         fields: dict[str, Any] = dict.fromkeys(records.SCENE.names or (), 0) | {
             **self.start._asdict(),
             "half": mover.width / 2,
             "depth": mover.depth,
             "move": mover.move,
             "max_turn": rules.max_turn,
-            "turn_limit": turn_limit(mover),
+            "turn_limit": traits.turn_limit(mover),
             "barred": codes.RULES.index(self._barred),
-            "standing": codes.NO_ORDER if charge and not may_move(mover) else codes.LEGAL,
             "slowed": kernel.HOPELESS if not charge and self._starts_slowed() else 0,
             "offset": offset,
             "wheels": wheels,
             "slices": 2 if wheels and rules.max_turn > 180 else 1,
             "charge": charge,
-            "may_stand": target is None or any(enemy.name == target.name for enemy, _ in engaged),
+            "free": traits.turns_freely(mover),
+            **self._standing_still(),
         }
         stretches = []
         if target is not None:
-            room = berth(position, mover, target)
-            edge = (*room.middle, *ahead(room.middle.facing), room.half_edge)
+            room = berth(position, mover, target, edge or declared(position, mover, target).edge)
+            middle = (*room.middle, *ahead(room.middle.facing), room.half_edge)
             names = ("edge_x", "edge_y", "edge_facing", "edge_sin", "edge_cos", "half_edge")
-            fields.update(zip(names, edge, strict=True))
+            fields.update(zip(names, middle, strict=True))
             stretches = room.stretches
         # A charge's way is free, so it may go anywhere.
         self._furthest = max(position.size) if charge else 2 * mover.move
@@ -109,8 +134,8 @@ class ManoeuvreJudge(Judge):
         )  # fmt: skip
 
     def sift(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
-        tables, pieces = self._sieve_records
-        sieve.sift(rows, self._scenes, tables, pieces, codes, results, start, stop, _SIEVE.block)
+        table = self._sieve_records
+        sieve.sift(rows, self._scenes, *table, codes, results, start, stop, _SIEVE.block)
 
     def can_sift(self, turns: Any) -> bool:
         simple = self.kind == "move" and not self._barred and not self.margin
@@ -130,14 +155,14 @@ class ManoeuvreJudge(Judge):
             raise
 
     @cached_property
-    def _sieve_records(self) -> tuple[Records, Records]:
+    def _sieve_records(self) -> tuple[Records, Records, Records]:
         start, size = self.start.point, self.position.size
         return sieve.in_single_precision(self._pieces, start, size, self._furthest)
 
     @cached_property
     def _starts_clear(self) -> bool:
         """Whether it stands on nothing that bars a landing, as the sieve assumes."""
-        bars = self._pieces[self._pieces["gaps"][:, records.ON_LANDING] >= 0]
+        bars = self._pieces[self._pieces["codes"][:, records.ON_LANDING] > codes.TOO_FAR]
         shapes = shapely.polygons(np.stack([bars["xs"], bars["ys"]], axis=2))
         return not shapely.intersects(footprint(self.mover).core, shapes).any()
 
@@ -154,49 +179,101 @@ class ManoeuvreJudge(Judge):
             return "out-of-arc" if charge.view.in_arc.is_empty else "out-of-sight"
         return ""
 
+    def _standing_still(self) -> dict[str, Any]:
+        """The fields for a move of no steps. On an enemy that it is fighting, that is a charge."""
+        position, target = self.position, self.target
+        if target is None or all(e.name != target.name for e, _ in position.engaged(self.mover)):
+            return {"may_stand": target is None}
+        verdict = check_charge(position, self.mover, (), self.scout, target, offset=self._offset)
+        pose = zip(("stand_x", "stand_y", "stand_facing"), footprint(verdict.end).pose, strict=True)
+        rule = next((violation.rule for violation in verdict.violations), "")
+        return {"may_stand": True, "standing": codes.RULES.index(rule), **dict(pose)}
+
     def _starts_slowed(self) -> bool:
-        slow = [piece.shape for piece in self.position.slow_terrain(self.mover.body)]
-        return bool(slow) and bool(shapely.intersects(footprint(self.mover).core, slow).any())
+        """Whether it cannot march, whatever its way."""
+        mover = self.mover
+        slow = [piece.shape for piece in self.position.slow_terrain(mover, mover.body)]
+        in_slow = bool(slow) and bool(shapely.intersects(footprint(mover).core, slow).any())
+        return in_slow or traits.march(mover) == mover.move
 
     def _obstacles(self) -> Records:
         """The terrain in range, the ground off the table, and the formations, any target last."""
         position, target, (x, y), far = self.position, self.target, self.mover.at, self._furthest
         window = shapely.box(x - far, y - far, x + far, y + far)
+        slow = position.slow_terrain(self.mover, window) if self.kind == "move" else []
         groups, demands = [], []
         for terrain in position.landscape.near(window):
-            if terrain.impassable or (terrain.cost > 1 and self.kind != "charge"):
+            if terrain.impassable or terrain in slow:
                 groups.append(convex.terrain_pieces(position, terrain))
-                demands += [self._demand_of_terrain(terrain)] * len(groups[-1])
+                demands += [self._demands_of(terrain)] * len(groups[-1])
         others = position.neighbours(self.mover, window, 0)
         if target is not None:
             others = [*(other for other in others if other.name != target.name), target]
         borders = _beyond_edges(position.size)
         corners = [*borders, *(footprint(other).corners[0] for other in others)]
         groups.append(convex.pieces(np.array(corners)))
-        demands += [self._keep_out(codes.OFF_TABLE)] * len(borders)
-        demands += map(self._demand_of_formation, others)
+        demands += [(_Demand(self.kernel_margin, codes.OFF_TABLE),) * 3] * len(borders)
+        demands += map(self._demands_of, others)
 
-        pieces, columns = recast(joined(groups), _PIECE), np.array(demands, float)
-        pieces["gaps"], pieces["codes"] = columns[:, :2], columns[:, 2:]
+        pieces = recast(joined(groups), _PIECE)
+        pieces["gaps"], pieces["codes"] = np.moveaxis(np.array(demands, float), 2, 0)
         return pieces
 
-    def _keep_out(self, code: int) -> _Demand:
-        return self.kernel_margin, self.kernel_margin, code, code
+    def _demands_of(self, piece: Formation | Patch) -> tuple[_Demand, _Demand, _Demand]:
+        """On the way, on landing and on pivoting."""
+        position, mover, margin = self.position, self.mover, self.kernel_margin
+        bars = traits.barring(position.rules, mover, piece, self.kind, self.target)
+        if isinstance(piece, Patch) and piece.impassable:
+            passing = landing = _Demand(margin, codes.IMPASSABLE)
+        elif isinstance(piece, Patch):
+            passing, landing = _SLOWS, _NOTHING if bars.way else _SLOWS
+        elif piece.side == mover.side:
+            passing = _Demand(margin, codes.CROSSES_FRIEND)
+            landing = _Demand(position.rules.friend_gap + margin, codes.ENDS_NEAR_FRIEND)
+        elif self.kind == "charge":
+            passing = landing = _Demand(margin, codes.OVERLAPS_ENEMY)
+        else:
+            gap = traits.passing_gap(position.rules, mover, piece) + margin
+            passing = _Demand(gap, codes.NEAR_ENEMY)
+            gap = traits.landing_gap(position, mover, piece) + margin
+            landing = _Demand(gap, codes.ENDS_NEAR_ENEMY)
+        return passing if bars.way else _NOTHING, landing, passing if bars.pivots else _NOTHING
 
-    def _demand_of_terrain(self, terrain: Patch) -> _Demand:
-        slows = 0.0, -FAR, codes.TOO_FAR, codes.LEGAL
-        return self._keep_out(codes.IMPASSABLE) if terrain.impassable else slows
 
-    def _demand_of_formation(self, other: Formation) -> _Demand:
-        rules, margin, charge = self.position.rules, self.kernel_margin, self.kind == "charge"
-        if other.side == self.mover.side:
-            passing = -FAR if rules.through_friends and not charge else margin
-            return passing, rules.friend_gap + margin, codes.CROSSES_FRIEND, codes.ENDS_NEAR_FRIEND
-        if charge:
-            return self._keep_out(codes.OVERLAPS_ENEMY)
-        starts_near = self.mover.body.distance(other.body) < rules.enemy_gap - TOLERANCE
-        passing = margin if starts_near else rules.enemy_gap + margin
-        return passing, rules.enemy_gap + margin, codes.NEAR_ENEMY, codes.ENDS_NEAR_ENEMY
+class FreeTurnJudge(ManoeuvreJudge):
+    """The judge of charges that are declared after a free turn, and so each on its own edge.
+
+    It has the judge of each edge take its share, and asks for sight only of those that pass.
+    """
+
+    def run_kernel(
+        self, rows: Floats, give_up: float, lands: bool, spreads: Floats = NO_SPREADS
+    ) -> Outcome:
+        if not lands:
+            return super().run_kernel(rows, give_up, lands, spreads)
+        assert self.target is not None
+        assert not len(spreads), "a proof must name its edge"
+        position, mover, target = self.position, self.mover, self.target
+        found, results = np.empty(len(rows), np.uint8), np.empty((5, len(rows)))
+        turns = rows[:, 0] if rows.shape[1] else np.full(len(rows), np.nan)
+        stands = np.isnan(turns) & bool(self._scenes["may_stand"][0])
+        turns = np.where(np.abs(turns) > TOLERANCE, turns, 0.0)
+        for edge, picked in free_turns.by_edge(mover, target, turns):
+            options = {"margin": self.margin, "offset": self._offset, "edge": edge}
+            judge = ManoeuvreJudge.of(position, mover, self.scout, target, **options)
+            found[picked], *columns = judge.run_kernel(rows[picked], give_up, lands)
+            results[:, picked] = columns
+        passed = np.flatnonzero((found == codes.LEGAL) & ~stands)
+        rules = free_turns.faults(position, mover, target, turns[passed])
+        for rule in set(rules) - {""}:
+            refused = passed[rules == rule]
+            found[refused], results[4, refused] = codes.RULES.index(rule), kernel.HOPELESS
+        results[:, results[4] > give_up] = np.nan
+        return Outcome.of(found, results)
+
+    def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
+        outcome = self.run_kernel(rows[start:stop], TOLERANCE, lands=True)
+        codes[start:stop], results[:, start:stop] = outcome.code, outcome[1:5]
 
 
 def _beyond_edges(size: Point) -> list[list[Point]]:

@@ -26,7 +26,7 @@ from geomove.formations.engine.records import LANES
 from geomove.formations.manoeuvres.kernel import stepping
 from geomove.formations.manoeuvres.kernel.arriving import arrive
 from geomove.formations.manoeuvres.kernel.clearance import box_of, keep_clear, slack_against
-from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_THE_WAY
+from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_PIVOTING, ON_THE_WAY
 from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
 # The excess of a fault that no small change can mend.
@@ -67,9 +67,11 @@ def judge(
             turns, goes, sharp, shifts = _read_step(lanes, scene, block, column, arrives)
             if shifts:
                 _shift(lanes, scene, pieces, spread)
-            if sharp:
-                _reform_or_refuse(lanes, scene, block, sway)
-            if turns or lanes.proving:
+            if column < scene.free:
+                _turn_freely(lanes, scene, pieces, sway * RADIAN)
+            elif turns or lanes.proving:
+                if sharp:
+                    _reform_or_refuse(lanes, scene, block, sway)
                 _turn(lanes, scene, pieces, sway * RADIAN)
             if goes:
                 stepping.aim_ahead(lanes, scene, spread)
@@ -82,6 +84,7 @@ def judge(
         elif lands:
             stepping.land(lanes, scene)
             keep_clear(lanes, scene, pieces, ON_LANDING, _BOXES)
+            _count(lanes, scene)  # it may have landed in slow ground that its path passed over
         _write(lanes, scene, first, codes, results)
 
 
@@ -99,7 +102,9 @@ def _begin(lanes: Record, scene: Record, block: Array) -> None:
     for i in range(lanes.count if scene.may_stand else 0):
         lanes.moves[i] = has_steps and block[i, 0] == block[i, 0]
     for i in range(lanes.count if scene.barred else 0):
-        withdraws = has_steps and block[i, 0] == 0 and block[i, 1] < 0
+        withdraws = False
+        for column in range(0, block.shape[1], 2):
+            withdraws |= (block[i, column] == 0) & (block[i, column + 1] < 0)
         code = scene.barred if lanes.moves[i] else scene.standing
         if code and not (withdraws and code == ENGAGED):
             blame(lanes, i, HOPELESS, code)
@@ -150,6 +155,7 @@ def _reform_or_refuse(lanes: Record, scene: Record, block: Array, sway: float) -
         made = 0
         for column in range(0, block.shape[1], 2):
             made += (abs(block[i, column]) > TOLERANCE) + (block[i, column + 1] > TOLERANCE)
+            made += block[i, column + 1] < 0
         if scene.charge or made > 1:
             blame(lanes, i, over - sway - lanes.sway / RADIAN, TOO_SHARP)
             continue
@@ -175,12 +181,24 @@ def _turn(lanes: Record, scene: Record, pieces: Array, sway: float) -> None:
     for _ in range(scene.slices):
         if scene.wheels:
             stepping.wheel(lanes, scene, spread, slack)
+            keep_clear(lanes, scene, pieces, ON_THE_WAY, _SECTORS)
         else:
             stepping.pivot(lanes, scene, spread)
-        keep_clear(lanes, scene, pieces, ON_THE_WAY, _SECTORS if scene.wheels else _BOXES)
+            keep_clear(lanes, scene, pieces, ON_PIVOTING, _BOXES)
     for i in range(lanes.count if lanes.proving else 0):
         lanes.drift[i] += half * either
     lanes.way_spread += 2 * half * either
+
+
+@part
+def _turn_freely(lanes: Record, scene: Record, pieces: Array, sway: float) -> None:
+    """As `_turn`, for a first turn that is about the centre, and is not counted."""
+    lanes.sway = sway
+    for i in range(lanes.count):
+        lanes.heading[i] += lanes.turn[i]
+        lanes.drift[i] += scene.depth / 2 * sway * scene.wheels
+    stepping.pivot(lanes, scene, sway / RADIAN)
+    keep_clear(lanes, scene, pieces, ON_PIVOTING, _BOXES)
 
 
 @part
@@ -211,6 +229,9 @@ def _charge_home(lanes: Record, scene: Record, pieces: Array, stretches: Array) 
             lanes.x[i] = scene.edge_x + lanes.place[i] * scene.edge_cos
             lanes.y[i] = scene.edge_y - lanes.place[i] * scene.edge_sin
             lanes.heading[i] = scene.edge_facing
+        else:
+            lanes.x[i], lanes.y[i] = scene.stand_x, scene.stand_y
+            lanes.heading[i] = scene.stand_facing
 
 
 @part

@@ -8,7 +8,7 @@ from geomove.formations.engine import convex
 from geomove.formations.engine.records import LANES, RecordType, combined, record
 
 # When a piece is tested. These are the places in its `gaps` and `codes`.
-ON_THE_WAY, ON_LANDING = 0, 1
+ON_THE_WAY, ON_LANDING, ON_PIVOTING = 0, 1, 2
 
 
 def piece(real: type = np.float64) -> RecordType:
@@ -16,16 +16,17 @@ def piece(real: type = np.float64) -> RecordType:
 
     A gap of -FAR asks nothing. Slow terrain has the code TOO_FAR, since it only stops a march.
     """
-    return combined(convex.piece(real), record("gaps codes", shape=(2,), real=real))
+    return combined(convex.piece(real), record("gaps codes", shape=(3,), real=real))
 
 
 # `half` is half the frontage. Every move but standing still breaks the rule `barred`, and that
 # one breaks `standing`. The fields from `edge_x` on are the charger's pose when it is aligned on
-# the middle of the charged edge. A wheel is made in so many `slices`, so that each is convex.
+# the middle of the charged edge, and those from `stand_x` on are its pose after a charge with no
+# steps. A wheel is made in so many `slices`, so that each is convex. The first turn may be `free`.
 SCENE = record(
     "x y facing half depth move max_turn turn_limit barred standing slowed"
-    " edge_x edge_y edge_sin edge_cos edge_facing half_edge offset",
-    "wheels slices charge may_stand",
+    " edge_x edge_y edge_sin edge_cos edge_facing half_edge offset stand_x stand_y stand_facing",
+    "wheels slices free charge may_stand",
 )
 
 BLOCK = combined(

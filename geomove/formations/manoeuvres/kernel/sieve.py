@@ -1,8 +1,9 @@
 """A first pass over very many simple moves, which measures in single precision.
 
 It takes only plain steps, and gives only verdicts, which allows two shortcuts. A pivot and the
-advance after it make one box. And a wheel's sector lies between two advances, which test its
-straight sides; so only its arc is left, and that is a distance from its centre.
+advance after it make one box, but for the pieces that bar pivots alone. And a wheel's sector lies
+between two advances, which test its straight sides; so only its arc is left, and that is a distance
+from its centre.
 
 A lane keeps the highest code that it has earned: LEGAL, UNSURE, or that of a rule which it surely
 breaks. It is UNSURE if it is within the `roundoff` of a limit, or is a shift, a reform or a
@@ -36,7 +37,7 @@ from geomove.formations.engine.maths import (
 )
 from geomove.formations.engine.records import LANES, Records, combined, recast, record
 from geomove.formations.manoeuvres.kernel import records, stepping
-from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_THE_WAY
+from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_PIVOTING, ON_THE_WAY
 from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE, Point
 
 _single: Any = np.float32
@@ -44,6 +45,8 @@ _whole: Any = np.int32
 
 # A sector must be well short of a half circle, so that it has a middle.
 _SHARPEST = 170.0
+# Half the depth of a box that nothing is near.
+_NOTHING = -1e5
 # What single precision may put a length out by, as a share of the largest number in its sum.
 _ROUNDING = 4e-6
 # The box round a block's parts is kept in eighths of a UD, since whole numbers' least vectorises.
@@ -70,8 +73,10 @@ BLOCK = combined(
 
 def in_single_precision(
     pieces: Records, start: Point, size: Point, furthest: float
-) -> tuple[Records, Records]:
-    """The table's edges, and those of the kernel's pieces that lie within `furthest` of `start`."""
+) -> tuple[Records, Records, Records]:
+    """The table's edges; those of the kernel's pieces that lie within `furthest` of `start`; and
+    the ones of them that bar a pivot, but not an advance.
+    """
     pieces = convex.seen_from(start, pieces[pieces["codes"][:, 0] != OFF_TABLE], furthest)
     small = recast(pieces, _PIECE)
     a, b, c, d = (pieces["xs"] + 1j * pieces["ys"]).T
@@ -80,7 +85,8 @@ def in_single_precision(
     small["half_width"], small["half_depth"] = rectangle * np.abs(b - a) / 2, np.abs(c - b) / 2
     roundoff = _ROUNDING * (furthest + 2 * pieces["radius"].max(initial=0)) + 4 * TOLERANCE
     x, y = start
-    return np.array([(-x, -y, size[0] - x, size[1] - y, roundoff)], _TABLE), small
+    table = np.array([(-x, -y, size[0] - x, size[1] - y, roundoff)], _TABLE)
+    return table, small, small[small["gaps"][:, ON_PIVOTING] > small["gaps"][:, ON_THE_WAY]]
 
 
 @kernel
@@ -89,6 +95,7 @@ def sift(
     scenes: Array,
     tables: Array,
     pieces: Array,
+    pivot_bars: Array,
     codes: Array,
     results: Array,
     start: int,
@@ -101,11 +108,16 @@ def sift(
         count = min(LANES, stop - first)
         _begin(lanes, count, scene)
         for column in range(0, rows.shape[1], 2):
+            free = column < scene.free
+            wheels = scene.wheels != 0 and not free
             turns = _read_step(lanes, count, scene, rows[first : first + count], column)
-            _step(lanes, count, scene, turns)
-            if turns and scene.wheels:
+            _step(lanes, count, scene, turns, wheels, 0.0 if free else 1.0)
+            if turns and wheels:
                 _test_arcs(lanes, count, table, pieces, half + half)
             _test_boxes(lanes, count, table, pieces, half, ON_THE_WAY, scene.wheels)
+            if turns and len(pivot_bars) and not wheels:
+                _aim_at_pivots(lanes, count, scene)
+                _test_boxes(lanes, count, table, pivot_bars, half, ON_PIVOTING, scene.wheels)
         _aim_at_body(lanes, count, scene)
         _test_boxes(lanes, count, table, pieces, half, ON_LANDING, scene.wheels)
         _write(lanes, count, scene, codes[first : first + count])
@@ -133,7 +145,8 @@ def _read_step(lanes: Record, count: int, scene: Record, block: Array, column: i
     """
     for i in range(count):
         lanes.given_turn[i], lanes.given_ahead[i] = block[i, column], block[i, column + 1]
-    sharpest, longest = least(scene.max_turn, _SHARPEST), 4 * scene.move
+    sharpest = 360.0 if column < scene.free else least(scene.max_turn, _SHARPEST)
+    longest = 4 * scene.move
     ending, turns = 1.0 if column else 2.0, False
     for i in range(count):
         turn, ahead, odd = lanes.given_turn[i], lanes.given_ahead[i], lanes.odd[i]
@@ -148,10 +161,12 @@ def _read_step(lanes: Record, count: int, scene: Record, block: Array, column: i
 
 
 @part
-def _step(lanes: Record, count: int, scene: Record, turns: bool) -> None:
-    """Turn, set the box that the advance sweeps, and go ahead."""
-    half, depth = scene.half, 0.0 if scene.wheels else scene.depth
-    for i in range(count if turns and scene.wheels else 0):
+def _step(
+    lanes: Record, count: int, scene: Record, turns: bool, wheels: bool, counts: float
+) -> None:
+    """Turn, set the box that the advance sweeps, and go ahead. A pivot `counts` for 1 or 0."""
+    half, depth = scene.half, 0.0 if wheels else scene.depth
+    for i in range(count if turns and wheels else 0):
         turn, old_sin, old_cos = lanes.turn[i], lanes.sin[i], lanes.cos[i]
         inner, (sin, cos) = math.copysign(half, turn), sin_cos(lanes.heading[i] + turn)
         hub_x, hub_y = lanes.x[i] + inner * old_cos, lanes.y[i] - inner * old_sin
@@ -161,13 +176,13 @@ def _step(lanes: Record, count: int, scene: Record, turns: bool) -> None:
         lanes.way[i] += 2 * RADIAN * inner * turn
         lanes.hub_x[i], lanes.hub_y[i], lanes.outward[i] = hub_x, hub_y, math.copysign(1, -turn)
         lanes.old_sin[i], lanes.old_cos[i] = old_sin, old_cos
-    for i in range(count if turns and not scene.wheels else 0):
+    for i in range(count if turns and not wheels else 0):
         sin, cos = sin_cos(lanes.heading[i] + lanes.turn[i])
         lanes.x[i] += depth / 2 * (sin - lanes.sin[i])
         lanes.y[i] += depth / 2 * (cos - lanes.cos[i])
         lanes.sin[i], lanes.cos[i] = sin, cos
         lanes.heading[i] += lanes.turn[i]
-        lanes.turns[i] += 1.0 if lanes.turn[i] else 0.0
+        lanes.turns[i] += counts if lanes.turn[i] else 0.0
     for i in range(count):
         ahead, back = lanes.ahead[i], depth if lanes.turn[i] else 0.0
         _aim(lanes, i, (ahead - back) / 2, (ahead + back) / 2)
@@ -181,6 +196,14 @@ def _aim_at_body(lanes: Record, count: int, scene: Record) -> None:
     back = scene.depth / 2
     for i in range(count):
         _aim(lanes, i, -back, back)
+
+
+@part
+def _aim_at_pivots(lanes: Record, count: int, scene: Record) -> None:
+    """The rectangle before each lane's last advance; or, if it made no pivot, nothing."""
+    back = scene.depth / 2
+    for i in range(count):
+        _aim(lanes, i, -back - lanes.ahead[i], back if lanes.turn[i] else _NOTHING)
 
 
 @inlined
@@ -226,7 +249,8 @@ def _test_boxes(
         piece = pieces[index]
         gap, other, sides = piece.gaps[when], _rectangle(piece), boxes.sides_of(piece)
         # After pivots, the landing lies on ground that the path has tested.
-        if _beyond(piece, bounds, gap + table.roundoff) or (when > wheels and gap <= piece.gaps[0]):
+        tested = when == ON_LANDING and not wheels and gap <= piece.gaps[ON_THE_WAY]
+        if tested or _beyond(piece, bounds, gap + table.roundoff):
             continue
         codes, demand = _demand(lanes, table, piece, when)
         if not piece.half_width:

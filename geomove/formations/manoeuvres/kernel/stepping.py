@@ -69,19 +69,20 @@ def go_ahead(lanes: Record, spread: float) -> None:
 
 @part
 def shift(lanes: Record, scene: Record, spread: float) -> None:
-    """Make each shift, and clear its step."""
+    """Make each shift, and clear its step. It takes the place of one of the turns allowed."""
     for i in range(lanes.count):
         far, turn = -lanes.ahead[i], lanes.turn[i]
         lanes.slack[i] = _slack(lanes, i, far > 0, spread)
         right, forward = (math.copysign(far, turn), 0.0) if turn else (0.0, -far)
         half_width, half_depth = scene.half + abs(right) / 2, (scene.depth - forward) / 2
         _aim(lanes, i, right / 2, -half_depth, half_width, half_depth)
-        lanes.lever[i] = 0.0
+        lanes.lever[i] = scene.half + scene.depth + far + spread
         if far > 0:
             x, y = turned(right, forward, -lanes.sin[i], lanes.cos[i])
-            lanes.x[i], lanes.y[i], lanes.way[i] = scene.x + x, scene.y + y, far
+            lanes.x[i], lanes.y[i], lanes.way[i] = lanes.x[i] + x, lanes.y[i] + y, far
             lanes.turn[i] = lanes.ahead[i] = 0.0
-            lanes.drift[i] = spread
+            lanes.drift[i] += spread + lanes.sway * far
+            lanes.turns[i] += 1.0
 
 
 @part
