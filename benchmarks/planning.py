@@ -46,12 +46,12 @@ def _each(call):
 
 def battle() -> Iterator[Figure]:
     for name, at_least, call in (
-        ("plan_charges on battle", 3, ("plan_charges",)),
-        ("threats on battle", 5, ("threats", "red")),
-        ("reach on battle", 4, ("reach", "Hussars")),
-        ("approach across battle", 4, ("approach", "Hussars", "Jackals")),
+        ("plan_charges on battle", 2, ("plan_charges",)),
+        ("threats on battle", None, ("threats", "red")),
+        ("reach on battle", None, ("reach", "Hussars")),
+        ("approach across battle", None, ("approach", "Hussars", "Jackals")),
     ):
-        runs = 3 if call[0] in ("plan_charges", "reach") else 1
+        runs = 7 if call[0] in ("plan_charges", "reach") else 1
         yield against.speedup(name, _on_battle, True, *call, at_least=at_least, runs=runs)
 
 

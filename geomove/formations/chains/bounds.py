@@ -46,24 +46,27 @@ def distance(mover: Formation, scout: str, target: Formation) -> float:
 
 def lower_bounds(
     position: Position, goals: Sequence[Goal], target: Formation, longest: float
-) -> tuple[float, float]:
-    """Two lengths that no legal charge beats: the way round the obstacles, and a better one.
+) -> tuple[Floats, Floats]:
+    """For each goal, two lengths that no charge beats: the way round the obstacles, and a better.
 
     The better one also counts the first link. Obstacles are left out if only a way of more than
     `longest` would meet them.
     """
     mover = goals[0].judge.mover
     starts = np.array([goal.judge.start.point for goal in goals])
-    direct = shapely.distance(shapely.points(starts), target.body)
+    direct = np.array([goal.floor for goal in goals])
     if longest <= direct.min() + _TIGHT:
-        return float(direct.min()), float(direct.min())
+        return direct, direct
     ways = _ways(
         position, mover, target, corridor(shapely.MultiPoint(starts), target.body, longest)
     )
     # A scout that stands inside an obstacle can still reach a target within its last stretch.
     lengths = np.where(shapely.contains_xy(ways.obstacles, starts), direct, ways.remaining(starts))
-    firsts = [_after_first_link(goal, ways, position.rules, longest) for goal in goals]
-    return float(lengths.min()), float(np.maximum(lengths, firsts).min())
+    firsts = [
+        _after_first_link(goal, ways, position.rules, longest) if length < longest else length
+        for goal, length in zip(goals, lengths, strict=True)
+    ]
+    return lengths, np.maximum(lengths, firsts)
 
 
 def _pivot_ways(judge: ChainJudge, doubt: float) -> Ways:

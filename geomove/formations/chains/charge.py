@@ -29,7 +29,7 @@ from geomove.formations.planning.request import Request
 from geomove.formations.referee import check_charge
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.search.guides import guide_to_enemy
+from geomove.formations.search.guides import Guide, guide_to_enemy
 from geomove.formations.search.pool import SAFE
 from geomove.formations.search.proofs import prove
 from geomove.formations.search.rounding import in_whole_degrees, tidied
@@ -148,23 +148,31 @@ class _Charge:
             )
             return self._failed(True, reason)
 
-        searches = self._solved(request)
-        goals, best = [search.goal for search in searches], self._best(searches, request)
+        floors: list[float] = []
+
+        def raised(longest: float) -> list[float]:
+            floors[:] = bounds.lower_bounds(self.position, goals, self.target, longest)[1].tolist()
+            return floors
+
+        goals = self._goals(request, math.inf)
+        searches = solve(goals, request.budget, self._breadth, self._guide, floors=raised)
+        best = self._best(searches, request)
         misses = [] if best else self._misses(searches)
         if best := best or next(filter(None, misses), None):  # one may pass by the tolerance alone
             length = best.length or 0.0
-            bound = bounds.lower_bounds(self.position, goals, self.target, length)[1]
-            return plan_of([best], lower_bound=max(min(bound, length) - SAFE, 0))
+            return plan_of(
+                [best], lower_bound=max(min(*floors or raised(length), length) - SAFE, 0)
+            )
 
         cause, failed = in_the_way(misses), partial(self._failed, nearest=misses[0])
         if all(search.proved for search in searches):
             return failed(True, Message("every chain breaks a rule; {cause}", cause=cause))
-        way_round, bound = bounds.lower_bounds(self.position, goals, self.target, self.range)
-        if way_round > self.range:
+        ways_round, better = bounds.lower_bounds(self.position, goals, self.target, self.range)
+        if ways_round.min() > self.range:
             reason = Message("every way there is closed or too long; {cause}", cause=cause)
             return failed(True, reason)
         reason = Message("every chain tried breaks a rule; {cause}", cause=cause)
-        return failed(False, reason, bound=bound)
+        return failed(False, reason, bound=float(better.min()))
 
     def _as_requested(self, request: Request) -> MovePlan:
         """The shortest charge with that margin and edge, if `not-shortest` allows it."""
@@ -230,9 +238,16 @@ class _Charge:
     def _solved(
         self, request: Request, longest: float = math.inf, any_will_do: bool = False
     ) -> list[Search]:
-        guide = guide_to_enemy(self.position, self.mover, self.target, self.range)
-        goals, breadth = self._goals(request, longest), _BREADTH * self.mover.move
-        return solve(goals, request.budget, breadth, self.direct, guide, any_will_do)
+        goals = self._goals(request, longest)
+        return solve(goals, request.budget, self._breadth, self._guide, any_will_do)
+
+    @property
+    def _breadth(self) -> int:
+        return _BREADTH * self.mover.move
+
+    @property
+    def _guide(self) -> Guide:
+        return guide_to_enemy(self.position, self.mover, self.target, self.range)
 
     def _best(self, searches: Sequence[Search], request: Request) -> MoveVerdict | None:
         """The shortest charge found that the referee passes, with ties broken by the rules."""
@@ -289,6 +304,10 @@ class _Shortest(Goal):
     longest: float = math.inf
 
     detour_cost: ClassVar[float] = 0.7
+
+    @cached_property
+    def floor(self) -> float:
+        return bounds.distance(self.judge.mover, self.judge.scout, self.target)
 
     def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
         excess = np.maximum(outcome.excess - _OVERRUN, 0.0)

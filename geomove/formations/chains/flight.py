@@ -44,8 +44,10 @@ _BREADTH = 1500
 # Ways out are looked for that are up to this many times as long as a straight one.
 _WINDING = 1.6
 # Ties are broken by the rules, so the best flights have to be found to well within `_TIE`.
-_DESCENT = Effort(parents=16, brood=96, rounds=50, step=3)
-_FINISH = (Effort(parents=4, brood=256, rounds=16, step=0.3),)
+_DESCENT = Effort(parents=12, brood=64, rounds=14, extra_rounds=36, step=3)
+# A scout that is this far behind the other will not catch up.
+_RIVAL = 3 * _DEGREE
+_FINISH = (Effort(parents=4, brood=128, rounds=10, step=0.3),)
 
 
 @dataclass(frozen=True)
@@ -100,9 +102,10 @@ def _plan(guide: Guide, losses: Losses, request: Request) -> Flight:
     if not any(each.pool.legal for each in searches) and not all(each.proved for each in searches):
         # A whole formation is at stake, so a far dearer search is worth it.
         searches = solve(goals, 4 * budget, 8 * _BREADTH, guide=guide)
+    least = min(search.pool.least for search in searches)
     for search in searches:
-        if search.pool.legal:
-            search.descend(_DESCENT)
+        if search.pool.least < least + _RIVAL:
+            search.descend(_DESCENT, least)
             search.polish(_FINISH)
     if request.margin is not None:
         ways = [(move.turns, move.scout) for move in in_whole_degrees(searches)]

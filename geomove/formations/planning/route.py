@@ -103,6 +103,10 @@ class _Landing(Goal):
         drift, sway = self.space.drift(boxes)
         return np.maximum(off - self.aim.within - drift, askew - self.aim.facing_within - sway)
 
+    @property
+    def floor(self) -> float:
+        return -math.inf if self.lenient else self.aim.within
+
     def endings(self, rows: Floats) -> Floats:
         return self.space.ending_at(rows, self.aim.to, self.aim.facing)
 
@@ -158,7 +162,7 @@ def search_route(guide: Guide, aim: Aim, target: Formation | None, request: Requ
     goals = _goals(position, mover, aim, target, shortest, request.margin or 0.0)
     in_range = [goal for goal in goals if goal.in_range]
     guided = position.motion.planner.follows_ways
-    findings = solve(in_range, budget, _BREADTH, aim.within, guide if guided else None)
+    findings = solve(in_range, budget, _BREADTH, guide if guided else None)
     for move in legal_moves(findings) if request.margin is None else in_whole_degrees(findings):
         for turns in tidied(move.goal, move.row, min(0.005, aim.within / 10)):
             if request.met_by(verdict := check(turns, move.scout)) and aim.met_by(verdict.end):
@@ -213,7 +217,7 @@ def _with_one_gap_eased(
         for share in (0.95, 0.9, 0.8, 0.7, 0.5):
             rules = changed(position.rules, **{key: share * getattr(position.rules, key)})
             goals = _goals(position.with_rules(rules), mover, aim, target, math.inf)
-            if found := legal_moves(solve(goals, 0, _BREADTH, floor=aim.within)):
+            if found := legal_moves(solve(goals, 0, _BREADTH)):
                 yield next(tidied(found[0].goal, found[0].row, 0.002)), found[0].scout
                 break
 

@@ -58,9 +58,9 @@ class Pool(NamedTuple):
         return np.lexsort((self.cost, np.where(self.excess > SAFE, self.excess, 0)))
 
     def best(self) -> int:
-        """The first row of that order, which takes no sorting if any is legal."""
-        [legal] = (self.excess <= SAFE).nonzero()
-        return int(legal[self.cost[legal].argmin()] if len(legal) else self.order()[0])
+        """The first row of that order, which takes no sorting."""
+        [soundest] = (self.excess <= max(SAFE, self.excess.min())).nonzero()
+        return int(soundest[self.cost[soundest].argmin()])
 
     def ranked(self) -> Pool:
         return self.take(self.order())

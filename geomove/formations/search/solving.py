@@ -6,7 +6,7 @@ Each of `solve`'s passes is dearer than the one before, and is made only if ther
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ _FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
 _FINISH = (Effort(parents=4, brood=128, rounds=6, extra_rounds=20),)
 # A move within this of the floor needs no second look, and one this far above it a wide look.
 _NEAR_ENOUGH, _AWKWARD = 0.04, 1.0
+# One that is less than this above the floor leaves no room for a way round anything.
+_DETOUR = 0.4
 # A long move that winds has many cheap variants that cut a corner and can never be mended. So if
 # a row has more columns than this, and the best is this far above the floor, the moves with less
 # excess than this are also followed apart from the rest.
@@ -105,34 +107,40 @@ def solve(
     goals: Sequence[Goal],
     budget: int,
     breadth: int,
-    floor: float = -math.inf,
     guide: Guide | None = None,
     any_will_do: bool = False,
+    floors: Callable[[float], Sequence[float]] | None = None,
 ) -> list[Search]:
     """A search for each goal. The goals compete, so only the best is sure to be finished.
 
-    A proof may test `budget` boxes, and guesses are made in proportion to `breadth`. No move costs
-    less than `floor`, so one near it ends the search. The `guide` shows the ways round the
-    obstacles. If `any_will_do`, the first search to hold a legal move may be given alone.
+    A proof may test `budget` boxes, and guesses are made in proportion to `breadth`. The `guide`
+    shows the ways round the obstacles. If `any_will_do`, the first search to hold a legal move may
+    be given alone. A move near a goal's floor ends its search, and `floors` may raise them all,
+    given the cost of some legal move.
     """
-    searches: list[Search] = []
-    for goal in goals:
-        guesses = goal.space.guesses(goal, breadth // _WIDENING, _least(searches) + BEATEN)
-        searches.append(search := Search(goal, guesses))
-        if not (any_will_do and search.pool.legal):
-            search.polish(_FIRST_LOOK)
+    searches, floor = (
+        _first_look(goals, breadth, any_will_do),
+        min((goal.floor for goal in goals), default=0.0),
+    )
+    least = _least(searches)
+    if any_will_do and least < math.inf:
+        return searches
+    if least == math.inf and _all_proved(searches, budget // _EARLY_PROOF_SHARE):
+        return searches
+    raised = floors(least) if floors and least < math.inf else [goal.floor for goal in goals]
+    unsettled = [
+        each for each, low in zip(searches, raised, strict=True) if least > low + _NEAR_ENOUGH
+    ]
+    for search in _look_again(unsettled, least, breadth, floor, guide):
         if any_will_do and search.pool.legal:
             return [search]
-    if _least(searches) == math.inf and _all_proved(searches, budget // _EARLY_PROOF_SHARE):
-        return searches
-    if _least(searches) > floor + _NEAR_ENOUGH:
-        for search in _look_again(searches, breadth, floor, guide):
-            if any_will_do and search.pool.legal:
-                return [search]
     if _least(searches) == math.inf:
         _prove_or_follow_leads(searches, budget)
     if not any_will_do:
-        _finish(searches, floor)
+        _finish(
+            searches,
+            unsettled if _least(searches) > min(raised, default=0.0) + _NEAR_ENOUGH else (),
+        )
     return searches
 
 
@@ -162,6 +170,23 @@ def _least(searches: Iterable[Search]) -> float:
     return min((search.pool.least for search in searches), default=math.inf)
 
 
+def _first_look(goals: Sequence[Goal], breadth: int, any_will_do: bool) -> list[Search]:
+    """The goal with the lowest floor goes first, since its moves may leave the others no hope."""
+    searches: dict[int, Search] = {}
+    for number, goal in sorted(enumerate(goals), key=lambda pair: pair[1].floor):
+        least = _least(searches.values())
+        if goal.floor > least:
+            searches[number] = Search(goal, tried(goal, np.zeros((1, goal.space.width))))
+            continue
+        search = Search(goal, goal.space.guesses(goal, breadth // _WIDENING, least + BEATEN))
+        if not (any_will_do and search.pool.legal) and _may_win(search.pool, least):
+            search.polish(_FIRST_LOOK)
+        if any_will_do and search.pool.legal:
+            return [search]
+        searches[number] = search
+    return [searches[number] for number in range(len(goals))]
+
+
 def _all_proved(searches: Sequence[Search], budget: int) -> bool:
     for search in searches:
         search.proved = prove(search.goal, budget).proved
@@ -171,28 +196,32 @@ def _all_proved(searches: Sequence[Search], budget: int) -> bool:
 
 
 def _look_again(
-    searches: Sequence[Search], breadth: int, floor: float, guide: Guide | None
+    searches: Sequence[Search], least: float, breadth: int, floor: float, guide: Guide | None
 ) -> Iterator[Search]:
-    """Each search that is not proved, after a wider look at the moves that could beat the best."""
-    longest = searches[0].goal.longest_way(_least(searches))
-    ways = guide.ways(longest) if guide else None
-    lines = guide.lines(ways, longest) if guide and ways else []
+    """Each search that is not proved, after a wider look at the moves that could beat `least`."""
+    ways, lines = None, []
+    if searches and guide and least > floor + _DETOUR:
+        longest = searches[0].goal.longest_way(least)
+        ways = guide.ways(longest)
+        lines = guide.lines(ways, longest)
     for search in searches:
         if search.proved:
             continue
         search.goal = goal = replace(search.goal, ways=ways)
-        least, space = _least(searches), goal.space
+        space = goal.space
         awkward = floor > -math.inf and least > floor + _AWKWARD
         wider = space.guesses(goal, breadth * (_WIDENING if awkward else 1), least)
         exact = space.exact_guesses(goal, breadth // _WIDENING, min(least, wider.least))
         search.pool = joined([search.pool, wider, *exact])
         # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
-        search.mend(_least(searches))
+        search.mend(least := min(least, search.pool.least))
         sound = search.pool.take(np.flatnonzero(search.pool.excess < _NEARLY_LEGAL))
         following = space.following(lines) if lines else None
         search.polish(_WIDE_LOOK if awkward else _SECOND_LOOK, following)
-        if space.width > _SHORT_ROW and _WINDING < _least(searches) - floor < math.inf:
-            _follow_apart(search, sound, _least(searches))
+        least = min(least, search.pool.least)
+        if space.width > _SHORT_ROW and _WINDING < least - floor < math.inf:
+            _follow_apart(search, sound, least)
+        least = min(least, search.pool.least)
         yield search
 
 
@@ -217,11 +246,10 @@ def _prove_or_follow_leads(searches: Sequence[Search], budget: int) -> None:
                 budget //= 4  # the whole can no longer be proved, so the rest is only for leads
 
 
-def _finish(searches: Sequence[Search], floor: float) -> None:
+def _finish(searches: Sequence[Search], unsettled: Sequence[Search]) -> None:
     """Take the searches that may yet win as far down as they go."""
-    for search in searches:
-        least = _least(searches)
-        if floor + _NEAR_ENOUGH < least < math.inf and _may_win(search.pool, least):
+    for search in unsettled:
+        if (least := _least(searches)) < math.inf and _may_win(search.pool, least):
             search.descend(_clouds(search.goal, count=10), least)
             search.mend(_least(searches))
     for search in searches:

@@ -186,6 +186,11 @@ class Goal(ABC):
     def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
         """The cost of each whole move, and by how much it breaks a rule or misses the goal."""
 
+    @property
+    def floor(self) -> float:
+        """No move costs less than this."""
+        return -math.inf
+
     def promise(self, rows: Floats, outcome: Outcome) -> Floats:
         """About the least that a move can cost if it starts with each of these first steps."""
         return np.zeros(len(rows))
