@@ -24,7 +24,7 @@ SPEED = (
     "pawns",
     "editor",
 )
-SUITES = (*SPEED, "accuracy", "manoeuvres_accuracy")
+SUITES = (*SPEED, "accuracy", "manoeuvres_accuracy", "battle_evaluation")
 
 
 def main():

@@ -27,6 +27,27 @@ def with_objectives(table, places=(0.25, 0.5, 0.75)):
     return table
 
 
+def varied_battle(number, rng):
+    """Of 8 to 16 formations in any motion. Some have objectives, and some points and archers."""
+    if number % 12 == 11:
+        return gm.Battle(gm.example("fords"), seed=rng)
+    motion, count = ("chain", "wheel", "chain", "pivot")[number % 4], rng.choice([8, 12, 16])
+    options = {"formations": count, "size": (2 * count + 6, 26), "rocks": count // 5}
+    table = next(lines(1, rng, apart=rng.uniform(8, 14), rules=MOTIONS[motion], **options))
+    if rng.random() < 0.6:
+        table = with_objectives(table, [[0.5], [0.3, 0.7], [0.2, 0.5, 0.8]][rng.integers(3)])
+        if rng.random() < 0.25:
+            table = table.replace("Objective 1", each_turn=True, points=3)
+    if rng.random() < 0.4:
+        for own in table.formations:
+            hits_on, shoots = int(rng.integers(3, 6)), rng.random() < 0.3
+            points = own.files * own.ranks * (7 - hits_on + shoots) / 3
+            reach = rng.uniform(8, 16) if shoots else None
+            table = table.replace(own.name, hits_on=hits_on, range=reach, points=round(points))
+    rout = None if motion == "chain" else rng.choice(["remove", "rank"])
+    return gm.Battle(table, seed=rng, alternate=rng.random() < 0.85, rout=rout)
+
+
 def _river(rng, frontage):
     """It winds across the table. Its fords are from barely wider than a regiment to twice that."""
     line = np.column_stack([np.linspace(-1, 46, 5), rng.uniform(12.5, 16.5, 5)]).tolist()
@@ -104,8 +125,10 @@ def no_about_turn(moves):
 def _under_any_rules(number, rng):
     """The motions in turn, each under random switches, and now and then with a house rule."""
     kind = ("chain", "chain", "strict", "wheel", "pivot")[number % 5]
+    count = rng.choice([4, 6, 8, 20], p=[0.4, 0.35, 0.2, 0.05])
+    armies = {"formations": count, "size": (2 * count + 8, 22), "rocks": count // 4, "apart": 7}
     if kind in ("wheel", "pivot"):
-        table = next(lines(1, number, rules={"preset": kind}, nimble=0.3))
+        table = next(lines(1, number, rules={"preset": kind}, nimble=0.3, **armies))
         choices = {
             "through_friends": (True, False),
             "charge_from": ("body", "leader", "front"),
@@ -114,7 +137,7 @@ def _under_any_rules(number, rng):
         }
         table = table.with_rules(**{key: of[rng.integers(len(of))] for key, of in choices.items()})
     else:
-        table = with_switches(next(lines(1, number, rules=random_rules(rng))), number)
+        table = with_switches(next(lines(1, number, rules=random_rules(rng), **armies)), number)
         table = table.with_rules(panic_per_base=int(rng.integers(4)))
         table = table.with_rules(preset="strict") if kind == "strict" else table
     return table.with_rules(house=[no_about_turn]) if rng.random() < 0.2 else table
@@ -140,7 +163,9 @@ def any_battle(number, seed):
         table = table.replace(table.formations[-1].name, side="green")
     for n in range(rng.integers(4)):
         kind = {"each_turn": rng.random() < 0.5, "side": rng.choice([None, None, "red"])}
-        table = table.add(gm.Objective(f"Objective {n}", rng.uniform(0, SIZE).tolist(), **kind))
+        table = table.add(
+            gm.Objective(f"Objective {n}", rng.uniform(0, table.size).tolist(), **kind)
+        )
     terms = {"first": rng.choice(table.sides), "alternate": rng.random() < 0.7}
     if table.rules.motion != "chain":
         terms["rout"] = rng.choice(["remove", "rank"])

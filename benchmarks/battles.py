@@ -2,11 +2,13 @@
 
 `battles` measures speed. The sections `battles.ways`, `.fords`, `.patience`, `.strength`,
 `.fairness` and `.soak` play many games. GEOMOVE_GAMES sets how many for each row, in place of its
-usual number, and GEOMOVE_WORKERS on how many processes, in place of one a core.
+usual number, and GEOMOVE_WORKERS on how many processes, in place of one a core. With a folder
+in GEOMOVE_CHECKPOINTS, a section that was stopped goes on from where it was.
 """
 
 import math
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -44,9 +46,16 @@ def _pool():
     return ProcessPoolExecutor(int(os.environ.get("GEOMOVE_WORKERS", 0)) or None)
 
 
-def studied(function, cases):
+def _checkpoint(name):
+    folder = os.environ.get("GEOMOVE_CHECKPOINTS")
+    return folder and Path(folder, re.sub(r"\W+", "-", name))
+
+
+def studied(function, cases, seed=0):
+    named = (function.func, *function.args) if isinstance(function, partial) else (function,)
+    kept = _checkpoint(" ".join(getattr(part, "__name__", part) for part in named))
     with _pool() as pool:
-        return gm.study(function, cases, pool, progress=False)
+        return gm.study(function, cases, pool, seed, checkpoint=kept, progress=False)
 
 
 def passes(battle, rng):
@@ -112,9 +121,6 @@ def listing_plays():
 
 
 def _drawing(method, name):
-    import os
-    import tempfile
-
     rng, record = np.random.default_rng(0), gm.Record(gm.example("battle"))
     while len(record.plays) < 40:
         mover = record.now.formations[rng.integers(len(record.now.formations))]
@@ -180,7 +186,8 @@ def _won(name, tables, bot, other, target):
     """Each table is played twice, with the sides swapped. A draw is no win."""
     battles = [gm.Battle(table) for table in tables]
     with _pool() as pool, warnings.catch_warnings(action="ignore"):
-        rows = gm.match(battles, bot, other, 2 * len(battles), executor=pool, progress=False).rows
+        options = {"executor": pool, "checkpoint": _checkpoint(name), "progress": False}
+        rows = gm.match(battles, bot, other, 2 * len(battles), **options).rows
     wins = [row["winner"] == row["side_a"] for row in rows]
     found = gm.share((sum(pair), 2) for pair in zip(wins[::2], wins[1::2], strict=True))
     return Figure(name, 100 * found.value, "% won", target, None, str(found))

@@ -143,8 +143,8 @@ class _Run:
             else:
                 self.results[job.index] = result
         if outdated:
-            cases = counted(len(outdated), "case")
-            warn(f"The checkpoint has another release's objects for {cases}, which will run again.")
+            some = counted(len(outdated), "case")
+            warn(f"The checkpoint has another release's objects for {some}, which will run again.")
         return chain(outdated, gaps, jobs)
 
     def finish(self, jobs: Iterator[_Job]) -> list[Any]:

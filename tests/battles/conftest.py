@@ -1,6 +1,7 @@
 import pytest
 
 import geomove as gm
+from geomove.cli import main
 
 
 @pytest.fixture
@@ -27,3 +28,16 @@ def begin(table):
         return gm.Battle(table, **{"seed": 1, "order_die": [["move"]]} | terms)
 
     return battle
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """What the command prints, or its error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as stopped:
+            main(line.split())
+        return capsys.readouterr()[bool(stopped.value.code)]
+
+    return run

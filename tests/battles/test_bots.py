@@ -1,11 +1,16 @@
 """The bots that ship, and what becomes of a user's."""
 
+import ast
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import geomove as gm
+from benchmarks.battlefields import MOTIONS, obstacle_course
+from geomove.formations.battle import bots as shipped
 
 
 def choice(bot, battle):
@@ -111,3 +116,43 @@ def test_a_bot_charges_as_far_as_the_tables_dice_allow(bot):
     row = gm.play_out(gm.Battle(table, seed=0, order_die=[["move"]]), bot, goes=1).to_dict()
 
     assert row["charges"] + row["charges_short"] == 1
+
+
+@pytest.mark.parametrize("motion", MOTIONS)
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_a_bot_finds_its_way_out_of_a_dead_end(begin, bot, motion):
+    battle = begin(obstacle_course(2, motion), turns=12)
+    assert gm.play_out(battle, {"blue": bot, "red": lambda *_: None}).table.holder("Mill") == "blue"
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_archers_keep_their_hill(table, bot):
+    hill = gm.Terrain("Hill", kind="hill", circle=((20, 5), 3))
+    table = table.remove("Spears").remove("Wolves").replace("Bows", range=12).add(hill)
+    battle = gm.Battle(table.replace("Orcs", ranks=6), turns=4, seed=2)
+    done = gm.play_out(battle, {"blue": bot, "red": lambda *_: None})
+
+    assert hill.shape.contains(done.table["Bows"].body.centroid)
+    assert done.to_dict()["shots"]
+
+
+def test_a_bot_cannot_learn_the_dice_by_trying_a_play(begin, table):
+    tried = []
+
+    def cheat(battle, rng):
+        tried.append(battle.play("charge", "Spears", "Wolves").goes[0].fight)
+        return battle.table.plan_charge("Spears", "Wolves")
+
+    real = [gm.play_out(begin(seed=seed), cheat, goes=1).goes[0].fight for seed in range(3)]
+    assert all(one.rolls != other.rolls for one, other in zip(tried, real, strict=True))
+
+
+def test_the_bots_use_nothing_that_a_users_bot_could_not():
+    """What they import from outside their folder serves only as a type, or is `gm.Play`."""
+    for path in Path(shipped.__file__).parent.glob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        imports = (node for node in nodes if isinstance(node, ast.ImportFrom))
+        ours = (one for one in imports if re.match(r"geomove(?!.*\.bots\.)", one.module))
+        assert {alias.name for one in ours for alias in one.names} <= {*gm.__all__, "Attack"}
+        private = (n for n in nodes if isinstance(n, ast.Attribute) and n.attr.startswith("_"))
+        assert {ast.unparse(node.value) for node in private} <= {"self"}

@@ -8,7 +8,6 @@ from PIL import Image
 
 import geomove as gm
 from benchmarks.player import CHROMIUM, chromium
-from geomove.cli import main
 
 
 @pytest.fixture
@@ -16,19 +15,6 @@ def done(begin, table):
     battle = begin(table.replace("Orcs", name="<b>Orcs</b>"), turns=2)
     battle = battle.play("charge", "Spears", "Wolves", note="<script>1</script>")
     return gm.play_out(battle, "greedy")
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """What the command prints, or its error."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stopped:
-            main(line.split())
-        return capsys.readouterr()[bool(stopped.value.code)]
-
-    return run
 
 
 def test_it_draws_whose_go_it_is_who_has_acted_and_the_score(begin):

@@ -19,6 +19,7 @@ from geomove.formations.model.scenario import Objective
 # What an objective is worth to the first formation that is sent to it, and to the second.
 _SHARES = (1.0, 0.4)
 _ON_ITS_WAY = 0.7  # the most of its worth that counts before a formation is at it
+_TO_BE_FOUGHT_FOR = 0.5  # what one that an enemy holds promises, against one that is free
 # For each move nearer its goal, as a share of a formation's points, so that it seeks battle.
 _DRIFT = 0.02
 _MOVES_A_TURN = 0.8  # for a formation that is given the first dice
@@ -165,7 +166,8 @@ def _sent_to_objectives(
     objectives = battle.table.objectives
     if not objectives:
         return []
-    promise = np.array([[_promise(battle, f, one) for one in objectives] for f in own])
+    held = [(one, battle.table.holder(one.name)) for one in objectives]
+    promise = np.array([[_promise(battle, f, *one) for one in held] for f in own])
     stakes, sent = [stake(battle, one) for one in objectives], [0] * len(objectives)
     pairs: list[tuple[Formation, Objective, float]] = []
     while True:
@@ -179,7 +181,7 @@ def _sent_to_objectives(
         promise[[bool(f.range) for f in own], where] = 0  # archers go only where nobody else does
 
 
-def _promise(battle: Battle, own: Formation, objective: Objective) -> float:
+def _promise(battle: Battle, own: Formation, objective: Objective, holder: str | None) -> float:
     """From 1 for a formation that is at an objective, down to 0 for one that will never be."""
     if is_at(own, objective):
         return 1 + size(own) / 1000  # of two that are there, the larger stays
@@ -188,7 +190,7 @@ def _promise(battle: Battle, own: Formation, objective: Objective) -> float:
         return 0.0
     if own.range:
         moves += _SPARING_A_HILL if _on_a_hill(battle, own) else _SPARING_ARCHERS
-    return _ON_ITS_WAY / (1 + moves / 2)
+    return _ON_ITS_WAY / (1 + moves / 2) * (1 if holder in (None, own.side) else _TO_BE_FOUGHT_FOR)
 
 
 def _hunt(battle: Battle, own: Formation, enemy: Formation | None) -> Goal:

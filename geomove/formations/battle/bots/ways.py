@@ -59,7 +59,7 @@ class _Land:
     """A table's terrain as cells. Any `table` that has this size and terrain gives the same."""
 
     size: Point
-    terrain: tuple[Any, ...]
+    terrain: tuple[Any, ...] = field(hash=False)  # slow to hash, but quick to compare with itself
     table: Table = field(compare=False)
 
     @cached_property

@@ -60,7 +60,7 @@ class Evaluator:
         )
 
     def after(self, play: Play) -> Evaluation:
-        return _blended(list(self._outcomes(play)))
+        return _blended(list(self.outcomes(play)))
 
     def scores(self, plays: LegalPlays) -> Floats:
         """For the side that is to go. The simple moves of each formation are measured at once."""
@@ -82,7 +82,8 @@ class Evaluator:
         turn = state.turn.after_go(state.terms, state.require_go(), name, NEEDS[action])
         return replace(self.outlook, turn=turn)
 
-    def _outcomes(self, play: Play) -> Iterator[tuple[float, Outlook]]:
+    def outcomes(self, play: Play) -> Iterator[tuple[float, Outlook]]:
+        """What may come of a play, each after its chance."""
         state, table = self.state, self.state.table
         if play.action == "pass":
             yield 1, replace(self.outlook, turn=state.turn.after_pass(state.require_go()))

@@ -74,7 +74,7 @@ def measure(
         _count_objectives(field, paydays, units, claims, contests, best, features[number])
         _choose_attacks(field, units, mover, pairs[:laid], best)
         _count_charges(goes, units, best, features[number])
-        _count_the_rest(field, units, best, prospects, features[number])
+        _count_the_rest(field, goes, units, best, prospects, features[number])
     return features, pairs[:laid], contests
 
 
@@ -198,7 +198,7 @@ def _best_charger(go: Any, units: Any, best: Any) -> tuple[int, float]:
 
 
 @part
-def _count_the_rest(field: Any, units: Any, best: Any, prospects: Any, features: Any) -> None:
+def _count_the_rest(field: Any, goes: Any, units: Any, best: Any, prospects: Any, features: Any) -> None:
     for number in range(len(units)):
         unit, shot = units[number], best[number].shot
         own, ahead = features[unit.side], prospects[number]
@@ -207,6 +207,10 @@ def _count_the_rest(field: Any, units: Any, best: Any, prospects: Any, features:
         own[records.SHOTS] += unit.may_shoot * shot
         own[records.LATER_SHOTS] += min(field.later, 2.0) * shot
         own[records.SHOTS_IN_PROSPECT] += shots
+        involved = likely / (0.5 + likely)
+        own[records.GOES_IN_HAND] += unit.goes_now * unit.defeat * involved
+        if len(goes) and goes[0].side == unit.side and not goes[0].is_next_turn:
+            own[records.THE_GO] = max(own[records.THE_GO], unit.goes_now * unit.defeat * involved)
         doubt = unit.defeat**2 * min(unit.goes_now + field.later * unit.goes_later, _MOST_FIGHTS)
-        own[records.DOUBT_OF_PROSPECTS] += doubt * likely / (0.5 + likely) + shots * unit.worth
+        own[records.DOUBT_OF_PROSPECTS] += doubt * involved + shots * unit.worth
         own[records.DOUBT_OF_GOES] += doubt

@@ -47,10 +47,12 @@ DEALT, TAKEN, WINS, LOSES = range(4)
     SHOTS,
     LATER_SHOTS,
     SHOTS_IN_PROSPECT,
+    THE_GO,
+    GOES_IN_HAND,
     # What should widen the spread of the final score, in points squared.
     DOUBT_OF_OBJECTIVES,
     DOUBT_OF_CHARGES,
     DOUBT_OF_PROSPECTS,
     DOUBT_OF_GOES,
     FEATURES,
-) = range(17)
+) = range(19)

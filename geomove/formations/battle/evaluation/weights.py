@@ -18,6 +18,8 @@ WEIGHTS = {
     "shots": 0.9,
     "later shots": 0.3,
     "shots in prospect": 0.3,
+    "the go": 0.1,
+    "goes in hand": 0.05,
 }
 # The square of the lead that makes a side e times as likely to win as another is the sum of so much
 # of the variance of the objectives, of this turn's charges, of the fights and shots in prospect,
