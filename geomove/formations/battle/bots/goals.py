@@ -22,6 +22,8 @@ _ON_ITS_WAY = 0.7  # the most of its worth that counts before a formation is at 
 _TO_BE_FOUGHT_FOR = 0.5  # what one that an enemy holds promises, against one that is free
 # For each move nearer its goal, as a share of a formation's points, so that it seeks battle.
 _DRIFT = 0.02
+_HELD_UP = 0.25  # of a move, if that is all that a formation can gain
+_A_TRIFLE = 0.03  # of what a move should gain
 _MOVES_A_TURN = 0.8  # for a formation that is given the first dice
 # The moves that are added to the way of archers, and of those on a hill, so that others go first.
 _SPARING_ARCHERS, _SPARING_A_HILL = 1.5, 4
@@ -95,23 +97,40 @@ class Goal:
         return np.asarray(worths)
 
     def move_worths(self, landings: Places) -> Floats:
-        """The same for all its simple moves, standing still first. Near terrain it looks ahead."""
-        worths, own, table = self.worths(landings), self.own, self.battle.table
-        if not (pace := table.pace(own.name)).must_face or self.battle.turn == self.battle.turns:
-            return worths
-        best, way = int(worths.argmax()), way_to(table, own.name, self.point)
-        place = landings.x[best], landings.y[best]
-        is_far = _moves_to(self.battle, own, self.point, self.within) * pace.march > own.width
-        if not is_far or way.room(*place) > own.width + own.depth or self.has_arrived:
+        """The same for all its simple moves, standing still first. It may look further ahead."""
+        worths, table = self.worths(landings), self.battle.table
+        best = int(worths.argmax())
+        if not self._may_get_stuck(Places(*np.array(landings)[:, [0, best]])):
             return worths
 
         def moves_left(places: Places) -> Floats:
             moves, arrived = self._moves_left(places)
             return np.where(arrived, 0, moves)
 
-        if (first := first_move(table, own.name, landings, moves_left)) is not None:
-            worths[first] = worths[best] + self.hope / 4
+        # Friends that hold an objective will stay in its way, and the rest will have moved on.
+        staying = {f.name for f in table.formations for one in table.objectives if is_at(f, one)}
+        if (first := first_move(table, self.own.name, landings, moves_left, staying)) is not None:
+            most, worths = worths[best] + self.hope / 4, np.minimum(worths, worths[0])
+            worths[first] = most
         return worths
+
+    def _may_get_stuck(self, here_and_best: Places) -> bool:
+        """Whether one that is slow to turn is near terrain, or is held up far from the enemy."""
+        own, battle, pace = self.own, self.battle, self.battle.table.pace(self.own.name)
+        if not pace.must_face or battle.turn == battle.turns or self.has_arrived:
+            return False
+        way_left = _moves_to(battle, own, self.point, self.within) * pace.march
+        room = way_to(battle.table, own.name, self.point).room(*np.array(here_and_best)[:2, 1])
+        if way_left > own.width and room <= own.width + own.depth:
+            return True
+        (here, best), _ = self._moves_left(here_and_best)
+        is_safe = self.enemy is None or math.dist(own.at, self.enemy.at) > 2 * pace.march
+        return is_safe and way_left > 0 and here - best < _HELD_UP
+
+    @property
+    def trifle(self) -> float:
+        """A gain that is not worth a go."""
+        return _A_TRIFLE * (self.hope + _DRIFT * points(self.battle, self.own))
 
     @cached_property
     def has_arrived(self) -> bool:

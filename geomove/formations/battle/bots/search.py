@@ -18,7 +18,6 @@ from geomove.formations.battle.bots.ways import Places
 _ATTACKS_TRIED, _MOVERS_TRIED = 4, 5
 # How much progress towards a goal counts besides. The evaluation alone is content to put that off.
 _URGE = 0.5
-_WORTH_A_GO = 0.05  # of what a formation hopes to gain on its goal; for less, it stands still
 
 Option = tuple[float, Play]
 
@@ -43,5 +42,5 @@ def _best_move(battle: Battle, goal: Goal) -> Iterator[Option]:
     if moves := battle.legal_plays(goal.own.name, "move"):
         progress = goal.move_worths(Places(moves.x, moves.y, moves.facing))
         worths = battle.expected_scores(moves) + _URGE * (progress - progress[0])
-        worths[1:] -= _URGE * _WORTH_A_GO * goal.hope  # the first is standing still
+        worths[1:] -= _URGE * goal.trifle  # the first is standing still
         yield worths.max(), moves[int(worths.argmax())]

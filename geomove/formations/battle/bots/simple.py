@@ -17,7 +17,6 @@ from geomove.formations.model.pieces import Formation
 _LEAST_ODDS = 0.4  # a charge that the dice pay for less often is not worth a go's advance
 _DISLODGING = 0.8  # of an objective's points, for all the bases of a formation that is at it
 _GOOD_ENOUGH = 0.6  # of the gain that was hoped for, at which it looks at no other formation
-_WORTH_A_GO = 0.02  # of the same, below which it does not move
 
 
 def random(battle: Battle, rng: np.random.Generator) -> Play | None:
@@ -78,6 +77,6 @@ def _advance(battle: Battle, goals: list[Goal]) -> Play | None:
         if len(moves := battle.legal_plays(goal.own.name, "move")) > 1:
             worths = goal.move_worths(Places(moves.x, moves.y, moves.facing))
             gain = worths.max() - worths[0]  # the first is standing still
-            if gain > max(most, _WORTH_A_GO * goal.hope):
+            if gain > max(most, goal.trifle):
                 best, most = moves[int(worths.argmax())], gain
     return best
