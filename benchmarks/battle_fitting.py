@@ -25,13 +25,14 @@ SEED = 1  # the benchmarks measure it on the games of other seeds
 SLIPS = "a slip"
 _SLIPPING = 0.12  # the share of goes that are random, so that bad positions are seen too
 _LAMBDA = 0.9
-# Each weight is drawn towards this guess as strongly as by one game, which steadies the rare ones.
-_GUESS = np.array([1, -0.5, 0.9, 0.7, 0.4, 0.7, 0.4, 0.25, 0.5, 0.9, 0.3, 0.3, 0.1, 0.05])
+# Each weight is drawn towards this guess as strongly as by so many games, which steadies it.
+_GUESSED_GAMES = 10
+_GUESS = np.array([1, -0.5, 0.9, 0.7, 0.4, 0.7, 0.4, 0.25, 0.5, 0.2, 0.9, 0.3, 0.3, 0.05])
 
 
 class Game(NamedTuple):
     """For each go, blue's lead in banked points and in each feature: `before` it, and `after` it
-    on average. `doubts` are both sides' before it, and `scale` is the points of a side.
+    on average. `doubts` are both sides' before it, and `scale` grows as the game's variance.
     """
 
     before: np.ndarray
@@ -68,7 +69,7 @@ def measured(done):
         after.append(sum(chance * _measures(to) for chance, to in evaluator.outcomes(go.play)))
     leads, doubts = np.hsplit(np.array(before), [1 + len(WEIGHTS)])
     slips = np.array([go.play.note == SLIPS for go in done.goes])
-    scale = sum(done.base_points[f.name] * len(f.bases) for f in done.scenario.formations) / 2
+    scale = doubts[0, -1] + 20
     after = np.array(after)[:, : 1 + len(WEIGHTS)]
     return Game(leads, after, doubts, slips, done.evaluate().win["blue"], scale)
 
@@ -86,9 +87,9 @@ def fitted_weights(all_games):
         for before, after, slip in zip(game.before, game.after, game.slips, strict=True):
             # What follows a slip says nothing of the positions before it.
             trace = (_LAMBDA * trace + before[2:]) * (not slip)
-            steps += np.outer(trace, before - after) / game.scale**2
-        squares += ((game.before - game.after)[:, 2:] ** 2).sum(axis=0) / game.scale**2
-    pull = np.diag(squares / len(all_games))
+            steps += np.outer(trace, before - after) / game.scale
+        squares += ((game.before - game.after)[:, 2:] ** 2).sum(axis=0) / game.scale
+    pull = np.diag(_GUESSED_GAMES * squares / len(all_games))
     free = np.linalg.solve(steps[:, 2:] + pull, pull @ _GUESS[1:] - steps[:, :2].sum(axis=1))
     return np.append(1, free)
 
@@ -114,4 +115,4 @@ def show(all_games):
 
 
 if __name__ == "__main__":
-    show(studied(_measured_game, range(games(144)), SEED))
+    show(studied(_measured_game, range(games(96)), SEED))

@@ -7,6 +7,7 @@ import shapely
 
 import geomove as gm
 from benchmarks.tables import random_rules, with_switches
+from geomove.formations.model.traits import TRAITS
 
 MOTIONS = {"chain": {}, "wheel": {"preset": "wheel"}, "pivot": {"preset": "pivot"}}
 SIZE = (45, 30)
@@ -124,10 +125,10 @@ def no_about_turn(moves):
 
 def _under_any_rules(number, rng):
     """The motions in turn, each under random switches, and now and then with a house rule."""
-    kind = ("chain", "chain", "strict", "wheel", "pivot")[number % 5]
+    kind = ("chain", "chain", "strict", "wheel", "pivot", "kow3")[number % 6]
     count = rng.choice([4, 6, 8, 20], p=[0.4, 0.35, 0.2, 0.05])
     armies = {"formations": count, "size": (2 * count + 8, 22), "rocks": count // 4, "apart": 7}
-    if kind in ("wheel", "pivot"):
+    if kind in ("wheel", "pivot", "kow3"):
         table = next(lines(1, number, rules={"preset": kind}, nimble=0.3, **armies))
         choices = {
             "through_friends": (True, False),
@@ -136,6 +137,11 @@ def _under_any_rules(number, rng):
             "charge_moves": (1, 2),
         }
         table = table.with_rules(**{key: of[rng.integers(len(of))] for key, of in choices.items()})
+        for name in list(table) if kind == "kow3" else ():
+            traits = [trait for trait in TRAITS if rng.random() < 0.15]
+            table = table.replace(
+                name, traits=traits, charge_bonus=(None, 1, "d3")[rng.integers(3)]
+            )
     else:
         table = with_switches(next(lines(1, number, rules=random_rules(rng), **armies)), number)
         table = table.with_rules(panic_per_base=int(rng.integers(4)))

@@ -30,10 +30,15 @@ PAIR = record(
     "attacker target way",
 )
 
+# What a unit can look forward to, summed over its `enemies`: how `likely` each is to be its next
+# target, and the `gains` of those charges by that; the `might` that it has time to bring against
+# them wherever they stand; and the most that its `shots` should gain.
+PROSPECT = record("enemies likely gains might shots")
+
 # What is left of the chance of a charge whose straight way is closed by terrain, or by a formation.
 _PAST_TERRAIN, _PAST_A_FORMATION = 0.15, 0.2
 _STEP_OF_DOUBT = 0.2  # UD; an edge of an arc is blurred by so much, since a player's aim is too
-_MOST_SHOTS = 4.0  # that archers can count on, however long the battle
+_MOST_ATTACKS = 4.0  # that a unit can count on, however long the battle
 
 
 @part
@@ -96,7 +101,7 @@ def _height(field: Any, cells: Any, unit: Any) -> float:
 @part
 def _weigh_fight(own: Any, enemy: Any, matchup: Any, way: int, pair: Any) -> None:
     dealt, taken = min(matchup[way, DEALT], enemy.bases), min(matchup[way, TAKEN], own.bases)
-    pair.gain = dealt * enemy.worth - taken * own.worth
+    pair.gain = _gain(own, enemy, matchup, way)
     routs, routed = matchup[way, WINS] * (enemy.flight > 0), matchup[way, LOSES] * (own.flight > 0)
     pair.cut_off = max(routs * enemy.bases - dealt, 0.0) * enemy.worth
     pair.ousts, pair.ousted = max(routs, dealt / enemy.bases), max(routed, taken / own.bases)
@@ -142,22 +147,29 @@ def screened(own: Any, enemy: Any, pair: Any, screen: Any) -> tuple[float, float
 
 
 @part
-def prospect(field: Any, matchup: Any, own: Any, enemy: Any) -> tuple[float, float, float]:
-    """However far apart they are: how likely a charge is before the end, what it should gain,
-    and what shots should.
-    """
+def add_prospect(field: Any, matchup: Any, own: Any, enemy: Any, prospect: Any) -> None:
+    """Add to a unit's prospect what there is time for against one enemy, however far off."""
     x, y = shapes.middle(enemy)
     apart = shapes.distance(own.x, own.y, x, y) + 1e-9
     gap, (_, ahead) = apart - enemy.depth / 2, shapes.seen(own, x, y)
-    turning = (1 - ahead / apart) / 2
-    goes = own.goes_now + (field.later - max(own.absent, enemy.absent)) * own.goes_later
-    march = max(own.march, 1e-3)
+    turning, march = (1 - ahead / apart) / 2, max(own.march, 1e-3)
+    later = field.later - max(own.absent, enemy.absent)
     moves = max(gap - own.sure_charge, 0.0) / march + own.must_face * turning
-    likely = ramp((goes - moves - 0.5) / 3) / (1 + moves) ** 2
+    spare = own.goes_now + later * own.goes_later - moves
+    likely = ramp((spare - 0.5) / 3) / (1 + moves) ** 2
     flanks = ramp(0.3 + shapes.beyond_arc(enemy, own.x, own.y) / apart)
-    dealt = matchup[FRONT, DEALT] * (1 - flanks) + matchup[FLANK, DEALT] * flanks
-    taken = matchup[FRONT, TAKEN] * (1 - flanks) + matchup[FLANK, TAKEN] * flanks
-    gain = min(dealt, enemy.bases) * enemy.worth - min(taken, own.bases) * own.worth
-    shots = field.later - max(own.absent, enemy.absent) - max(gap - own.range, 0.0) / march
-    shots = min(max(shots - turning, 0.0), _MOST_SHOTS)
-    return likely, max(gain, 0.0), min(shots * matchup[SHOT, DEALT], enemy.bases) * enemy.worth
+    front, flank = _gain(own, enemy, matchup, FRONT), _gain(own, enemy, matchup, FLANK)
+    prospect.enemies += 1
+    prospect.likely += likely
+    prospect.gains += likely * max(front + flanks * (flank - front), 0.0)
+    prospect.might += min(max(spare, 0.0), _MOST_ATTACKS) * max(front + flank, 0.0) / 2
+    shots = min(max(later - max(gap - own.range, 0.0) / march - turning, 0.0), _MOST_ATTACKS)
+    prospect.shots = max(
+        prospect.shots, min(shots * matchup[SHOT, DEALT], enemy.bases) * enemy.worth
+    )
+
+
+@part
+def _gain(own: Any, enemy: Any, matchup: Any, way: int) -> float:
+    dealt, taken = min(matchup[way, DEALT], enemy.bases), min(matchup[way, TAKEN], own.bases)
+    return float(dealt * enemy.worth - taken * own.worth)

@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 
 from geomove.formations.battle.evaluation import records
-from geomove.formations.battle.evaluation.attacks import PAIR, lay_pair, prospect, screened
+from geomove.formations.battle.evaluation.attacks import (
+    PAIR,
+    PROSPECT,
+    add_prospect,
+    lay_pair,
+    screened,
+)
 from geomove.formations.battle.evaluation.objectives import CONTEST, contest, disputed, stake_claims
 from geomove.formations.engine.compiling import kernel, part
 from geomove.formations.engine.records import record
@@ -16,8 +22,6 @@ from geomove.formations.engine.records import record
 # Of one unit: its best `charge`, on `target`, with its chance to `reach`, and its best `shot`; the
 # `stake` that it holds in objectives; and how much of it is `left` to attack and be attacked.
 _BEST = record("charge reach shot stake left", "target is_engaged")
-# Its prospects: the sum of the charges' chances, and of their gains by those; and the best shots.
-_LIKELY, _GAINS, _SHOTS = range(3)
 
 _AFTER_A_FIGHT = 0.35  # what is left of the other attacks by and on those that have fought
 _MOST_FIGHTS = 6.0  # that a unit lives through, however long the battle
@@ -43,62 +47,41 @@ def measure(
     field, count, moved = fields[0], len(units), units[mover]
     features = np.zeros((len(landings), field.sides, records.FEATURES))
     pairs, best = np.empty(count * count, PAIR), np.empty(count, _BEST)
-    contests, claims = (
-        np.empty((len(paydays), field.sides), CONTEST),
-        np.empty((count, len(paydays))),
-    )
-    kept_prospects, prospects = np.zeros((count, 3)), np.empty((count, 3))
-    kept = laid = 0
+    contests = np.empty((len(paydays), field.sides), CONTEST)
+    claims = np.empty((count, len(paydays)))
+    kept_prospects, prospects = np.zeros(count, PROSPECT), np.empty(count, PROSPECT)
+    scene, kept, laid = (field, cells, matchups, units, mover), 0, 0
     for own in range(count):
         stake_claims(field, routes, paydays, units[own], claims[own])
         for enemy in range(count):
             if own != mover and enemy != mover:
-                kept += _meet(
-                    field, cells, matchups, units, own, enemy, mover, pairs[kept], kept_prospects
-                )
+                kept += _meet(scene, own, enemy, pairs[kept], kept_prospects[own])
     for number in range(len(landings)):
         moved.x, moved.y, facing = landings[number, 0], landings[number, 1], landings[number, 2]
         moved.sin, moved.cos = math.sin(math.radians(facing)), math.cos(math.radians(facing))
         stake_claims(field, routes, paydays, moved, claims[mover])
-        laid = kept
+        laid, prospects[mover] = kept, kept_prospects[mover]
         for other in range(count):
-            for column in range(3):
-                prospects[other, column] = kept_prospects[other, column]
-        for other in range(count):
-            laid += _meet(
-                field, cells, matchups, units, mover, other, mover, pairs[laid], prospects
-            )
-            laid += _meet(
-                field, cells, matchups, units, other, mover, mover, pairs[laid], prospects
-            )
+            if other != mover:
+                prospects[other] = kept_prospects[other]
+                laid += _meet(scene, mover, other, pairs[laid], prospects[mover])
+                laid += _meet(scene, other, mover, pairs[laid], prospects[other])
         _count_objectives(field, paydays, units, claims, contests, best, features[number])
         _choose_attacks(field, units, mover, pairs[:laid], best)
         _count_charges(goes, units, best, features[number])
-        _count_the_rest(field, goes, units, best, prospects, features[number])
+        _count_the_rest(field, units, best, prospects, features[number])
     return features, pairs[:laid], contests
 
 
 @part
-def _meet(
-    field: Any,
-    cells: Any,
-    matchups: Any,
-    units: Any,
-    attacker: int,
-    target: int,
-    mover: int,
-    pair: Any,
-    prospects: Any,
-) -> bool:
-    """Add to the attacker's prospects, and fill in the pair, with all screens but the mover."""
+def _meet(scene: Any, attacker: int, target: int, pair: Any, prospect: Any) -> bool:
+    """Add to the attacker's prospect, and fill in the pair, with all screens but the mover."""
+    field, cells, matchups, units, mover = scene
     own, enemy = units[attacker], units[target]
     if own.side == enemy.side:
         return False
     matchup = matchups[own.kind, enemy.kind]
-    likely, gain, shots = prospect(field, matchup, own, enemy)
-    prospects[attacker, _LIKELY] += likely
-    prospects[attacker, _GAINS] += likely * gain
-    prospects[attacker, _SHOTS] = max(prospects[attacker, _SHOTS], shots)
+    add_prospect(field, matchup, own, enemy, prospect)
     if not lay_pair(field, cells, matchup, own, enemy, pair):
         return False
     pair.attacker, pair.target = attacker, target
@@ -198,19 +181,16 @@ def _best_charger(go: Any, units: Any, best: Any) -> tuple[int, float]:
 
 
 @part
-def _count_the_rest(field: Any, goes: Any, units: Any, best: Any, prospects: Any, features: Any) -> None:
+def _count_the_rest(field: Any, units: Any, best: Any, prospects: Any, features: Any) -> None:
     for number in range(len(units)):
-        unit, shot = units[number], best[number].shot
-        own, ahead = features[unit.side], prospects[number]
-        likely, gains, shots = ahead[_LIKELY], ahead[_GAINS], ahead[_SHOTS]
-        own[records.CHARGES_IN_PROSPECT] += gains / (0.5 + likely)
+        unit, prospect, shot = units[number], prospects[number], best[number].shot
+        own, involved = features[unit.side], prospect.likely / (0.5 + prospect.likely)
+        own[records.CHARGES_IN_PROSPECT] += prospect.gains / (0.5 + prospect.likely)
+        own[records.MIGHT] += prospect.might / max(prospect.enemies, 1.0)
         own[records.SHOTS] += unit.may_shoot * shot
         own[records.LATER_SHOTS] += min(field.later, 2.0) * shot
-        own[records.SHOTS_IN_PROSPECT] += shots
-        involved = likely / (0.5 + likely)
+        own[records.SHOTS_IN_PROSPECT] += prospect.shots
         own[records.GOES_IN_HAND] += unit.goes_now * unit.defeat * involved
-        if len(goes) and goes[0].side == unit.side and not goes[0].is_next_turn:
-            own[records.THE_GO] = max(own[records.THE_GO], unit.goes_now * unit.defeat * involved)
         doubt = unit.defeat**2 * min(unit.goes_now + field.later * unit.goes_later, _MOST_FIGHTS)
-        own[records.DOUBT_OF_PROSPECTS] += doubt * involved + shots * unit.worth
+        own[records.DOUBT_OF_PROSPECTS] += doubt * involved + prospect.shots * unit.worth
         own[records.DOUBT_OF_GOES] += doubt

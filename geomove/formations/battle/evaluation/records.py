@@ -44,10 +44,10 @@ DEALT, TAKEN, WINS, LOSES = range(4)
     SURE_CHARGES_NEXT_TURN,
     AVOIDABLE_CHARGES_NEXT_TURN,
     CHARGES_IN_PROSPECT,
+    MIGHT,
     SHOTS,
     LATER_SHOTS,
     SHOTS_IN_PROSPECT,
-    THE_GO,
     GOES_IN_HAND,
     # What should widen the spread of the final score, in points squared.
     DOUBT_OF_OBJECTIVES,
