@@ -115,4 +115,4 @@ def show(all_games):
 
 
 if __name__ == "__main__":
-    show(studied(_measured_game, range(games(96)), SEED))
+    show(studied(_measured_game, range(games(64)), SEED))

@@ -1,9 +1,9 @@
 """Whole battles, and the pictures of records.
 
 `battles` measures speed. The sections `battles.ways`, `.fords`, `.patience`, `.strength`,
-`.fairness` and `.soak` play many games. GEOMOVE_GAMES sets how many for each row, in place of its
-usual number, and GEOMOVE_WORKERS on how many processes, in place of one a core. With a folder
-in GEOMOVE_CHECKPOINTS, a section that was stopped goes on from where it was.
+`.sense`, `.fairness` and `.soak` play many games. GEOMOVE_GAMES sets how many for each row, in
+place of its usual number, and GEOMOVE_WORKERS on how many processes, in place of one a core. With a
+folder in GEOMOVE_CHECKPOINTS, a section that was stopped goes on from where it was.
 """
 
 import math
@@ -200,10 +200,13 @@ def patience():
 
 def strength():
     count = games(200) // 2
-    yield _won("greedy against random", lines(count), "greedy", "random", 80)
     yield _won("search against greedy", lines(count), "search", "greedy", 70)
     tables = map(with_objectives, lines(count))
     yield _won("the same, with three objectives", tables, "search", "greedy", 70)
+
+
+def sense():
+    yield _won("greedy against random", lines(games(200) // 2), "greedy", "random", 80)
 
 
 def _winners(bot, table, rng):
@@ -250,7 +253,7 @@ def soak():
 
 SECTIONS = (
     *(greedy_game, large_battles, listing_plays, pictures),
-    *(ways, fords, patience, strength, fairness, soak),
+    *(ways, fords, patience, strength, sense, fairness, soak),
 )
 
 
