@@ -17,6 +17,7 @@ SPEED = (
     "planning",
     "manoeuvres",
     "tactics",
+    "scenarios",
     "battles",
     "review",
     "dungeon",

@@ -248,3 +248,8 @@ def _with_unit(language: Language, figure: Phrase, unit: str) -> str:
     return (
         f"{figure.worded(language)} {unit.worded(language) if isinstance(unit, Phrase) else unit}"
     )
+
+
+def count_of(name: str) -> int:
+    """For the grammar of a side's name: 2 if it looks like a plural, as "Orcs" does."""
+    return 2 if name.endswith("s") and not name.endswith("ss") else 1

@@ -87,35 +87,15 @@ def draw_control(
     look, looks, reached = canvas.look, shapes.side_looks(position), []
     for rank, (side, own) in enumerate(regions.items()):
         depths = _by_count([region for region in own.values() if not region.is_empty])
-        colour, hatch = (
-            look.side_colour(looks[side]),
-            _CONTROL_HATCHES[rank % len(_CONTROL_HATCHES)],
-        )
+        colour = look.side_colour(looks[side])
         for count, area in enumerate(_exactly(depths), 1):
-            hatched = look.in_print and hatch
-            fill = to_rgba(
-                colour, 0 if hatched else 0.04 + count * (0.1 if look.in_print else 0.14)
-            )
             words = joined([side, _chargers(count)], ": ")
-            _area(
-                canvas,
-                words,
-                area,
-                fill,
-                tint(colour, 0.7),
-                linewidth=0.3,
-                hatch=hatch * (count + 1) if hatched else None,
-            )
+            hatch = look.in_print and _CONTROL_HATCHES[rank % len(_CONTROL_HATCHES)] * (count + 1)
+            fill = to_rgba(colour, 0 if hatch else 0.04 + count * (0.1 if look.in_print else 0.14))
+            _area(canvas, words, area, fill, tint(colour, 0.7), linewidth=0.3, hatch=hatch or None)
         reached.append(depths[0])
-    _area(
-        canvas,
-        Message("contested"),
-        _by_count(reached)[1],
-        "none",
-        look.ink,
-        linewidth=1.2,
-        zorder=shapes.ZONES,
-    )
+    contested, outline = _by_count(reached)[1], {"linewidth": 1.2, "zorder": shapes.ZONES}
+    _area(canvas, Message("contested"), contested, "none", look.ink, **outline)
 
 
 def _chargers(count: int) -> str:

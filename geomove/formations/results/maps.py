@@ -11,7 +11,7 @@ from geomove.core.drawable import Drawable, keywords_of
 from geomove.core.fields import Point
 from geomove.core.options import Options
 from geomove.core.state import State
-from geomove.core.words import Message, joined
+from geomove.core.words import Message, count_of, joined
 from geomove.formations.model.position import Position, position_of
 
 if TYPE_CHECKING:
@@ -63,7 +63,8 @@ class ScenarioSheet(Document):
         if self.turns is not None:
             facts.append(Message.plural("{count} turn", "{count} turns", count=self.turns))
         if self.first is not None:
-            facts.append(Message.plural("{side} begins", "{side} begin", count=1, side=self.first))
+            side, count = self.first, count_of(self.first)
+            facts.append(Message.plural("{side} begins", "{side} begin", count=count, side=side))
         return str(joined(facts))
 
     def __repr__(self) -> str:

@@ -128,11 +128,8 @@ def _draw_row(
     axis, far = int(edge in ("left", "right")), edge in ("right", "top")
     along, outward = np.eye(2)[axis], np.eye(2)[1 - axis] * (1 if far else -1)
     origin = outward * position.size[1 - axis] * pen.scale * far
-    units, soft, face = (
-        units_shown(canvas, position),
-        soft_ink(canvas.look),
-        Type(_SIZE, canvas.look.ink),
-    )
+    units = units_shown(canvas, position)
+    soft, face = soft_ink(canvas.look), Type(_SIZE, canvas.look.ink)
     spans = list(pairwise(row.stops))
     # Short figures stand upright beside the table.
     upright = not row.captions and all(face.width(taped(units, b - a)) < 6 for a, b in spans)
@@ -152,10 +149,8 @@ def _draw_row(
     marks = np.multiply(row.stops, pen.scale)
     sketch.stroke([[point(mark, 0.9), point(mark, out + 1.2)] for mark in marks], soft, 0.35)
     for (low, high), (start, end) in zip(spans, pairwise(marks), strict=True):
-        middle, figures = (
-            (start + end) / 2,
-            [taped(units, high - low, bare) for bare in (False, True)],
-        )
+        middle = (start + end) / 2
+        figures = [taped(units, high - low, bare) for bare in (False, True)]
         sizes = {text: face.width(text) if angle == 90 * axis else face.height for text in figures}
         text = next(
             (text for text in figures if sizes[text] + 2 * _HEAD + 2 < end - start), figures[1]
@@ -254,7 +249,7 @@ def _draw_offset(
         sketch.stroke(line - place.box, ink, 0.4, sharp=True)
         for tip, back in ((start, way), (end, -way)):
             _draw_pointer(sketch, tip + back * (_HEAD + 0.01), tip, ink)
-        lettering.avoid_line(line - place.box.buffer(0.6), 3)
+        lettering.avoid_line(line - place.box.buffer(0.6), 10)
 
 
 def _is_remote(position: Position, index: int, axis: int) -> bool:

@@ -91,11 +91,8 @@ class Lettering:
 
     def copy(self) -> Lettering:
         other = Lettering(self.frame)
-        other.places, other._costs, other._busy = (
-            [*self.places],
-            self._costs.copy(),
-            self._busy.copy(),
-        )
+        other.places = self.places.copy()
+        other._costs, other._busy = self._costs.copy(), self._busy.copy()
         return other
 
     def avoid(self, shape: BaseGeometry, cost: float = np.inf, busy: bool = False) -> None:

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.look import Look
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.maps import names
 from geomove.formations.draw.maps.dimensions import draw_dimensions
 from geomove.formations.draw.maps.lettering import Lettering
-from geomove.formations.draw.maps.pen import Pen, Type, on_parchment, said, taped
+from geomove.formations.draw.maps.pen import Pen, Type, on_parchment, said, set_in_serif, taped
 from geomove.formations.draw.maps.room import frame_with_margins, lettering_of, pen_of
 from geomove.formations.draw.maps.symbols import (
     SYMBOL_NAMES,
@@ -32,6 +33,7 @@ from geomove.formations.draw.scenery.markers import (
     key_markers,
     liveries,
     objective_letter,
+    objective_sign,
     zones_by_side,
 )
 from geomove.formations.draw.scenery.samples import SketchKey
@@ -79,6 +81,7 @@ class MapPainter:
     def _draw(self, canvas: Canvas, measured: bool) -> None:
         """The words find their places first, so that all else can leave them clear."""
         position, ink, pen = self.position, canvas.look.ink, pen_of(canvas, self.zoom)
+        set_in_serif(canvas.ax)
         self.scale = self.scale and pen.scale  # a crop changes it
         view, sides = shapely.box(*canvas.view), liveries(canvas.look, position)
         seen = [formation for formation in position.formations if formation.body.intersects(view)]
@@ -107,8 +110,8 @@ class MapPainter:
             sign = formation_sign(formation, pen.scale, sides[formation.side], ink)
             pen.draw(sign, shapes.BODIES, f"formation-{formation.name}")
         for index, objective in enumerate(position.scenario.objectives):
-            if view.contains(shapely.Point(objective.at)):
-                write_letter(pen, index, np.multiply(objective.at, pen.scale), ink)
+            if view.intersects(shapely.Point(objective.at)):
+                draw_marker(pen, canvas.look, index, np.multiply(objective.at, pen.scale))
 
     def _name_scenery(self, canvas: Canvas, pen: Pen, lettering: Lettering) -> None:
         position, look, view = self.position, canvas.look, shapely.box(*canvas.view)
@@ -130,7 +133,6 @@ class MapPainter:
         if not 0 < len(seen) <= NAMED:
             return room
         sides = liveries(canvas.look, self.position)
-
         name = partial(names.name_formations, room, sides, pen.scale, min(gap, 3) + 0.5)
         tries = []
         for size in _NAME_SIZES[len(seen) > _MANY :]:
@@ -197,9 +199,10 @@ def keyed_signs(canvas: Canvas, position: Position, seen: list[Formation]) -> di
     return signs
 
 
-def write_letter(pen: Pen, index: int, at: ArrayLike, ink: str) -> None:
-    """That of the objective with that index, in its marker."""
-    letter = objective_letter(index)
-    pen.write(
-        letter, np.add(at, (0, -0.08)), Type(7.5, ink, bold=True).fitting(letter, 2.6), "center"
-    )
+def draw_marker(pen: Pen, look: Look, index: int, at: ArrayLike) -> None:
+    """That of the objective with that index, with its letter: whole, even on the table's edge."""
+    letter, marker = objective_letter(index), Sketch()
+    marker.add(objective_sign(look), at)
+    pen.draw(marker, shapes.MARKS, f"objective-{letter}").set_clip_on(False)
+    face = Type(7.5, look.ink, bold=True).fitting(letter, 2.6)
+    pen.write(letter, np.add(at, (0, -0.08)), face, "center")

@@ -35,6 +35,7 @@ _VILLAGE = 0.12  # of the table: the widest gap between pieces that share a name
 _NEIGHBOURS = 8  # the widest gap between formations that vie for room
 _MOST_TERRAIN = 60
 _CLOSE = 0.6  # the least gap between a formation and its name
+_PLAINLY_NEARER = 0.8  # by which a name is nearer its own formation than another
 _MOST_STAGGER = 2.6  # by which a name stands back to be in a row
 _FURTHER = np.array([0, 1.4, 3, 5.5, 8.5, 12])  # than the usual place
 _WORST_FOR_A_ZONE = 90  # the cost past which it goes unnamed
@@ -110,7 +111,7 @@ def _round_formation(
     edge, step, slide = (a.ravel() for a in np.meshgrid(range(4), range(len(distances)), _SLIDES))
     ways = pegs[edge, 2:]
     out = distances[step] + 1.2 * (edge == 3)  # its front has a point
-    costs = np.array([0, 7, 7, 6])[edge] + dislikes[step] + 7 * np.abs(slide)
+    costs = np.array([0, 7, 7, 6])[edge] + dislikes[step] + 13 * np.abs(slide)
     for angle in (0, 90) if abs(pegs[0, 2]) > 0.95 else (0,):
         half = label.half[::-1] if angle else label.half
         aside = leftward(ways) * (slide * (np.abs(ways[:, ::-1]) @ half))[:, None]
@@ -125,27 +126,32 @@ def _astray(offer: Offer, body: Any, tree: shapely.STRtree, gap: float) -> Any:
     boxes = shapely.box(*(offer.centres - half).T, *(offer.centres + half).T)
     nearest = tree.geometries[tree.nearest(shapely.points(offer.centres))]
     own = shapely.distance(boxes, body)
-    near, other = tree.query(boxes, "dwithin", own + 0.8)
-    crowded = np.isin(np.arange(len(offer.centres)), near[tree.geometries[other] != body])
-    return np.where((own > gap + 2.6) | (nearest != body), 1, 0.7 * crowded)
+    near, other = tree.query(boxes, "dwithin", own + _PLAINLY_NEARER)
+    rivals = tree.geometries[other]
+    lead = (shapely.distance(np.take(boxes, near), rivals) - own[near]) / _PLAINLY_NEARER
+    doubt = np.zeros(len(own))
+    np.maximum.at(doubt, near, np.clip(1 - lead, 0, 0.7) * (rivals != body))
+    return np.where((own > gap + 2.6) | (nearest != body), 1, doubt)
 
 
 def name_zone(lettering: Lettering, zone: BaseGeometry, side: str, livery: Livery) -> None:
-    """In a back corner for choice; on end, or by the side's name alone, if room is short."""
+    """In a back corner for choice; on end if it is tall; by the side's name if room is short."""
     zone = zone & shapely.box(*lettering.frame)
     if not zone.area:
         return
-    points, room = _all_over(zone), zone.buffer(-1)
-    (left, bottom, _, top), (_, low, _, high) = zone.bounds, lettering.frame
+    spread, room, bounds = _all_over(zone), zone.buffer(-0.5), np.reshape(zone.bounds, (2, 2))
+    (left, bottom, right, top), (_, low, _, high) = zone.bounds, lettering.frame
     corner = left, top if top + bottom >= low + high - 2 else bottom
-    astray = 0.03 * np.linalg.norm((points - corner) * (1, 3), axis=1)
+    forms = [(deploys(side), 0), (side, 14)]
+    angles = [0, 90] if top - bottom > right - left else [0]
     offers = []
-    for (words, dislike), size, angle in product(
-        [(deploys(side), 0), (side, 14)], (7.5, 6), (0, 90)
-    ):
+    for (words, dislike), size, angle in product(forms, (7.5, 6), angles):
         for label, cost in wordings(Type(size, livery.words, bold=True), said(words).upper(), 50):
             label = label._replace(margin=0.5)
             cost += dislike + 2 * (7.5 - size) + 6 * bool(angle)
+            inset = (label.half[::-1] if angle else label.half) + (1.4, 0.6)
+            points = np.clip(spread, bounds[0] + inset, bounds[1] - inset)
+            astray = 0.03 * np.linalg.norm((points - corner) * (1, 3), axis=1)
             overhang = _overhang(label, points, angle, room)
             offers.append(Offer(label, points, cost + astray + 150 * overhang, angle))
     if (place := lettering.best(offers)) and place.cost < _WORST_FOR_A_ZONE:

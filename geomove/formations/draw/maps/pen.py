@@ -21,7 +21,8 @@ from geomove.formations.draw.scale import is_imperial
 from geomove.formations.draw.scenery.sketch import MM_A_POINT, Sketch, Sketched
 from geomove.formations.model.units import Units
 
-SERIF = "STIXGeneral"
+_SERIF = "STIXGeneral"
+_SERIF_LARGER = 1.15  # to look as large as the usual face
 
 
 class Type(NamedTuple):
@@ -68,14 +69,6 @@ class Type(NamedTuple):
         return parts
 
 
-class _Unhinted(Text):
-    """Fitting letters to pixels would make words wider than they were measured."""
-
-    def draw(self, renderer: Any) -> None:
-        with rc_context({"text.hinting": "none"}):
-            super().draw(renderer)
-
-
 @dataclass(frozen=True)
 class Pen:
     """Draws on `ax`, whose unit is `scale` mm. With a `zoom` of 2, each mm is drawn as two."""
@@ -94,15 +87,27 @@ class Pen:
         x, y = at[0] + drop * math.sin(turn), at[1] - drop * math.cos(turn)
         font = _measured(text, face.bold, face.italic)[0].copy()
         font.set_size(face.size * self.zoom)
-        written = _Unhinted(
+        written = self.ax.text(
             x / self.scale, y / self.scale, text, fontproperties=font, color=face.colour, ha=align,
             rotation=angle, rotation_mode="anchor", parse_math=False, usetex=False, zorder=20,
-            in_layout=False, gid=gid or None, clip_on=False,
+            in_layout=False, gid=gid or None,
         )  # fmt: skip
-        self.ax.add_artist(add_fallbacks(written))
+        _unhint(add_fallbacks(written))
 
-    def draw(self, sketch: Sketch, zorder: float, gid: str | None = None) -> None:
-        Sketched(self.ax, lambda _: (sketch, self.scale), zorder, gid, zoom=self.zoom)
+    def draw(self, sketch: Sketch, zorder: float, gid: str | None = None) -> Sketched:
+        return Sketched(self.ax, lambda _: (sketch, self.scale), zorder, gid, zoom=self.zoom)
+
+
+def set_in_serif(ax: Axes) -> None:
+    """Give all that is written so far, such as a title and a legend, the face of a map."""
+    for text in ax.findobj(Text):
+        text.set(fontfamily=_SERIF, fontsize=_SERIF_LARGER * float(text.get_fontsize()))
+        _unhint(add_fallbacks(text))
+
+
+def _unhint(text: Any) -> None:
+    """Fitting letters to pixels would make words wider than they were measured."""
+    text.draw = rc_context({"text.hinting": "none"})(text.draw)
 
 
 def on_parchment(look: Look) -> Look:
@@ -139,7 +144,9 @@ def taped(units: Units, length: float, bare: bool = False) -> str:
 def _measured(text: str, bold: bool, italic: bool) -> tuple[FontProperties, float]:
     """A font that has the letters of `text`, and its width at a size of 1."""
     style: Any = "italic" if italic else "normal"
-    font = FontProperties(family=[SERIF], style=style, weight="bold" if bold else "normal", size=10)
+    font = FontProperties(
+        family=[_SERIF], style=style, weight="bold" if bold else "normal", size=10
+    )
     drawn = add_fallbacks(Text(text=text, fontproperties=font))
     font = drawn.get_fontproperties()
     width = text_to_path.get_text_width_height_descent(drawn.get_text(), font, False)[0]

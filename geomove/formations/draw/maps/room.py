@@ -62,7 +62,9 @@ def lettering_of(canvas: Canvas, position: Position, pen: Pen) -> Lettering:
         lettering.avoid(spot.buffer(objective.radius * scale), 0.15)
         lettering.avoid_line(spot.buffer(objective.radius * scale).boundary)
     for _, zone in position.deployment:
-        lettering.avoid_line(scaled(inner_edge(position, zone), scale), 4)
+        edge = scaled(inner_edge(position, zone), scale)
+        lettering.avoid_line(edge, 4)
+        lettering.avoid(edge.buffer(1.6, quad_segs=1), 0.1)
     for piece in position.terrain:
         shape = scaled(
             position.obstacle(piece.name) if piece.kind == "ford" else piece.shape, scale

@@ -111,10 +111,8 @@ def _draw_symbol(sketch: Sketch, face: Any, pose: Pose, symbol: str | None, colo
         cross = shapely.MultiLineString(lines if symbol == "infantry" else lines[:1]) & face
         sketch.stroke(pose.placed(cross), colour, min(0.9, 0.2 + 0.2 * (front - rear)), sharp=True)
     elif symbol is not None:
-        middle, width = (
-            face.envelope.centroid.coords[0],
-            (right - left) / (1.5 if symbol == "archers" else 1),
-        )
+        middle = face.envelope.centroid.coords[0]
+        width = (right - left) / (1.5 if symbol == "archers" else 1)
         size = min(width, front - rear) / 2
         if face.area < 0.99 * face.envelope.area:  # it has holes
             radius = shapely.maximum_inscribed_circle(face)

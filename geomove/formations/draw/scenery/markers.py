@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.look import Look, tint
-from geomove.core.words import Message
+from geomove.core.words import Message, count_of
 from geomove.formations.draw import shapes
 from geomove.formations.draw.scale import is_imperial, length_text, units_shown
 from geomove.formations.draw.scenery.samples import SketchKey
@@ -52,11 +52,6 @@ def liveries(look: Look, position: Position) -> dict[str, Livery]:
         side: Livery(look.side_colour(index), rank, look.in_print)
         for rank, (side, index) in enumerate(sorted(indices.items(), key=lambda pair: pair[1]))
     }
-
-
-def count_of(side: str) -> int:
-    """For the grammar of a side's name: 2 if it looks like a plural, as "Orcs" does."""
-    return 2 if side.endswith("s") and not side.endswith("ss") else 1
 
 
 def deploys(side: str) -> str:

@@ -6,10 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from geomove.core.words import Message, number
+from geomove.core.words import Message, count_of, number
 from geomove.formations.draw.maps.pen import Type, said, soft_ink, taped
 from geomove.formations.draw.maps.symbols import arrives_later, sample_sign
-from geomove.formations.draw.scenery.markers import count_of
 from geomove.formations.draw.sheet.blocks import (
     GUTTER,
     ROW,

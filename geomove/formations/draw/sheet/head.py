@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from geomove.core.words import Message, joined
+from geomove.core.words import Message, count_of, joined
 from geomove.formations.draw.maps.pen import Type, capitalised, said, soft_ink, taped
 from geomove.formations.draw.scale import is_imperial
-from geomove.formations.draw.scenery.markers import count_of
 from geomove.formations.draw.sheet.blocks import (
     Block,
     Page,

@@ -15,7 +15,7 @@ from geomove.core.draw.arrows import arrow_outline, arrow_style
 from geomove.core.draw.canvas import Canvas, polygon_path
 from geomove.core.options import Arrow
 from geomove.core.words import Message, number
-from geomove.formations.draw.maps.map import keyed_signs, write_letter
+from geomove.formations.draw.maps.map import draw_marker, keyed_signs
 from geomove.formations.draw.maps.pen import Type, capitalised, said, soft_ink, taped
 from geomove.formations.draw.maps.symbols import sample_sign
 from geomove.formations.draw.scale import is_imperial, round_length, units_shown
@@ -29,6 +29,7 @@ from geomove.formations.draw.scenery.markers import (
 )
 from geomove.formations.draw.scenery.samples import plain_style, sample, sorts_of
 from geomove.formations.draw.scenery.sketch import Sketch
+from geomove.formations.draw.shapes import side_looks
 from geomove.formations.draw.sheet.blocks import Block, Page, Subject, abreast, line, stacked
 from geomove.formations.draw.table import SIDES_IN_KEY
 from geomove.formations.model.position import Position
@@ -74,10 +75,8 @@ def key_block(subject: Subject, width: float, scale: float) -> Block:
         for (name, sign), at in zip(sides.items(), places, strict=False):
             page.sketch.add(sign, (at + 2.4, y - 3.6), 0.5)
             page.pen.write(name, (at + 6.2, y - 3.6), face)
-        remark, small = (
-            said(Message("The bar and its point mark a formation’s front.")),
-            Type(7.5, soft_ink(look), italic=True),
-        )
+        remark = said(Message("The bar and its point mark a formation’s front."))
+        small = Type(7.5, soft_ink(look), italic=True)
         if position.formations and places[-1] + small.width(remark) < x + end:
             page.pen.write(remark, (places[-1], y - 3.6), small)
 
@@ -121,7 +120,8 @@ def _signs(canvas: Canvas, position: Position) -> Iterator[_Entry]:
     if any(isinstance(note, Arrow) for note in canvas.options.notes or ()):
         across, arrow = np.linspace(-6, 6, 20), Sketch()
         outline = arrow_outline(np.column_stack([across, 0.8 - 0.04 * (across - 2) ** 2]))
-        arrow.fill(shapely.Polygon(outline), arrow_style(look, None)["facecolor"])
+        first = min(side_looks(position).values(), default=None)
+        arrow.fill(shapely.Polygon(outline), arrow_style(look, first)["edgecolor"])
         yield _Entry(arrow, capitalised(Message.within("a map's arrow", "advance")))
     if owners := list(zones_by_side(position))[:3]:
         zones, each = Sketch(), 14 / len(owners)
@@ -149,7 +149,7 @@ def _cell(canvas: Canvas, entry: _Entry, width: float) -> Block:
             patch = polygon_path(shapely.box(x - 6, y - 3.3, x + 6, y + 3.3))
             page.pen.ax.add_artist(PathPatch(patch, hatch_linewidth=0.4, **entry.picture))
         if entry.lettered:
-            write_letter(page.pen, 0, (x, y), canvas.look.ink)
+            draw_marker(page.pen, canvas.look, 0, (x, y))
 
     lines = []
     texts = [(entry.name, Type(8.25, canvas.look.ink))]

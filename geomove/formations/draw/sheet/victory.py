@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from geomove.core.words import Message, joined
-from geomove.formations.draw.maps.map import write_letter
+from geomove.formations.draw.maps.map import draw_marker
 from geomove.formations.draw.maps.pen import Type, capitalised, said, taped
-from geomove.formations.draw.scenery.markers import objective_sign
 from geomove.formations.draw.sheet.blocks import (
     GUTTER,
     ROW,
@@ -92,12 +91,11 @@ def _objective(subject: Subject, index: int, width: float) -> Block:
     if objective.side is not None:
         remarks.append(Message("{side} only", side=capitalised(objective.side)))
     worth = said(Message.plural("{count} point", "{count} points", count=objective.points))
-    row = ROW + 0.6
+    row = ROW + 0.8
     name = named(subject, objective.name, remarks, width - face.width(worth) - 9, row)
 
     def draw(page: Page, x: float, y: float) -> None:
-        page.sketch.add(objective_sign(subject.look), (x + 2.7, y - row / 2), 0.95)
-        write_letter(page.pen, index, (x + 2.7, y - row / 2), face.colour)
+        draw_marker(page.pen, subject.look, index, (x + 2.7, y - row / 2))
         name.draw(page, x + 7.2, y)
         page.pen.write(worth, (x + width, y - row / 2), face, "right")
 
