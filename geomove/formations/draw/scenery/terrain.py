@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -58,7 +58,8 @@ def draw_terrain(
         gid, zorder = (
             ("impassable", shapes.TERRAIN) if sort.impassable else ("terrain", shapes.PLAIN)
         )
-        canvas.shape(outlines, zorder=zorder, gid=gid, **plain_style(canvas.look, sort, colour))
+        on_table: Any = shapely.clip_by_rect(outlines, *position.top.bounds)
+        canvas.shape(on_table, zorder=zorder, gid=gid, **plain_style(canvas.look, sort, colour))
     parts = _parts(canvas, position)
     water = shapely.union_all([part.shape for part in parts if part.kind in WATER])
     scenery = _Scenery(canvas, parts, water, clear)
