@@ -11,7 +11,6 @@ import math
 from collections.abc import Callable, Mapping
 from typing import TypedDict
 
-import matplotlib as mpl
 import numpy as np
 import shapely
 from matplotlib.artist import Artist
@@ -24,7 +23,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
 from geomove.core.draw.captions import legend_of
-from geomove.core.draw.figures import own_settings
+from geomove.core.draw.figures import own_settings, settings_of
 from geomove.core.draw.look import FONT_SIZE
 from geomove.core.editing.controls import Feedback, Scene
 from geomove.core.fields import Point
@@ -186,7 +185,7 @@ def _svg(figure: Figure, draw: Callable[[RendererSVG], object]) -> str:
     """Far quicker than `savefig`, which lays the whole figure out first."""
     text, (width, height) = io.StringIO(), figure.get_size_inches() * _DPI
     no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-    with mpl.rc_context({"svg.fonttype": "none"}):
+    with settings_of({"svg.fonttype": "none"}):
         renderer = RendererSVG(
             width,
             height,

@@ -5,14 +5,13 @@ from __future__ import annotations
 import io
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib import style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -39,10 +38,30 @@ _LARGEST_PAGE = 190.0  # PDF readers stop at 200 inches
 _MM_AN_INCH = 25.4
 _SCREEN_DPI = 100
 _OF_SAVING = ("savefig.", "svg.", "pdf.")
+# Settings that are of the user's session, and not of how a picture looks.
+_OF_SESSION = (
+    "backend", "interactive", "toolbar", "timezone", "webagg.", "tk.", "docstring.", "date.epoch",
+    "figure.max_open_warning", "figure.raise_window", "savefig.directory",
+)  # fmt: skip
+_DEFAULTS = {
+    key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if not key.startswith(_OF_SESSION)
+}
 _SETTINGS_LOCK = threading.RLock()
 _in_own_settings = ContextVar("in_own_settings", default=False)
 # In inches. The legend's room is enough for three rows, and grows if it needs more.
 _MARGIN, _TITLE, _LEGEND = 0.6, 0.45, 0.75
+
+
+@contextmanager
+def settings_of(values: Mapping[Any, Any]) -> Iterator[None]:
+    """Like `rc_context`, which takes too long for a drag: it copies every setting."""
+    with _SETTINGS_LOCK:
+        before = {key: now for key, value in values.items() if (now := mpl.rcParams[key]) != value}
+        try:
+            mpl.rcParams.update({key: values[key] for key in before})
+            yield
+        finally:
+            mpl.rcParams.update(before)
 
 
 @contextmanager
@@ -51,28 +70,24 @@ def own_settings() -> Iterator[None]:
 
     The settings are shared by all threads, so those that draw take turns. It also decorates.
     """
-    with _SETTINGS_LOCK:
-        if _in_own_settings.get():
+    values = {} if _in_own_settings.get() else _DEFAULTS
+    token = _in_own_settings.set(True)
+    try:
+        with settings_of(values):
             yield
-            return
-        token = _in_own_settings.set(True)
-        try:
-            with style.context("default"):
-                yield
-        finally:
-            _in_own_settings.reset(token)
+    finally:
+        _in_own_settings.reset(token)
 
 
 @contextmanager
 def saving(*figures: Figure) -> Iterator[None]:
     """The settings under which any figure is saved: the default ones, but text stays text."""
-    defaults = mpl.rcParamsDefault.items()
-    settings: Any = {key: value for key, value in defaults if key.startswith(_OF_SAVING)}
+    settings: Any = {key: value for key, value in _DEFAULTS.items() if key.startswith(_OF_SAVING)}
     settings |= {"svg.fonttype": "none", "svg.hashsalt": "geomove"}
     # Matplotlib would embed an OpenType fallback as if it were TrueType, which printers refuse.
     texts = (text for figure in figures for text in figure.findobj(Text))
     settings["pdf.fonttype"] = 3 if any(map(falls_back, texts)) else 42
-    with _SETTINGS_LOCK, mpl.rc_context(settings):
+    with settings_of(settings):
         yield
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
+from geomove.core.draw.figures import settings_of
 from geomove.core.draw.fonts import add_fallbacks
 from geomove.core.draw.look import Look
 from geomove.core.language import current_language
@@ -107,7 +107,7 @@ def set_in_serif(ax: Axes) -> None:
 
 def _unhint(text: Any) -> None:
     """Fitting letters to pixels would make words wider than they were measured."""
-    text.draw = rc_context({"text.hinting": "none"})(text.draw)
+    text.draw = settings_of({"text.hinting": "none"})(text.draw)
 
 
 def on_parchment(look: Look) -> Look:
