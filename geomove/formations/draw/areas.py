@@ -85,6 +85,8 @@ def draw_control(
     """Each side's ground in its own colour, or hatch: the more chargers, the darker."""
     draw_table(canvas, position, zones=False)
     look, looks, reached = canvas.look, shapes.side_looks(position), []
+    # The wash of a deployment zone would pass for a shade of the map, so only its edge is left.
+    canvas.shape(position.top, fc=look.ground, lw=0, zorder=shapes.GROUND)
     for rank, (side, own) in enumerate(regions.items()):
         depths = _by_count([region for region in own.values() if not region.is_empty])
         colour = look.side_colour(looks[side])

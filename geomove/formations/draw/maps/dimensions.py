@@ -31,6 +31,7 @@ _MOST_CORNERS = 8  # of a zone whose every corner is measured
 _MOST_OBJECTIVES = 12
 _LONGEST_OFFSET = 0.26  # of the table
 _SIZE = 8
+_SLIDES = np.array([0, 0.3, -0.3, 0.6, -0.6, 1, -1, 1.5, -1.5])  # shares of half a caption
 
 
 class _Row(NamedTuple):
@@ -140,11 +141,13 @@ def _draw_row(
         return origin + along * mark + outward * away
 
     def write_outside(text: str, mark: float, small: Type) -> None:
+        """It slides a little along the row, if that clears what is written already."""
         half = small.width(text) / 2 + 0.4
-        mark = float(np.clip(mark, half, row.stops[-1] * pen.scale - half))
-        if all(abs(mark - other) > half + reach for other, reach in outer):
-            outer.append((mark, half))
-            pen.write(text, point(mark, out + 3.1), small, "center", 90 * axis)
+        for at in np.clip(mark + _SLIDES * (half + 1), half, row.stops[-1] * pen.scale - half):
+            if all(abs(at - other) > half + reach for other, reach in outer):
+                outer.append((at, half))
+                pen.write(text, point(at, out + 3.1), small, "center", 90 * axis)
+                return
 
     marks = np.multiply(row.stops, pen.scale)
     sketch.stroke([[point(mark, 0.9), point(mark, out + 1.2)] for mark in marks], soft, 0.35)

@@ -73,6 +73,5 @@ def lettering_of(canvas: Canvas, position: Position, pen: Pen) -> Lettering:
             lettering.avoid(shape, 1.5 if shape.area < 600 else 0.1, busy=True)
         else:
             lettering.avoid(shape, 0.05, busy=piece.kind is None)
-            cost = 1.5 if piece.kind in (*WATER, "road") else 0.6
-            lettering.avoid_line(shape.boundary, cost, busy=False)
+            lettering.avoid_line(shape.boundary, 1.5 if piece.kind in WATER else 0.6, busy=False)
     return lettering

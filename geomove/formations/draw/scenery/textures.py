@@ -148,7 +148,8 @@ def _ford(sketch: Sketch, ground: Ground, rng: Rng) -> None:
 
 
 def _road(sketch: Sketch, ground: Ground, rng: Rng) -> None:
-    sketch.stroke(ground.shape, ground.hues.line, 0.55, fill=ground.hues.flat)
+    sketch.fill(ground.shape, ground.hues.flat)
+    sketch.stroke(ground.shape.boundary - ground.clear.buffer(-0.4), ground.hues.line, 0.55)
 
 
 def _bridge(sketch: Sketch, ground: Ground, rng: Rng) -> None:
