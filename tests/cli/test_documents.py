@@ -33,6 +33,13 @@ def test_o_draws_the_result_in_the_format_of_its_suffix(run, record, line, code,
     assert Path(line.split()[-1]).read_bytes().startswith(opening)
 
 
+def test_a_sheet_has_the_turns_of_the_files_battle(run):
+    gm.save(gm.Battle(gm.example("chain"), turns=3, first="red"), "game.toml")
+
+    assert run("sheet game.toml --paper 297x210 -o out.svg").code == 0
+    assert "3 turns  ·  Red begins" in Path("out.svg").read_text("utf-8")
+
+
 def test_picture_options_are_the_keywords_of_plot(run):
     run("plot chain -o cli.svg --style print --crop Spears --show zones --unit cm --title", "")
 
@@ -45,6 +52,9 @@ def test_picture_options_are_the_keywords_of_plot(run):
     ("line", "words"),
     [
         ("plot chain", "-o out.png"),
+        ("sheet fords", "-o out.png"),
+        ("sheet crypt -o out.pdf", "is for formations"),
+        ("sheet fords -o out.pdf --paper 20x30", "from 100 to 2000"),
         ("plot chain -o out.bmp", ".png, .pdf or .svg"),
         ("plot chain -o nowhere/out.png", "cannot be written"),
         ("plot chain -o out.png --style neon", "'print'"),

@@ -123,12 +123,12 @@ def _round_formation(
 def _astray(offer: Offer, body: Any, tree: shapely.STRtree, gap: float) -> Any:
     """1 where a name would be far from its `body` or nearer another, and less if close to one."""
     half = offer.label.half[::-1] if offer.angles else offer.label.half
-    boxes = shapely.box(*(offer.centres - half).T, *(offer.centres + half).T)
+    boxes: Any = shapely.box(*(offer.centres - half).T, *(offer.centres + half).T)
     nearest = tree.geometries[tree.nearest(shapely.points(offer.centres))]
     own = shapely.distance(boxes, body)
     near, other = tree.query(boxes, "dwithin", own + _PLAINLY_NEARER)
     rivals = tree.geometries[other]
-    lead = (shapely.distance(np.take(boxes, near), rivals) - own[near]) / _PLAINLY_NEARER
+    lead = (shapely.distance(boxes[near], rivals) - own[near]) / _PLAINLY_NEARER
     doubt = np.zeros(len(own))
     np.maximum.at(doubt, near, np.clip(1 - lead, 0, 0.7) * (rivals != body))
     return np.where((own > gap + 2.6) | (nearest != body), 1, doubt)
