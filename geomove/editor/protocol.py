@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, Pointer, Scene
+from geomove.core.editing.controls import (
+    Command,
+    Drag,
+    Feedback,
+    Form,
+    Graph,
+    Grip,
+    LogMark,
+    Pointer,
+    Scene,
+)
 from geomove.core.editing.history import EditHistory
 from geomove.core.language import current_language
 from geomove.core.words import Message, Phrase
@@ -195,17 +205,35 @@ def form_data(form: Form) -> Data:
     return title | {"folded": form.folded, "fields": fields}
 
 
-def log_data(history: EditHistory) -> list[Data]:
+def log_data(history: EditHistory, marks: Mapping[int, LogMark]) -> list[Data]:
     """The start has one entry, however often set-up has changed it."""
     snapshots, now = history.snapshots, history.index
-    start = min(now, max(index for index, snapshot in enumerate(snapshots) if snapshot.is_start))
+    start = min(now, history.start_index)
     near = range(max(now - _LOG_AROUND, 0), min(now + _LOG_AROUND, len(snapshots)))
     return [
         {
             "index": index,
             "words": str(snapshots[index].words),
             "note": entry.play.note if (entry := snapshots[index].entry) else None,
+            "mark": _mark_data(marks.get(index)),
             "when": "earlier" if index < now else "now" if index == now else "later",
         }
         for index in [start, *(index for index in near if not snapshots[index].is_start)]
     ]
+
+
+def graph_data(graph: Graph, marks: Mapping[int, LogMark], now: int) -> Data:
+    points = [
+        {
+            "index": index,
+            "shares": shares,
+            "mark": _mark_data(marks.get(index)),
+            "now": index == now,
+        }
+        for index, shares in graph.shares.items()
+    ]
+    return {"words": str(graph.words), "colours": graph.colours, "points": points}
+
+
+def _mark_data(mark: LogMark | None) -> Data | None:
+    return None if mark is None else vars(mark) | {"words": str(mark.words)}

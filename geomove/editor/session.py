@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,7 @@ class Session:
         self.viewer = Viewer()
         self._file = file
         self._playing, self._setting_up = tools.play(self.history), tools.set_up(self.history)
+        self._reviewing = tools.review(self.history) if tools.review else None
         self._tool: Tool[Any] = self._playing
         self._notice = Feedback("")
         self._question: Question | None = None
@@ -150,7 +151,7 @@ class Session:
                 self._notice = Feedback(" ".join(dict.fromkeys([str(told), *remarks])))
             except Exception as error:
                 self._notice = _refusal(error)
-        if not self.history.can_set_up and self._tool is self._setting_up:
+        if not self._can_use(self._tool):
             self._use(self._playing)
         if self.history.game is not shown:
             self._tool.position_changed()
@@ -177,7 +178,7 @@ class Session:
     def _tools_view(self) -> Data:
         tool, viewer = self._tool, self.viewer
         armed = tool.armed and Feedback(tool.armed.prompt, hint=Message("Esc gives up."))
-        prompt = armed or tool.prompt()
+        prompt, marks, graph = armed or tool.prompt(), tool.log_marks(), tool.graph()
         controls = {
             "commands": list(map(protocol.command_data, self._commands())),
             "forms": list(map(protocol.form_data, tool.forms())),
@@ -188,7 +189,8 @@ class Session:
             "prompt": viewer.feedback(prompt),
             "grips": viewer.grips(tool.grips()),
             **controls,
-            "log": protocol.log_data(self.history),
+            "log": protocol.log_data(self.history, marks),
+            "graph": graph and protocol.graph_data(graph, marks, self.history.index),
             "notice": {"words": str(self._notice.words), "legal": self._notice.legal},
             "words": protocol.page_words(),
             "setting_up": tool is self._setting_up,
@@ -199,10 +201,9 @@ class Session:
     def _commands(self) -> list[Command]:
         history = self.history
         game = partial(Command, Message("Game"), place="bar")
-        is_saved = history.game is self._file.saved
+        is_saved = self._to_save is self._file.saved
         return [
-            self._mode(Message("Playing"), self._playing, True),
-            self._mode(Message("Setting up"), self._setting_up, history.can_set_up),
+            *self._modes(),
             *self._tool.commands(),
             *self._sheet_button(),
             *self._answers(),
@@ -215,10 +216,24 @@ class Session:
             game(Message("Save"), self._save, ("s", "ctrl+s"), leading=not is_saved),
         ]
 
-    def _mode(self, label: str, tool: Tool[Any], enabled: bool) -> Command:
-        on = tool is self._tool
-        use, keys = partial(self._use, tool), () if on else ("e",)
-        return Command(Message("Mode"), label, use, keys, enabled, on, place="bar")
+    def _modes(self) -> Iterator[Command]:
+        """A mode's key leads to it from playing, and back again."""
+        now = self._tool
+        others = [
+            (Message("Setting up"), self._setting_up, "e"),
+            (Message.within("a button", "Review"), self._reviewing, "i"),
+        ]
+        back = next((key for _, tool, key in others if tool is now), "")
+        for label, tool, key in [(Message("Playing"), self._playing, back), *others]:
+            if tool is not None:
+                use, keys = partial(self._use, tool), () if tool is now else (key,)
+                may, on = self._can_use(tool), tool is now
+                yield Command(Message("Mode"), label, use, keys, may, on, place="bar")
+
+    def _can_use(self, tool: Tool[Any]) -> bool:
+        if tool is self._setting_up:
+            return self.history.can_set_up
+        return tool is self._playing or self.history.has_plays
 
     def _use(self, tool: Tool[Any]) -> None:
         self._tool.deselect()
@@ -226,9 +241,14 @@ class Session:
 
     # Saving.
 
+    @property
+    def _to_save(self) -> Game:
+        """A step back in a review only looks, and undoes nothing."""
+        return self.history.last if self._tool is self._reviewing else self.history.game
+
     def _save(self) -> str | None:
-        path = self._file.target(self.history.game)
-        self._question = self._file.question(self.history.game, path)
+        path = self._file.target(self._to_save)
+        self._question = self._file.question(self._to_save, path)
         return Message("Not saved yet.") if self._question else self._write(path)
 
     def _sheet_button(self) -> list[Command]:
@@ -261,9 +281,9 @@ class Session:
         return self._write(path)
 
     def _write(self, path: Path) -> str:
-        self._file.write(self.history.game, path)
-        self._recovery.files.follow(self.history.game, self._file.path)
-        if self.history.at_end:
+        self._file.write(game := self._to_save, path)
+        self._recovery.files.follow(game, self._file.path)
+        if game is self.history.last:
             return Message("Saved to {file}.", file=str(path))
         return Message("Saved to {file}, without the plays that were undone.", file=str(path))
 

@@ -234,6 +234,18 @@ def test_a_bots_go_leaves_the_note_and_the_log_alone_and_pass_is_pressed_once(se
     assert [go.play.note for go in editor.game.goes[40:42]] == ["Half a thought", ""]
 
 
+def test_a_click_on_the_graph_steps_to_that_go(serve, table):
+    battle = gm.Battle(table, turns=2, seed=1, order_die=[["move"]])
+    editor = gm.edit(battle.play("pass").play("pass").play("pass"))
+    player = serve(editor)
+    player.press("Review")
+    plot = player.page.locator(".plot")
+    plot.click(position={"x": plot.bounding_box()["width"] / 3, "y": 5})
+    player.wait()
+
+    assert (len(editor.game.goes), out_of_sight(player, ".graph, .log .now")) == (1, [])
+
+
 def test_every_word_of_the_page_is_one_that_python_translates():
     page = files("geomove.editor").joinpath("page")
     scripts = "".join(

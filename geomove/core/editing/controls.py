@@ -6,7 +6,7 @@ piece may be named like any button.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -96,6 +96,15 @@ class Scene:
     paint: Painter
     layers: tuple[str, ...] | None = None
 
+    def under(self, paint_more: Painter, of: object) -> Scene:
+        """This scene, with more painted over it."""
+
+        def paint(canvas: Canvas) -> None:
+            self.paint(canvas)
+            paint_more(canvas)
+
+        return Scene((self.of, of), paint, self.layers)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -133,3 +142,21 @@ class Form:
     title: str
     fields: Sequence[Field]
     folded: bool = False
+
+
+@dataclass(frozen=True)
+class LogMark:
+    """What a review writes beside a play. Its `gravity` runs from 0, a remark, to 3, a blunder."""
+
+    sign: str
+    words: str
+    gravity: int = 0
+
+
+@dataclass(frozen=True)
+class Graph:
+    """By each play's index in the log, the sides' `shares` of 1, in the order of `colours`."""
+
+    words: str
+    colours: Sequence[str]
+    shares: Mapping[int, Sequence[float]]

@@ -95,6 +95,15 @@ class EditHistory:
         return record_of(self.game)
 
     @property
+    def start_index(self) -> int:
+        """That of the start which the plays go on from: set-up may have made several."""
+        return max(index for index, snapshot in enumerate(self.snapshots) if snapshot.is_start)
+
+    @property
+    def has_plays(self) -> bool:
+        return not self.snapshots[-1].is_start
+
+    @property
     def at_start(self) -> bool:
         return self.snapshots[self.index].is_start
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -11,7 +11,18 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from geomove.core.document import Document
 from geomove.core.drawable import Drawable, paint
-from geomove.core.editing.controls import Act, Command, Drag, Feedback, Form, Grip, Pointer, Scene
+from geomove.core.editing.controls import (
+    Act,
+    Command,
+    Drag,
+    Feedback,
+    Form,
+    Graph,
+    Grip,
+    LogMark,
+    Pointer,
+    Scene,
+)
 from geomove.core.editing.history import EditHistory, MatchTools
 from geomove.core.record import Game, record_of
 from geomove.core.words import Message
@@ -82,6 +93,14 @@ class Tool(ABC, Generic[S]):
         """Such as whose turn it is."""
         return ""
 
+    def log_marks(self) -> Mapping[int, LogMark]:
+        """By each play's index in the log."""
+        return {}
+
+    def graph(self) -> Graph | None:
+        """What is drawn under the log."""
+        return None
+
     @property
     def make_sheet(self) -> Callable[[], Document] | None:
         """Makes the printed sheet of what is being set up, if it has one."""
@@ -145,6 +164,7 @@ class Tools(NamedTuple):
     play: Callable[[EditHistory], Tool[Any]]
     set_up: Callable[[EditHistory], Tool[Any]]
     match: MatchTools | None = None
+    review: Callable[[EditHistory], Tool[Any]] | None = None
 
 
 def tools_for(game: Game) -> Tools:

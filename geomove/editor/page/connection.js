@@ -41,12 +41,13 @@ export class Connection {
     this.#hear.preview(null);
   }
 
+  /** Whether something that the player did awaits its reply. Opening and resizing do not count. */
   get acting() {
-    return this.#acts.size > 0;
+    return [...this.#acts.values()].some((request) => request.do !== "open");
   }
 
   get idle() {
-    return !this.acting && this.#asked === null;
+    return this.#acts.size === 0 && this.#asked === null;
   }
 
   receive(reply) {

@@ -8,6 +8,7 @@ import { button, div, html } from "./dom.js";
 import { picture } from "./drawing.js";
 import { showForms } from "./forms.js";
 import { Gestures } from "./gestures.js";
+import { Graph } from "./graph.js";
 import { followTheme, keepEventsIn } from "./host.js";
 import { nameOf } from "./keys.js";
 import { Log } from "./log.js";
@@ -35,6 +36,7 @@ class Editor {
   #board = new Board();
   #verdict = new Verdict();
   #bar = div("bar");
+  #side = div("side");
   #status = div("status");
   #commands = div("commands");
   #forms = div("forms");
@@ -45,6 +47,7 @@ class Editor {
   #connection;
   #gestures;
   #log;
+  #graph;
   #photo;
   #byKey = new Map();
   #lastGuarded = -Infinity;
@@ -70,6 +73,7 @@ class Editor {
     });
     this.#gestures = new Gestures(this.#board, this.#connection);
     this.#log = new Log(this.#connection);
+    this.#graph = new Graph(this.#connection);
     this.#photo = new Photo(this.#board, (words) => this.#tell({ words, legal: false }));
     this.#layOut();
     this.element.tabIndex = 0;
@@ -122,12 +126,14 @@ class Editor {
     this.#legend.hidden = true;
     const over = [this.#legend, this.#waiting, this.#photo.pinning, this.#questions];
     const controls = div("controls", this.#commands, this.#forms, this.#photo.controls);
+    const story = [this.#log.element, this.#graph.element];
+    this.#side.append(this.#status, this.#verdict.element, controls, ...story);
     this.element.append(
       this.#bar,
       div("stage", this.#board.element, ...over),
       this.#notice,
       viewing,
-      div("side", this.#status, this.#verdict.element, controls, this.#log.element),
+      this.#side,
     );
   }
 
@@ -139,6 +145,8 @@ class Editor {
     this.element.classList.toggle("setting-up", view.setting_up);
     this.#board.update(view);
     this.#verdict.update(view.prompt);
+    // On a phone the verdict may have been scrolled away.
+    if (["click", "drop"].includes(request?.do)) this.#side.scrollTop = 0;
     this.#status.textContent = view.status;
     this.#tell(view.notice);
     const press = (command) => this.#press(command, { do: "command", id: command.id });
@@ -146,6 +154,7 @@ class Editor {
     showCommands(this.#commands, at("side"), press);
     showCommands(this.#questions, at("question"), press);
     showForms(this.#forms, view.forms, this.#connection);
+    this.#graph.update(view.graph);
     this.#log.update(view.log, request?.do !== "go-on");
     this.#photo.controls.hidden = !view.setting_up;
     this.#photo.refit();

@@ -60,13 +60,16 @@ export class Log {
 
   #make({ index }) {
     const onclick = () => this.#connection.act({ do: "step", index });
-    return html("li", {}, html("button", { type: "button", onclick }, html("span"), html("em")));
+    const parts = [html("span"), html("b"), html("em")];
+    return html("li", {}, html("button", { type: "button", onclick }, ...parts));
   }
 }
 
-function update(item, { words, note, when }) {
-  const [deed, remark] = item.firstChild.children;
+function update(item, { words, note, mark, when }) {
+  const [deed, sign, remark] = item.firstChild.children;
   item.className = when;
   deed.textContent = words;
+  sign.textContent = mark ? `${mark.sign} ${mark.words}` : "";
+  sign.dataset.gravity = mark?.gravity ?? "";
   remark.textContent = note ?? "";
 }

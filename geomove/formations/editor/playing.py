@@ -14,7 +14,7 @@ from geomove.core.editing.controls import Command, Drag, Feedback, Form, Grip, P
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.tool import PLAY, Tool
 from geomove.core.errors import BadArgument
-from geomove.core.words import Message
+from geomove.core.words import Message, lines
 from geomove.formations.editor import ghosts
 from geomove.formations.editor.charging import Charges, RangeDice
 from geomove.formations.editor.drafts import Draft
@@ -74,12 +74,7 @@ class MoveTool(Tool[Table]):
     def scene(self) -> Scene:
         mover = self.draft.mover if self.draft else None
         scene = self._overlays.scene(self.state, mover, *self.results())
-
-        def paint(canvas: Canvas) -> None:
-            scene.paint(canvas)
-            self.draw_what_happened(canvas)
-
-        return Scene((scene.of, len(self.history.record.plays)), paint)
+        return scene.under(self.draw_what_happened, len(self.history.record.plays))
 
     def grips(self) -> list[Grip]:
         draft, grips = self.draft, list(map(ghosts.body_grip, self.state.formations))
@@ -133,6 +128,10 @@ class MoveTool(Tool[Table]):
             own(Message("Force"), force, ("!",), is_move and may and not legal),
             own(Message("Back"), back, ("backspace", "delete"), waits),
         ]
+        # Ahead of the buttons that come and go, or it could slide under a finger.
+        if self.by_hand:
+            remove = partial(self.history.play, "remove", name)
+            commands.append(own(Message("Remove"), remove, ("shift+delete",)))
         if draft.nearest:
             nearest = partial(self._show, draft.nearest)
             commands.append(own(Message("Nearest landing"), nearest, ("n",), leading=True))
@@ -141,9 +140,6 @@ class MoveTool(Tool[Table]):
             commands.append(own(Message("Other scout"), other, ("c",)))
         if self.by_hand and draft.motion.flees and self.state.engaged(name):
             commands.append(own(Message("Flee"), partial(self._flee, draft), ("f",)))
-        if self.by_hand:
-            remove = partial(self.history.play, "remove", name)
-            commands.append(own(Message("Remove"), remove, ("shift+delete",), guarded=True))
         return [
             *commands,
             own(Message("Keep facing"), self._switch_facing, ("x",), on=self._keeps_facing),
@@ -284,7 +280,9 @@ class MoveTool(Tool[Table]):
             mark = marks.outlined(draft.mover.body)
             if refusal := self.why_not(name):
                 return Feedback(refusal, None, mark)
-            return Feedback(Message("{name} is chosen.", name=name), None, mark, self._hint(draft))
+            special = ", ".join([*draft.mover.traits, *["nimble"] * draft.mover.nimble])
+            words = lines(Message("{name} is chosen.", name=name), filter(None, [special]))
+            return Feedback(words, None, mark, self._hint(draft))
         feedback = self.judged(draft, self._hint(draft))
         if draft.nearest is None:
             return feedback

@@ -156,7 +156,7 @@ class ScenarioSetUp(TableSetUp):
 
     def _terrain_buttons(self) -> Iterator[Command]:
         for kind in KINDS:
-            add = partial(self._add_terrain, kind.capitalize(), {"kind": kind})
+            add = partial(self._add_terrain, str(KIND_NAMES[kind]).capitalize(), {"kind": kind})
             usual = _USUAL_SHAPES.get(kind, OUTLINE)
             yield self.drawing(_TERRAIN, KIND_NAMES[kind], add, SHAPES, usual)
         plain = {True: Message("Impassable terrain"), False: Message("Open terrain")}

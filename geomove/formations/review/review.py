@@ -159,6 +159,10 @@ def review(
     return Review(replace(found, remarks=tuple(chain.from_iterable(by_play))))
 
 
+def findings_of(review: Review) -> Findings:
+    return review._found
+
+
 def _require_game(game: object) -> None:
     if isinstance(game, Battle):
         if state_of(game).terms.own_fight and fight_of(game) is None:
