@@ -60,10 +60,25 @@ def others() -> Iterator[Figure]:
         yield against.speedup(f"{call} on a crowded table", _each, call, at_least=1)
 
 
+def small_bases() -> Iterator[Figure]:
+    def threats(base, files):
+        mover = gm.Formation("A", "red", (24, 8), 10, files, 4, move=5, base=(base, base))
+        enemy = gm.Formation("B", "blue", (18, 20), 180, 5, 4, move=5)
+        pond = gm.Terrain("Pond", [(22, 14), (25, 13), (25, 16), (23, 17)], kind="lake")
+        return lambda: gm.Table((48, 36), [mover, enemy], [pond], {"preset": "wheel"}).threats(
+            "red"
+        )
+
+    for files in (1, 5):
+        tiny, small = seconds(threats(0.02, files), threats(0.25, files))
+        name = f"threats under wheels, {files} files of 0.02 UD"
+        yield Figure(name, tiny / small, "× bases of 0.25", None, 2, f"{1000 * tiny:.0f} ms")
+
+
 def cores() -> Iterator[Figure]:
     for call in (("plan_charges",), ("threats", "red")):
         one, every = seconds(_on_battle(True, *call), _on_battle(False, *call), runs=3)
         yield Figure(f"{call[0]}, every core", one / every, "× one core")
 
 
-SECTIONS = (battle, others, cores)
+SECTIONS = (battle, others, small_bases, cores)

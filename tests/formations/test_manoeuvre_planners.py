@@ -223,6 +223,16 @@ def test_a_wall_of_friends_seals_a_way_unless_they_may_be_crossed(through, statu
     assert t.approach("Pikes", (20, 26)).status == status
 
 
+@pytest.mark.parametrize("max_turn", [0, 45, 180])
+def test_a_narrow_front_threatens_all_that_it_can_turn_to(max_turn):
+    mover = gm.Formation("Scout", "blue", (20, 10), 0, 1, 1, move=5, base=(0.02, 0.02))
+    start = gm.Table((48, 36), [mover], rules={"preset": "wheel", "max_turn": max_turn})
+
+    quarter_circle = np.pi * (5 + 12) ** 2 / 4
+    area = start.threats("blue").region.area
+    assert area == pytest.approx(quarter_circle if max_turn else 0, abs=2)
+
+
 def test_threats_are_what_is_in_arc_in_sight_in_range_and_can_be_got_to():
     wall = block(8, 12, 18.5, 12.5, "Wall", height=0.5)
     wood = block(24, 13, 27, 15, "Wood", impassable=False, height=2)

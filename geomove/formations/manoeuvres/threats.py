@@ -6,6 +6,8 @@ last advance, and the strips are joined.
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -36,6 +38,8 @@ _HALVINGS = 12
 _CHINK = 0.02
 # House rules are asked about this many places along a strip at which the charge might stop.
 _STOPS = 128
+# The turns of a fan are so many degrees apart.
+_FAN_STEP = 0.25
 # An individual looks about it in steps of so many degrees.
 _FREE_TURN_STEP = 15
 
@@ -50,6 +54,8 @@ def chargeable(position: Position, mover: Formation) -> BaseGeometry:
     wanted = missed = with_area(shapely.union_all(declarable))
     judge = judge_for(position, mover, "left", any_target=True)
     longest = most + 2 * (mover.width + mover.depth)
+    if not position.rules.house:
+        missed = with_area(missed.difference(_fan(judge, longest)))
     for turns in range(not turns_freely(mover), turn_limit(mover) + 1):
         rows = AdvanceSpace(judge, [longest] * (turns + 1)).scattered(
             turns, _CHARGES_A_TURN * max(turns, 1)
@@ -83,6 +89,27 @@ def _declarable(position: Position, mover: Formation, turn: float, most: float) 
     ]
     in_range = range_origin(position.rules, turned).buffer(most, quad_segs=32)
     return with_area(view.in_arc.difference(shapely.union_all(hidden)).intersection(in_range))
+
+
+def _fan(judge: Judge, longest: float) -> BaseGeometry:
+    """The ground that the middle of its front can cross by one turn on the spot and an advance.
+
+    It is most of what can be charged, which for a narrow front would take thousands of strips.
+    """
+    most = judge.position.rules.max_turn
+    rows = np.zeros((2 * math.ceil(most / _FAN_STEP) + 1, 4))
+    rows[:, 2] = np.linspace(-most, most, len(rows))
+    rows, _ = _last_strips(judge, rows, longest)
+    turned, parts = judge.prefixes(rows * (1, 1, 1, 0)), []
+    # It parts at each turn that is illegal, and wherever it would go round by over a right angle.
+    breaks = (np.diff(rows[:, 2]) > 1.5 * _FAN_STEP) | (np.diff(rows[:, 2] // 90) > 0)
+    for part in np.split(np.arange(len(rows)), np.flatnonzero(breaks) + 1):
+        if len(part) > 1:
+            x, y, runs = turned.x[part], turned.y[part], np.pad(rows[part, -1], 1, mode="edge")
+            runs = np.minimum.reduce([runs[:-2], runs[1:-1], runs[2:]])
+            ends = np.column_stack(all_moved(x, y, turned.facing[part], 0.0, runs))
+            parts.append(shapely.Polygon([*zip(x, y, strict=True), *ends[::-1]]))
+    return shapely.union_all(shapely.make_valid(parts)).simplify(_CHINK / 4)
 
 
 def _last_strips(judge: Judge, rows: Floats, longest: float) -> tuple[Floats, Shapes]:
