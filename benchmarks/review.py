@@ -44,13 +44,15 @@ def planted(kind, motion, rng):
         others = [block("Other", "red", hand, files / 2 + rng.uniform(2.5, 3), hand * 90)]
         move = way(0, 1)
     elif kind == "tight":  # it stops less than 1 mm short of the enemy's zone
-        spare = rng.uniform(0.05, 0.95) / 40
-        others, move = [block("Other", "red", 0, 2 + rules.enemy_gap + spare, 180)], way(0, 2)
+        alone = gm.Table((40, 40), [block("Own", "blue", 0, 0, 0)], rules=rules)
+        way_gone = math.dist(at(0, 0), alone.check("Own", move := way(0, 2)).end.at)
+        spare = rng.uniform(0.05, 0.95) / alone.ud_mm
+        others = [block("Other", "red", 0, way_gone + rules.enemy_gap + spare, 180)]
     else:  # it follows an engaged friend up a lane, and so stops the lane
-        others = [block("Other", "blue", 0, 10, 0, ranks=3), block("Foe", "red", 0, 10, 180)]
-        move, near = way(0, 5), files / 2 + rng.uniform(0.3, 0.8)
+        others = [block("Other", "blue", 0, 9, 0, ranks=3), block("Foe", "red", 0, 9, 180)]
+        move, near = way(0, 5), files / 2 + rng.uniform(0.2, 0.4)
         for side in (-1, 1):
-            corners = [(near, -3), (near + 6, -3), (near + 6, 12), (near, 12)]
+            corners = [(near, -3), (near + 6, -3), (near + 6, 11), (near, 11)]
             walls.append(gm.Terrain(f"Wall {side}", [at(side * x, y) for x, y in corners]))
     table = gm.Table((40, 40), [block("Own", "blue", 0, 0, 0), *others], walls, rules)
     return gm.Record(table).play("move", "Own", move)

@@ -218,4 +218,5 @@ def _draw_arrow(
         mutation_scale=9 + 3 * lw, color=colour, lw=0, zorder=shapes.CHAINS + 1,
     )  # fmt: skip
     canvas.ax.add_artist(head).set_in_layout(False)
+    canvas.keep_clear(shapely.Point(points[-1]).buffer(0.5).bounds)  # a name would hide its head
     canvas.key(kind, line=True, color=canvas.look.ink, lw=lw, ls=ls)

@@ -18,6 +18,8 @@ from geomove.formations.table import Table
 
 _KEY_GOES = 6
 _FEWEST_KEY_GOES = 2  # of each side, where it has so many marks
+# The doubt of the result is 1 in an even game and 0 in a won one. This is at odds of 9 to 1.
+_DECIDED = 0.36
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Findings(FrozenData):
         """Each side's prospects after the last go, as `.score` and `.win`."""
         return self.goes[-1] if self.goes else self.start
 
+    def win_before(self, go: ReviewedGo) -> Mapping[str, float]:
+        win: Mapping[str, float] = (self.goes[go.index - 1] if go.index else self.start).win
+        return win
+
     def goes_of(self, side: str) -> list[ReviewedGo]:
         return [go for go in self.goes if go.side == side]
 
@@ -80,18 +86,25 @@ class Findings(FrozenData):
 
     @cached_property
     def key_goes(self) -> list[ReviewedGo]:
-        """The few that gave most away, in the order played. Each side has its share.
+        """The few marked goes that mattered most, in the order played. Each side has its share.
 
-        A chance that is let slip for several goes running counts once, as it teaches one thing.
+        A loss matters less once the game is decided, and an inaccuracy then not at all. A chance
+        that is let slip several times counts once, as it teaches one thing.
         """
+
+        def doubt(go: ReviewedGo) -> float:
+            win = self.win_before(go)[go.side]
+            return 4 * win * (1 - win)
+
         lessons: dict[object, ReviewedGo] = {}
-        for go in sorted(self.goes, key=lambda go: -go.loss):
+        for go in sorted(self.goes, key=lambda go: -go.loss * (_DECIDED + doubt(go))):
             about = (go.best.arguments.get(key) for key in ("name", "target"))
-            if go.mark:
-                lessons.setdefault((go.turn, go.side, *about), go)
+            if go.mark and (go.mark != "inaccuracy" or doubt(go) > _DECIDED):
+                lessons.setdefault((go.side, *about), go)
         ranked = list(lessons.values())
+        costliest = sorted((go for go in self.goes if go.mark), key=lambda go: -go.loss)[:1]
         own = ([go for go in ranked if go.side == side][:_FEWEST_KEY_GOES] for side in self.sides)
-        chosen = dict.fromkeys(go.index for goes in (*own, ranked) for go in goes)
+        chosen = dict.fromkeys(go.index for goes in (costliest, *own, ranked) for go in goes)
         return [self.goes[index] for index in sorted(list(chosen)[:_KEY_GOES])]
 
     @property

@@ -13,7 +13,6 @@ from geomove.core.plain import plain_fields
 from geomove.core.play import Play
 from geomove.core.text import trimmed
 from geomove.core.words import Message, joined, lines
-from geomove.formations.battle import story
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.events import Go
 from geomove.formations.model.pieces import base_count
@@ -110,7 +109,7 @@ class ReviewedGo(FrozenData, Drawable):
 
     def _told(self) -> list[str]:
         fault, merit = self._points
-        played = joined(filter(None, [story.sentences(self._go)[0], fault.text]), " ")
+        played = joined(filter(None, [self._variations[0].deed, fault.text]), " ")
         better = joined(filter(None, [self.advice, merit.text]), " ")
         return [played, Message("Better: {play}", play=better)] if self.loss else [played]
 

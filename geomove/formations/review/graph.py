@@ -43,7 +43,6 @@ def draw_graph(canvas: Canvas, found: Findings, width: float = _WIDTH) -> None:
             style: dict[str, Any] = {"color": colours[side], "lw": 1.6, "ls": _DASHES[place % 4]}
             shapes.strokes(canvas, [np.column_stack([xs, ys])], zorder=3, **style)
             canvas.key(side, line=True, **style)
-            canvas.label(side, (xs[0] + width / 20, ys[0]), color=colours[side], fontweight="bold")
         ax.set_yticks([0, 0.5, 1], [str(percentage(chance)) for chance in (0, 0.5, 1)])
     _draw_turns(canvas, found, xs)
     for go in (go for go in found.goes if go.mark):

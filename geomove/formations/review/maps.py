@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.look import FONT_SIZE
+from geomove.core.draw.look import FONT_SIZE, tint
 from geomove.core.verdict import outcome
 from geomove.core.words import Message
 from geomove.formations.battle.draw import draw_deed, draw_outline, side_colours
@@ -19,14 +19,16 @@ from geomove.formations.draw.moves import draw_laid
 from geomove.formations.draw.table import close_in, draw_table
 from geomove.formations.model.arcs import arc, arc_holding
 from geomove.formations.model.pieces import Formation
-from geomove.formations.model.position import position_of
+from geomove.formations.model.position import Position, position_of
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.review.reasons import Point, Variation
 from geomove.formations.table import Table
 
-# Two plays share one view unless that makes it so many times as wide as either needs.
-_WIDER_AT_MOST = 1.6
+# A map takes in its neighbour's ground unless that makes it so many times as wide, and wider
+# than a close view, in UD.
+_WIDER_AT_MOST, _CLOSE_VIEW = 1.6, 18
 _ROOM = 1.2  # UD round a formation that is brought into view, for its name
+_ARC = 4.0  # UD, as far as a front arc is shaded
 _PLAYED = Message("the play made")
 
 
@@ -41,13 +43,13 @@ def draw_variation(
     position = position_of(table)
     mover = None if variation.name is None else table[variation.name]
     target = point.attack.name if point.attack else variation.target
-    draw_table(canvas, position, mover, target, zones=False)
+    _draw_table(canvas, position, mover, target)
     if variation.verdict is not None:
         _draw_play(canvas, variation.verdict, variation.battle.scenario)
     if point.attack is not None:
         _draw_sequel(canvas, point.attack, variation.battle.scenario)
     together = [*shown, *beside]
-    is_near = _span(together) <= _WIDER_AT_MOST * max(_span(shown), _span(beside))
+    is_near = _span(together) <= max(_WIDER_AT_MOST * _span(shown), _CLOSE_VIEW)
     close_in(canvas, position, together if is_near or not shown else shown)
 
 
@@ -74,11 +76,11 @@ def draw_remark(canvas: Canvas, kind: str, made: MoveVerdict, shown: Any) -> Non
     position = position_of(table)
     if kind == "tight":
         laid = made if shown is None else shown
-        draw_table(canvas, position, table[made.name], made.target)
+        _draw_table(canvas, position, table[made.name], made.target, zones=True)
         close_in(canvas, position, draw_laid(canvas, move_of(laid), numbered=False))
     else:
         other = shown.target if kind == "missed" else shown.name
-        draw_table(canvas, position, table[made.name], other, zones=False)
+        _draw_table(canvas, position, table[made.name], other)
         _draw_sequel(canvas, shown, table)
     if table is not before:
         _draw_play(canvas, made, table)
@@ -99,11 +101,23 @@ def draw_places(canvas: Canvas, table: Table, ends: Mapping[int, Formation]) -> 
         )  # fmt: skip
 
 
+def _draw_table(
+    canvas: Canvas,
+    position: Position,
+    mover: Formation | None,
+    target: str | None,
+    zones: bool = False,
+) -> None:
+    draw_table(canvas, position, mover, target, zones=zones)
+    if not canvas.options.axes:  # the scale bar then says enough of the unit
+        canvas.ax.set_xlabel("")
+
+
 def _draw_play(canvas: Canvas, verdict: Any, scenario: Table) -> None:
     """Its arrow, and a halo round the formation where that leaves it."""
     own = verdict.end if isinstance(verdict, MoveVerdict) else verdict.before[verdict.name]
-    halo: dict[str, Any] = {"fc": to_rgba(canvas.look.accent, 0.55), "lw": 0}
-    canvas.shape(own.body.buffer(0.25), zorder=shapes.ZONES, gid="acting", **halo)
+    halo: dict[str, Any] = {"fill": False, "ec": tint(canvas.look.accent, 0.6), "lw": 8}
+    canvas.shape(own.body, joinstyle="round", zorder=shapes.ZONES, gid="acting", **halo)
     draw_deed(canvas, verdict, side_colours(canvas, scenario)[own.side])
 
 
@@ -116,15 +130,16 @@ def _draw_sequel(canvas: Canvas, verdict: Any, scenario: Table) -> None:
     if isinstance(verdict, MoveVerdict):
         target = table[verdict.target]
         if arc_holding(target, own.at) != "front":
-            ahead = arc(target, "front", 3) & position_of(table).top
-            style: dict[str, Any] = {"fc": to_rgba(canvas.look.ink, 0.09), "lw": 0}
+            near = shapely.LineString(target.front).buffer(_ARC) & position_of(table).top
+            ahead = arc(target, "front", _ARC) & near
+            style: dict[str, Any] = {"fc": to_rgba(canvas.look.ink, 0.07), "lw": 0}
             canvas.shape(ahead, zorder=shapes.ZONES, gid="front-arc", **style)
             canvas.key(Message("front arc"), **style)
 
 
 def _draw_instead(canvas: Canvas, made: Any) -> None:
     """Where a formation really went, on the map of something else."""
-    if isinstance(made, MoveVerdict) and made.turns:
+    if isinstance(made, MoveVerdict):
         style: dict[str, Any] = {"fill": False, "ec": canvas.look.ink, "lw": 0.9}
         style["ls"] = shapes.DOTTED
         canvas.shape(made.end.body, zorder=shapes.GHOSTS + 1, gid="played", **style)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from geomove.core.draw.figures import own_settings
@@ -19,7 +19,9 @@ from geomove.formations.review import graph, summary
 from geomove.formations.review.findings import Findings
 from geomove.formations.review.goes import MARKS, ReviewedGo, compared, go_of, heading
 from geomove.formations.review.maps import draw_variation, ground_of
+from geomove.formations.review.reasons import Point, Variation
 from geomove.formations.review.remarks import KINDS, Remark
+from geomove.formations.review.wording import chance, signed
 
 _DPI, _CELL_DPI = 160, 100
 # In inches: a map in half of the page, and the graph across the page and across a phone.
@@ -28,6 +30,11 @@ _PHONE_GRAPH_WIDTH = 1.7
 # How many remarks have a map, where there are also goes to show and where there are not.
 _REMARKS_DRAWN, _RECORD_REMARKS_DRAWN = 4, 24
 _LUCKIEST = 3
+_MAP_KEY = Message(
+    "Each map shows the table after the play, before any die falls. The formation that acts is"
+    " ringed in gold. An attack that could follow ends in a dashed outline, and if it takes a"
+    " flank, its target’s front arc is shaded."
+)
 
 
 def usual_title(found: Findings) -> str:
@@ -38,7 +45,7 @@ def usual_title(found: Findings) -> str:
 def review_page(found: Findings, title: str, options: Options) -> str:
     page = _Page(found, options, _DPI)
     parts = page.top(for_phones=True), page.key_goes(), page.luck(), page.remarks(), page.goes()
-    return document(title, [*(html for part in parts for html in part), page.basis()])
+    return document(title, chain(*parts))
 
 
 @own_settings()
@@ -46,7 +53,7 @@ def review_cell(found: Findings) -> str:
     """The heart of the page, for a notebook."""
     page = _Page(found, Options(), _CELL_DPI)
     lessons = page.key_goes() if found.battle else page.remarks()
-    return fragment([*page.top(for_phones=False), *lessons, page.basis()])
+    return fragment([*page.top(for_phones=False), *lessons])
 
 
 class _Page:
@@ -68,15 +75,18 @@ class _Page:
         if found.goes or found.remarks:
             sums = [self._account()] if found.goes else []
             yield tag("div", self._tally(), *sums, class_="sums")
+        if found.battle is not None:
+            marks = Message(
+                "A go that gives away {inaccuracy} of its side’s starting points is an inaccuracy,"
+                " {mistake} a mistake, and {blunder} a blunder.",
+                **{name: percentage(mark.share) for name, mark in MARKS.items()},
+            )
+            yield tag("p", joined([*summary.basis(found.battle), marks], " "), class_="aside note")
 
     def key_goes(self) -> Iterator[Html]:
         if goes := self.found.key_goes:
-            key = Message(
-                "Each map shows the table after the play, before any die falls. The formation that"
-                " acts is ringed in gold. An attack that could follow ends in a pale outline."
-            )
             links = tag("nav", *map(self._link, goes))
-            yield _section(summary.KEY_GOES, tag("p", key, class_="aside"), links)
+            yield _section(summary.KEY_GOES, tag("p", _MAP_KEY, class_="aside"), links)
             yield from map(self._key_go, goes)
 
     def luck(self) -> Iterator[Html]:
@@ -99,7 +109,7 @@ class _Page:
                 words = Message.plural("{count} more", "{count} more", count=len(rest))
             parts.append(tag("details", tag("summary", words), self._list(rest)))
         if parts:
-            yield _section(summary.REMARKS, *parts)
+            yield _section(summary.REMARKS, tag("p", summary.OF_REMARKS, class_="aside"), *parts)
 
     def goes(self) -> Iterator[Html]:
         turns = [
@@ -108,19 +118,6 @@ class _Page:
         ]
         if turns:
             yield _section(Message("Every go"), *turns)
-
-    def basis(self) -> Html:
-        told = list(summary.basis(self.found))
-        if self.found.battle:
-            shares = {name: percentage(mark.share) for name, mark in MARKS.items()}
-            told.append(
-                Message(
-                    "A go that gives away {inaccuracy} of its side’s starting points is an"
-                    " inaccuracy, {mistake} a mistake, and {blunder} a blunder.",
-                    **shares,
-                )
-            )
-        return tag("footer", joined(told, " "), class_="aside")
 
     # The graph and the sums.
 
@@ -137,12 +134,14 @@ class _Page:
         if found.goes:
             losses, counts = found.total("loss"), [len(found.goes_of(side)) for side in sides]
             means = (loss / max(n, 1) for loss, n in zip(losses.values(), counts, strict=True))
-            rows[Message("Points given away a go")] = [number(mean, 1) for mean in means]
+            rows[Message("Mean loss a go")] = [number(mean, 1) for mean in means]
             rows[Message("Luck in its own goes")] = [
-                summary.signed(luck) for luck in found.total("luck").values()
+                signed(luck) for luck in found.total("luck").values()
             ]
             for name, mark in MARKS.items():
-                words = joined([mark.heading, mark.sign], " ")
+                words = tag(
+                    "span", mark.heading, " ", tag("span", mark.sign, class_=f"mark {name}")
+                )
                 rows[words] = [found.counts(side)[name] for side in sides]
         for kind, words in KINDS.items():
             if any(counted := [found.counts(side)[kind] for side in sides]):
@@ -153,7 +152,7 @@ class _Page:
         """For the side that is ahead."""
         side = max(self.found.sides, key=self.found.end.win.__getitem__)
         steps = summary.account(self.found, side)
-        rows = ((words, [summary.signed(points)]) for words, points in steps)
+        rows = ((words, [signed(points)]) for words, points in steps)
         return self._table(Message("How the score adds up"), [side], rows, "account")
 
     def _table(
@@ -166,49 +165,45 @@ class _Page:
     # Goes.
 
     def _link(self, go: ReviewedGo) -> Html:
-        name = tag("span", go.index + 1, MARKS[go.mark].sign, " ", go.name or go.side)
-        cost = tag("small", summary.signed(-go.loss))
+        name = joined([go.index + 1, go.name or go.side], ". ")
+        cost = tag("small", _cost(go))
         marks = {"href": f"#go-{go.index + 1}", "class_": "side", "style": self.styles[go.side]}
         return tag("a", name, cost, **marks)
 
     def _key_go(self, go: ReviewedGo) -> Html:
-        pairs = compared(go)
-        best = pairs[1][0]
-        deed, *sequel = story.sentences(go_of(go))
-        halves = []
-        for (variation, point), other, label, words in zip(
-            pairs, pairs[::-1], (Message("Played"), Message("Better")), (deed, best.deed),
-            strict=True,
-        ):  # fmt: skip
-            painter = partial(
-                draw_variation, variation=variation, point=point, beside=ground_of(*other)
-            )
-            chance = Message(
-                "{chance} to win", chance=percentage(variation.evaluation.win[go.side])
-            )
-            caption = [
-                tag("h4", label, " ", tag("small", chance)),
-                tag("p", tag("strong", words), " ", point.text),
-            ]
-            picture = self.maps.picture(painter, words, _MAP)
-            marks = "better" if variation is best else "played"
-            halves.append(tag("figure", tag("figcaption", *caption), picture, class_=marks))
+        made, best = compared(go)
+        halves = [
+            self._half(Message("Played"), *made, beside=best, marks="played"),
+            self._half(Message("Better"), *best, beside=made, marks="better"),
+        ]
         parts = [self._heading(go.side, heading(go)), tag("div", *halves, class_="pair")]
-        if sequel:
-            told = Message("In the game: {sequel}", sequel=joined(sequel, " "))
-            parts.append(tag("p", told, class_="aside"))
+        if len(story.sentences(go_of(go))) > 1 or go_of(go).fell_short:
+            told = tag("b", Message("In the game")), " ", story.go_told(go_of(go))
+            parts.append(tag("p", *told, class_="aside"))
         parts += [tag("blockquote", go.play.note)] * bool(go.play.note)
         return tag("article", *parts, id=f"go-{go.index + 1}")
 
+    def _half(
+        self, label: str, play: Variation, point: Point, beside: tuple[Variation, Point], marks: str
+    ) -> Html:
+        prospect = Message("{chance} to win", chance=chance(play.evaluation.win[play.side]))
+        words = [
+            tag("h4", label, " ", tag("small", prospect)),
+            tag("p", tag("strong", play.deed), " ", point.text),
+        ]
+        painter = partial(draw_variation, variation=play, point=point, beside=ground_of(*beside))
+        picture = self.maps.picture(painter, play.deed, _MAP)
+        return tag("figure", tag("figcaption", *words), picture, class_=marks)
+
     def _lucky_go(self, go: ReviewedGo) -> Html:
-        luck = Message("Luck: {points} for {side}.", points=summary.signed(go.luck), side=go.side)
+        luck = Message("Luck: {points} for {side}.", points=signed(go.luck), side=go.side)
         return self._item(go.side, go.index, story.go_told(go_of(go)), " ", tag("strong", luck))
 
     def _turn(self, turn: int, goes: list[ReviewedGo]) -> Html:
         first = self.found.sides[0]
         side = max(self.found.sides, key=lambda side: (goes[-1].win[side], side == first))
         lead = Message(
-            "{side} ends it with {chance} to win", side=side, chance=percentage(goes[-1].win[side])
+            "{side} ends it with {chance} to win", side=side, chance=chance(goes[-1].win[side])
         )
         title = tag("summary", Message("Turn {turn}", turn=turn), " ", tag("small", lead))
         return tag("details", title, self._list(map(self._go, goes)))
@@ -216,11 +211,12 @@ class _Page:
     def _go(self, go: ReviewedGo) -> Html:
         parts: list[object] = [story.go_told(go_of(go))]
         if go.mark:
-            cost = joined([MARKS[go.mark].word, summary.signed(-go.loss)], " ")
             is_key = go in self.found.key_goes
             parts += [
                 " ",
-                tag("a", cost, class_=f"mark {go.mark}", href=is_key and f"#go-{go.index + 1}"),
+                tag(
+                    "a", _cost(go), class_=f"mark {go.mark}", href=is_key and f"#go-{go.index + 1}"
+                ),
             ]
             parts.append(tag("div", Message("Better: {play}", play=go.advice), class_="advice"))
         return self._item(go.side, go.index, *parts)
@@ -253,8 +249,14 @@ def _section(title: str, *parts: Html) -> Html:
     return tag("section", tag("h2", title), *parts, class_="turn")
 
 
+def _cost(go: ReviewedGo) -> str:
+    return joined([MARKS[go.mark].word, signed(-go.loss)], " ")
+
+
 def _what_is_drawn(remark: Remark) -> Iterator[str]:
-    if remark.kind == "boxed-in":
+    if remark.kind == "missed":
+        yield Message("The dotted outline is where it ended instead.")
+    elif remark.kind == "boxed-in":
         yield Message("The map shows the flight that it had.")
     elif remark.kind == "tight" and remark.plan:
         yield Message("The map shows the same move with 2 mm to spare.")

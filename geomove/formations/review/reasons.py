@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from geomove.core.narration import Played
 from geomove.core.play import Play
 from geomove.core.verdict import outcome
-from geomove.core.words import Message, joined, number, percentage
+from geomove.core.words import Message, joined, number
 from geomove.formations.battle import forecasts, story
 from geomove.formations.battle.battle import Battle, fight_of, state_of
 from geomove.formations.battle.events import Go
@@ -26,11 +26,12 @@ from geomove.formations.model.position import position_of
 from geomove.formations.results.shot import ShotVerdict
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.review.remarks import open_charge, range_odds_told
+from geomove.formations.review.wording import chance, how_often
 from geomove.formations.table import Table
 
 # Of a go's loss, the share that a cause must account for to be worth a sentence.
 _TELLING = 0.15
-_ODDS_IN_WORDS = sorted({Fraction(n, of) for of in (2, 3, 4, 5, 10) for n in range(1, of)})
+_NOTICEABLE = 0.1  # the least change in a chance that is worth one
 
 
 class Point(NamedTuple):
@@ -127,36 +128,46 @@ def fault_and_merit(made: Variation, best: Variation, loss: float) -> tuple[Poin
     pairs = [pair for pair in (danger, stakes) if pair and pair[0].weight >= least]
     faults = [*_own_faults(made, best), *(fault for fault, _ in pairs)]
     fault = max(faults, key=lambda point: point.weight, default=Point(0, ""))
+    # The answer to that fault is told, whatever else the best play does.
+    merits = [merit for each, merit in pairs if each is fault and merit.text]
     if best.target is not None:
-        return fault, Point(loss, _attack_told(best))
-    # An answer to the fault is told before any other merit.
-    answers = [merit for each, merit in pairs if each is fault and merit.text]
-    merits = answers or [*(m for _, m in pairs if m.text), *_threat(made, best, least)]
-    return fault, max(merits, key=lambda point: point.weight, default=_lesser_merit(best, fault))
+        merits.insert(0, Point(loss, _attack_told(best)))
+    else:
+        others = [*(m for _, m in pairs if m.text and m not in merits), *_threat(made, best, least)]
+        merits += sorted(others, key=lambda point: -point.weight)[:1]
+    if not merits:
+        return fault, _lesser_merit(made, best)
+    attack = next((merit.attack for merit in merits if merit.attack is not None), None)
+    objective = next((merit.objective for merit in merits if merit.objective), None)
+    return fault, Point(loss, joined((merit.text for merit in merits), " "), attack, objective)
 
 
 def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
     """What is wrong with the play itself, whatever follows it."""
     battle = made.battle
     if made.name is None:
-        count = len(battle.dice[made.side]) - battle.dice[made.side].count(())
+        count = len(state_of(battle).turn.allowing(made.side, "move", "shoot"))
         text = Message.plural(
-            "{side} leaves {count} order unused.", "{side} leaves {count} orders unused.",
-            count=count, side=made.side,
-        )  # fmt: skip
-        yield Point(0, text)
-    elif made.fights:
-        losses = battle.expected_losses(made.verdict)
-        ours, theirs = (losses[n] * battle.base_points[n] for n in (made.name, made.target or ""))
-        odds = made.verdict.odds
-        if ours > theirs or (odds is not None and odds < Fraction(1, 2)):
-            yield Point(math.inf, _attack_told(made))
-        elif best.fights:
-            yield Point(0, _attack_told(made))
-    elif made.name == best.name and best.target is not None and made.target is None:
-        yield Point(
-            0, Message("{name} lets slip its chance at {enemy}.", name=made.name, enemy=best.target)
+            "That leaves {count} order unused.", "That leaves {count} orders unused.", count=count
         )
+        yield Point(0, text)
+    elif made.fights and _is_rash(made):
+        yield Point(math.inf, _attack_told(made))
+    elif made.target is not None and best.target is not None:
+        yield Point(0, _attack_told(made))
+    elif best.name not in (None, made.name) and (best.moves or best.target):
+        yield Point(0, Message("{name} has more need of the order.", name=best.name))
+    elif best.target is not None:
+        text = Message("{name} lets slip its chance at {enemy}.", name=made.name, enemy=best.target)
+        yield Point(0, text)
+
+
+def _is_rash(charge: Variation) -> bool:
+    """Whether it should cost more points than it takes, or will likely fall short."""
+    battle, verdict = charge.battle, charge.verdict
+    losses = battle.expected_losses(verdict)
+    ours, theirs = (losses[n] * battle.base_points[n] for n in (verdict.name, verdict.target))
+    return bool(ours > theirs or (verdict.odds or 1) < Fraction(1, 2))
 
 
 def _dangers(made: Variation, best: Variation, least: float) -> Iterator[tuple[Point, Point]]:
@@ -167,8 +178,10 @@ def _dangers(made: Variation, best: Variation, least: float) -> Iterator[tuple[P
             continue
         if (attack := made.attack(enemy, victim, by_shot)) is None:
             continue
-        answer = "" if best.target else _answer_told(best, attack)
-        if answer or best.target == enemy or (best.fights and best.name == victim):
+        # An attack on that enemy, or by its victim, is an answer in itself.
+        strikes_first = best.fights and (best.target == enemy or best.name == victim)
+        forestalled = Message("That forestalls {enemy}.", enemy=enemy)
+        if answer := forestalled if strikes_first else _answer_told(made, best, attack):
             yield Point(weight, _danger_told(made, attack), attack), Point(weight, answer)
 
 
@@ -213,31 +226,30 @@ def _objectives(made: Variation, best: Variation) -> Iterator[tuple[Point, Point
         worse, better = (each.evaluation.objectives[name] for each in (made, best))
         points = objective.points * (battle.turns - battle.turn + 1 if objective.each_turn else 1)
         changes = {s: (better[s] - worse[s]) * (1 if s == side else -1) for s in worse}
-        if (weight := points * sum(changes.values())) <= 0:
+        weight, whose = points * sum(changes.values()), max(changes, key=changes.__getitem__)
+        if changes[whose] < _NOTICEABLE:
             continue
-        whose = max(changes, key=changes.__getitem__)
         fault, merit = (
             Message(
                 "The chance that {side} holds {objective} at the end is then {chance}.",
-                side=whose, objective=name, chance=percentage(chances[whose]),
+                side=whose, objective=name, chance=chance(chances[whose]),
             )
             for chances in (worse, better)
         )  # fmt: skip
         yield Point(weight, fault, objective=name), Point(weight, merit, objective=name)
 
 
-def _lesser_merit(best: Variation, fault: Point) -> Point:
-    if not best.moves:
-        return Point(0, Message("Waiting gives nothing away."))
-    if fault.text:
-        return Point(0, "")
-    return Point(0, Message("No single charge decides it, but the army is better placed."))
+def _lesser_merit(made: Variation, best: Variation) -> Point:
+    if best.moves:
+        return Point(0, Message("No one attack decides it, but the army is then better placed."))
+    return Point(0, Message("{name} is better off where it stands.", name=made.name or best.name))
 
 
 def _danger_told(made: Variation, attack: Any) -> str:
     name, enemy = attack.target, attack.name
     if isinstance(attack, ShotVerdict):
-        return Message("{name} is left under fire from {enemy}.", name=name, enemy=enemy)
+        text = Message("{name} is left under fire from {enemy}.", name=name, enemy=enemy)
+        return joined([text, _shot_told(made.battle, attack)], " ")
     values = {"name": name, "enemy": enemy, "fares": _fares(made.battle, attack)}
     flanks, has_moved = made.side_attacked(attack) != "front", made.moves and made.name == name
     if flanks and has_moved:
@@ -251,10 +263,12 @@ def _danger_told(made: Variation, attack: Any) -> str:
     return joined([text, *range_odds_told(attack), *_if_beaten(attack)], " ")
 
 
-def _answer_told(best: Variation, danger: Any) -> str:
+def _answer_told(made: Variation, best: Variation, danger: Any) -> str:
     """What the best play does about an enemy's attack; "" if the planners find that it is open."""
     name, enemy, by_shot = danger.target, danger.name, isinstance(danger, ShotVerdict)
     who, left = {"name": name, "enemy": enemy}, best.attack(enemy, name, by_shot)
+    if left is None and made.moves and made.name == name != best.name:
+        return Message("{name} stays out of reach of {enemy}.", **who)
     if left is None and by_shot:
         return Message("{enemy} then has no shot at {name}.", **who)
     if left is None:
@@ -266,8 +280,8 @@ def _answer_told(best: Variation, danger: Any) -> str:
     if best.side_attacked(left) == "front" != best.side_attacked(danger):
         fares = _fares(best.battle, left)
         return Message("{name} then faces {enemy}, who {fares} from the front.", fares=fares, **who)
-    if (left.odds or 1) < (danger.odds or 1):
-        odds = percentage(left.odds)
+    if (danger.odds or 1) - (left.odds or 1) >= _NOTICEABLE:
+        odds = chance(left.odds)
         return Message("{enemy} then reaches {name} only {odds} of the time.", odds=odds, **who)
     return ""
 
@@ -275,14 +289,19 @@ def _answer_told(best: Variation, danger: Any) -> str:
 def _attack_told(attack: Variation) -> str:
     battle, verdict = attack.battle, attack.verdict
     if not attack.fights:
-        bases = forecasts.shot_losses(battle.table[verdict.name], battle.table[verdict.target])
-        return Message.plural(
-            "The shot should take {count} base.", "The shot should take {count} bases.",
-            count=round(bases, 1),
-        )  # fmt: skip
+        return _shot_told(battle, verdict) if isinstance(verdict, ShotVerdict) else ""
     fares = _fares(battle, verdict, with_defeats=True)
     text = Message("In that fight, {name} {fares}.", name=verdict.name, fares=fares)
     return joined([text, *range_odds_told(verdict), *_if_beaten(verdict)], " ")
+
+
+def _shot_told(battle: Battle, shot: ShotVerdict) -> str:
+    bases = forecasts.shot_losses(battle.table[shot.name], battle.table[shot.target])
+    return Message.plural(
+        "That shot is worth {count} point on average.",
+        "That shot is worth {count} points on average.",
+        count=round(bases * battle.base_points[shot.target], 1),
+    )
 
 
 def _fares(battle: Battle, charge: MoveVerdict, with_defeats: bool = False) -> str:
@@ -295,21 +314,10 @@ def _fares(battle: Battle, charge: MoveVerdict, with_defeats: bool = False) -> s
         )  # fmt: skip
     win, lose = battle.fight_odds(charge)
     if with_defeats and lose > win / 2:
-        return Message("wins {often} and loses {seldom}", often=_often(win), seldom=_often(lose))
-    return Message("wins {often}", often=_often(win))
-
-
-def _often(odds: Fraction) -> str:
-    """
-    >>> _often(Fraction(78, 100)), _often(Fraction(1, 3)), _often(Fraction(99, 100))
-    ('4 times in 5', '1 time in 3', '99% of the time')
-    """
-    if not 0.06 < odds < 0.94:
-        return Message("{odds} of the time", odds=percentage(odds))
-    count, tries = min(_ODDS_IN_WORDS, key=lambda near: abs(near - odds)).as_integer_ratio()
-    return Message.plural(
-        "{count} time in {tries}", "{count} times in {tries}", count=count, tries=tries
-    )
+        return Message(
+            "wins {often} and loses {seldom}", often=how_often(win), seldom=how_often(lose)
+        )
+    return Message("wins {often}", often=how_often(win))
 
 
 def _if_beaten(charge: MoveVerdict) -> Iterator[str]:

@@ -11,7 +11,7 @@ from geomove.core.drawable import Drawable
 from geomove.core.frozen import trusted_copy
 from geomove.core.narration import Played
 from geomove.core.plain import plain_fields
-from geomove.core.words import Message, joined, percentage
+from geomove.core.words import Message, joined
 from geomove.formations.battle.fights import side_attacked
 from geomove.formations.battle.terms import EDITION
 from geomove.formations.model.arcs import arc_holding
@@ -22,6 +22,7 @@ from geomove.formations.referee import check_charge, check_move
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict, in_mm, is_tight, move_of
+from geomove.formations.review.wording import chance
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
@@ -232,4 +233,4 @@ def _exposed(plan: MovePlan) -> str:
 def range_odds_told(charge: MoveVerdict) -> Iterator[str]:
     """A sentence, if the dice may leave a charge short."""
     if charge.odds is not None and charge.odds < 1:
-        yield Message("The charge reaches {odds} of the time.", odds=percentage(charge.odds))
+        yield Message("The charge reaches {odds} of the time.", odds=chance(charge.odds))

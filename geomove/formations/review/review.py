@@ -60,7 +60,7 @@ class Review(Drawable):
 
     @property
     def key_goes(self) -> tuple[ReviewedGo, ...]:
-        """The few that gave most away, in the order played."""
+        """The few marked goes that mattered most, in the order played."""
         return tuple(self._found.key_goes)
 
     @property

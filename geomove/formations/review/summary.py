@@ -5,38 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from geomove.core.sheet import Sheet
-from geomove.core.text import trimmed
 from geomove.core.words import (
     Message,
-    figures,
     joined,
     lines,
     listing,
     number,
-    percentage,
     valued,
 )
 from geomove.formations.battle import story
-from geomove.formations.battle.battle import fight_of, state_of
+from geomove.formations.battle.battle import Battle, fight_of, state_of
 from geomove.formations.review.findings import Findings
 from geomove.formations.review.goes import MARKS, ReviewedGo, go_of, place
 from geomove.formations.review.remarks import KINDS, Remark
+from geomove.formations.review.wording import chance, signed
 
 KEY_GOES = Message("The goes that mattered most")
 REMARKS = Message("Remarks")
+OF_REMARKS = Message("These are geometry, and hold whatever the rules of combat.")
+
+_LEAST_SWING = 0.1  # of the chance to win, for a go to have turned the game
 
 _SIDE, _GO, _TURN = Message("side"), Message("go"), Message("turn")
 _LOSS, _LUCK, _FORMATION = Message("loss"), Message("luck"), Message("formation")
-
-
-def signed(points: float) -> str:
-    """
-    >>> signed(2.04), signed(-0.26), signed(-0.01)
-    ('+2', '−0.3', '0')
-    """
-    size = trimmed(abs(points), 1)
-    sign = "" if size == "0" else "+" if points > 0 else "−"
-    return valued(figures(sign + size), points)
 
 
 def standing(found: Findings) -> str:
@@ -68,7 +59,9 @@ def verdict(found: Findings) -> list[str]:
     )  # fmt: skip
     told = [Message("In all, {losses}.", losses=listing(given))]
     lucky, next_best, *_ = sorted(luck, key=lambda side: -luck[side])
-    if gap := round(luck[lucky] - luck[next_best], 1):
+    if (gap := round(luck[lucky] - luck[next_best], 1)) and len(luck) > 2:
+        told.append(Message("The dice are kindest to {side}.", side=lucky))
+    elif gap:
         told.append(
             Message.plural(
                 "The dice favour {side} by {count} point.",
@@ -85,7 +78,29 @@ def verdict(found: Findings) -> list[str]:
         )  # fmt: skip
     else:
         told.append(Message("No go costs enough to earn a mark."))
-    return [*told, *_prospects(found)]
+    return [*told, *_turning_point(found), *_prospects(found)]
+
+
+def _turning_point(found: Findings) -> Iterator[str]:
+    """The go that did most for the side that leads in the end, if any did much."""
+    side = max(found.end.win, key=found.end.win.get)
+    go = max(found.goes, key=lambda go: go.win[side] - found.win_before(go)[side])
+    if (after := go.win[side]) - (before := found.win_before(go)[side]) < _LEAST_SWING:
+        return
+    values = {"number": go.index + 1, "side": side}
+    values |= {"before": chance(before), "after": chance(after)}
+    if abs(go.luck) > go.loss:
+        yield Message(
+            "The game turns on the dice of go {number}, which take the chances of {side}"
+            " from {before} to {after}.",
+            **values,
+        )
+    else:
+        yield Message(
+            "The game turns on go {number}, which takes the chances of {side}"
+            " from {before} to {after}.",
+            **values,
+        )
 
 
 def _prospects(found: Findings) -> Iterator[str]:
@@ -93,24 +108,21 @@ def _prospects(found: Findings) -> Iterator[str]:
         side = max(found.end.win, key=found.end.win.get)
         yield Message(
             "As it stands, {side} should win {chance} of the time.",
-            side=side, chance=percentage(found.end.win[side]),
+            side=side, chance=chance(found.end.win[side]),
         )  # fmt: skip
 
 
-def basis(found: Findings) -> Iterator[str]:
-    """What the findings rest on."""
-    if (battle := found.battle) is not None:
-        yield Message("Loss, luck and the chance to win are estimates, which look one play ahead.")
-        if fight_of(battle) is not None:
-            yield Message("They rest on this battle’s own fight, as tried with other dice.")
-        elif state_of(battle).terms.own_fight:
-            yield Message(
-                "This battle has a fight of its own, which its file does not hold."
-                " They rest on geomove’s usual fight instead, and may be far out."
-            )
-        else:
-            yield Message("They rest on geomove’s usual fight, and hold for no other.")
-    yield Message("Remarks are geometry, and hold whatever the rules of combat.")
+def basis(battle: Battle) -> list[str]:
+    """What a battle's figures rest on."""
+    fight = Message("They rest on geomove’s usual fight, and hold for no other.")
+    if fight_of(battle) is not None:
+        fight = Message("They rest on this battle’s own fight, as tried with other dice.")
+    elif state_of(battle).terms.own_fight:
+        fight = Message(
+            "This battle has a fight of its own, which its file does not hold."
+            " They rest on geomove’s usual fight instead, and may be far out."
+        )
+    return [Message("Loss, luck and the chance to win are estimates."), fight]
 
 
 def account(found: Findings, side: str) -> list[tuple[str, float]]:
@@ -137,13 +149,15 @@ def remark_place(found: Findings, remark: Remark) -> str:
 
 def review_text(found: Findings) -> str:
     parts = [lines(standing(found), verdict(found), "  ")]
+    if found.battle is not None:
+        parts.append(joined(basis(found.battle), "\n"))
     if found.key_goes:
         told = (line for go in found.key_goes for line in str(go).split("\n"))
         parts.append(lines(KEY_GOES, told, "  "))
     if found.remarks:
         remarks = (joined([remark_place(found, r), r.text], ": ") for r in found.remarks)
-        parts.append(lines(REMARKS, remarks, "  "))
-    return joined([*parts, joined(basis(found), "\n")], "\n\n")
+        parts.append(lines(REMARKS, [OF_REMARKS, *remarks], "  "))
+    return joined(parts, "\n\n")
 
 
 def sheets(found: Findings) -> tuple[Sheet, ...]:
@@ -178,7 +192,7 @@ def _goes_sheet(found: Findings) -> Sheet:
         return (
             *(number(go.index + 1), number(go.turn), go.side, story.sentences(go_of(go))[0]),
             *(number(go.loss, 1), signed(go.luck)),
-            *(percentage(go.win[side]) for side in found.sides),
+            *(chance(go.win[side]) for side in found.sides),
             valued(MARKS[go.mark].word if go.mark else "", go.mark),
             go.advice if go.mark else "",
         )
