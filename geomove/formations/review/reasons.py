@@ -25,7 +25,7 @@ from geomove.formations.battle.fights import Fight, edge_struck, side_attacked
 from geomove.formations.model.position import position_of
 from geomove.formations.results.shot import ShotVerdict
 from geomove.formations.results.verdict import MoveVerdict
-from geomove.formations.review.remarks import open_charge, range_odds_told
+from geomove.formations.review.charges import open_charge, range_odds_told
 from geomove.formations.review.wording import chance, how_often
 from geomove.formations.table import Table
 

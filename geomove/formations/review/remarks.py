@@ -8,21 +8,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from geomove.core.drawable import Drawable
-from geomove.core.frozen import trusted_copy
 from geomove.core.narration import Played
 from geomove.core.plain import plain_fields
 from geomove.core.words import Message, joined
-from geomove.formations.battle.fights import side_attacked
-from geomove.formations.battle.terms import EDITION
-from geomove.formations.model.arcs import arc_holding
 from geomove.formations.model.losses import flight_losses
-from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position, position_of
-from geomove.formations.referee import check_charge, check_move
+from geomove.formations.referee import check_move
 from geomove.formations.results.flight import Flight
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict, in_mm, is_tight, move_of
-from geomove.formations.review.wording import chance
+from geomove.formations.review.charges import (
+    edge_attacked,
+    flank_attack,
+    plannable,
+    planned_charge,
+    range_odds_told,
+)
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
@@ -120,26 +121,6 @@ def remarks_on_play(played: Played, index: int, tried_to_charge: bool = False) -
         yield remark("tight", tightest.other, text)
 
 
-def flank_attack(position: Position, name: str, target: str) -> MovePlan | None:
-    """The charge of one formation on another, if it has one and that is a flank attack."""
-    if arc_holding(position[target], position[name].at) == "front":
-        return None
-    plan = open_charge(position, name, target)
-    return plan if plan and _side_attacked(plan) != "front" else None
-
-
-def open_charge(position: Position, name: str, target: str) -> MovePlan | None:
-    """The planner's charge of one formation on another, if there is one."""
-    from geomove.formations.planning.charge import can_charge, in_range
-
-    mover, enemy = position.counted(position[name]), position.counted(position[target])
-    if enemy not in in_range(position, mover):
-        return None
-    if not can_charge(position, _plannable(position, mover), enemy):
-        return None
-    return _planned_charge(position, mover, enemy)
-
-
 def _flank_attacks_by(position: Position, name: str) -> Iterator[MovePlan]:
     from geomove.formations.planning.charge import in_range
 
@@ -184,40 +165,19 @@ def _roomier(tight: MoveVerdict) -> MovePlan | None:
     margin = _ROOMY_MM / position.units.ud_mm
     if move.target is not None:
         offset = move.choices.get("offset", 0.0)
-        return _planned_charge(position, mover, move.target, margin=margin, offset=offset)
+        return planned_charge(position, mover, move.target, margin=margin, offset=offset)
     for mm, degrees in _SAME_LANDING:
         aim = Aim(end.at, end.facing, mm / position.units.ud_mm, degrees)
-        plan = plan_route(position, _plannable(position, mover), aim, budget=0, margin=margin)
+        plan = plan_route(position, plannable(position, mover), aim, budget=0, margin=margin)
         if plan.turns:
             return plan_of([check_move(position, mover, plan.turns, plan.scout or "left")])
     return None
 
 
-def _planned_charge(
-    position: Position, mover: Formation, target: Formation, **asked: Any
-) -> MovePlan | None:
-    from geomove.formations.planning.charge import plan_charge
-
-    plan = plan_charge(position, slower := _plannable(position, mover), target, **asked)
-    if plan.verdict is None or slower is mover:
-        return plan or None
-    return plan_of([check_charge(position, mover, plan.verdict.turns, plan.verdict.scout, target)])
-
-
-def _plannable(position: Position, mover: Formation) -> Formation:
-    """It, with no longer a move than the planners take on."""
-    most = position.motion.planned_move
-    return mover if mover.move <= most else trusted_copy(mover, move=most)
-
-
-def _side_attacked(plan: MovePlan) -> str:
-    return side_attacked(plan.verdicts[0], EDITION)
-
-
 def _missed(plan: MovePlan) -> str:
     who = {"name": plan.name, "enemy": plan.target}
     text = Message("{name} could have attacked {enemy} in the flank.", **who)
-    if _side_attacked(plan) == "rear":
+    if edge_attacked(plan) == "rear":
         text = Message("{name} could have attacked {enemy} in the rear.", **who)
     return joined([text, *range_odds_told(plan.verdicts[0])], " ")
 
@@ -225,12 +185,6 @@ def _missed(plan: MovePlan) -> str:
 def _exposed(plan: MovePlan) -> str:
     who = {"name": plan.target, "enemy": plan.name}
     text = Message("{name} opens its flank to a charge by {enemy}.", **who)
-    if _side_attacked(plan) == "rear":
+    if edge_attacked(plan) == "rear":
         text = Message("{name} opens its rear to a charge by {enemy}.", **who)
     return joined([text, *range_odds_told(plan.verdicts[0])], " ")
-
-
-def range_odds_told(charge: MoveVerdict) -> Iterator[str]:
-    """A sentence, if the dice may leave a charge short."""
-    if charge.odds is not None and charge.odds < 1:
-        yield Message("The charge reaches {odds} of the time.", odds=chance(charge.odds))
