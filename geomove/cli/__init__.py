@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import inspect
 import sys
 from collections import defaultdict
@@ -25,6 +27,8 @@ _BAD_INPUT, _INTERRUPTED = 2, 130
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command that `arguments` give, or else the process's own, and exit with its code."""
+    if arguments is None:
+        _collect_less_garbage()
     spelling = option_spelling.set(as_option)
     with terminal.attached():
         try:
@@ -36,6 +40,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         finally:
             option_spelling.reset(spelling)
     sys.exit(_BAD_INPUT)
+
+
+def _collect_less_garbage() -> None:
+    """Most objects are the libraries' own, and to search them takes a third of a short run."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # or Python searches them all several times more as it exits
 
 
 def _command(name: str, command: Subcommand) -> click.RichCommand:

@@ -16,6 +16,7 @@ from numba import extending, types
 from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
+from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 from numba.core.types import unliteral
 from numba.core.typing.templates import AttributeTemplate
@@ -43,10 +44,11 @@ class _Cache(NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(AttributeError, TypeError):  # a Numba that keeps its results otherwise
-            target_context.refresh()
             processor = target_context.codegen().magic_tuple()
             self._entry = CacheEntry(self._function, f"{sig} {processor}")
             if code := self._entry.read():
+                # Numba's own cache loads the whole compiler here. Machine code needs only this.
+                rtsys.initialize(target_context)
                 return CompileResult._rebuild(target_context, *pickle.loads(code))  # type: ignore[no-untyped-call]
             self._entry.begin_compiling()
         return None
