@@ -14,7 +14,6 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -194,10 +193,13 @@ class Table(BaseState[Any]):
         scout: str = "left",
         target: str | None = None,
         threads: int | None = None,
+        *,
+        landings: bool = True,
     ) -> Verdicts:
         """Judge an array of chains × links, with short chains padded with NaN.
 
         It uses every core unless `threads` says otherwise, and leaves out `not-shortest`.
+        Without `landings` it is quicker, and gives only `.legal`, `.rule` and `.counts`.
         """
         from geomove.formations.engine.judge import judge_for
 
@@ -205,12 +207,10 @@ class Table(BaseState[Any]):
         enemy = None if target is None else self._enemy(mover, target)
         threads = None if threads is None else argument("threads", threads, read_whole, 1)
         judge = judge_for(self._position, mover, arguments.scout(scout), enemy)
-        codes, (x, y, facing, *length) = judge.verdicts(turns, threads)
+        codes, results = judge.verdicts(turns, threads, argument("landings", landings, read_flag))
         return Verdicts(
             before=self, name=mover.name, target=enemy.name if enemy else None, legal=codes == 0,
-            x=x, y=y, facing=facing,
-            length=length[0] if length else np.broadcast_to(np.nan, x.shape),
-            _codes=codes, _rules=judge.rule_ids,
+            _codes=codes, _rules=judge.rule_ids, _results=results,
         )  # fmt: skip
 
     def check_flight(

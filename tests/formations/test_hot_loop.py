@@ -12,6 +12,7 @@ from numba.core.dispatcher import Dispatcher
 import geomove as gm
 from benchmarks.accuracy import disagreements
 from benchmarks.tables import crowded_table, odd_table, random_chains
+from geomove.formations.benchmarking.timing import baseline_for
 from geomove.formations.engine.convex import quadrilaterals
 from tests.formations.positions import enemy, table
 
@@ -73,6 +74,32 @@ def test_threads_change_nothing():
     assert one.legal.any()
     assert (one.legal == three.legal).all()
     np.testing.assert_allclose(one.x, three.x, atol=1e-12)
+
+
+@pytest.mark.parametrize("count", [500, 20_000])
+@pytest.mark.parametrize("preset", [None, "wheel", "pivot"])
+def test_without_landings_the_verdicts_are_the_same(preset, count):
+    east = gm.formations.rule("too-far-east")(lambda moves: moves.x - 10)
+    plain = table(enemy((10, 8.5))).with_rules(preset=preset)
+    turns = baseline_for(plain, "Spears").sample(np.random.default_rng(0), count)
+    for start in (plain, plain.with_rules(house=[east])):
+        full, bare = (start.check_many("Spears", turns, landings=flag) for flag in (True, False))
+        assert 0 < bare.legal.sum() < count
+        assert (bare.counts, str(bare)) == (full.counts, str(full))
+        assert bare.to_dict() == {"legal": full.legal.tolist(), "rule": full.rule.tolist()}
+    assert bare.counts["too-far-east"]
+
+
+def test_without_landings_none_can_be_asked_for():
+    start = table(enemy((10, 8)))
+    charges = start.check_many("Spears", [[0, 0, 0], [90, 0, 0]], target="Wolves", landings=False)
+    assert charges.legal.tolist() == [True, False]
+    for name in ("x", "y", "facing", "length"):
+        with pytest.raises(gm.BadArgument, match=f"no '{name}'.*landings=False"):
+            getattr(charges, name)
+    with pytest.raises(gm.BadArgument, match="landings=False"):
+        charges.plot()
+    assert charges._repr_png_() is None
 
 
 def test_only_legal_rows_have_a_landing():

@@ -10,6 +10,7 @@ from benchmarks.tables import (
     random_chains,
     riverside,
     square_chains,
+    with_switches,
 )
 from geomove.formations.chains.kernel import sieve
 from tests.formations.positions import enemy, table
@@ -24,6 +25,7 @@ def both_ways(start, name, turns, scout="left"):
     for column in ("legal", "x", "y", "facing"):
         exact = np.concatenate([getattr(part, column) for part in parts])
         np.testing.assert_allclose(getattr(sifted, column), exact, atol=1e-11, rtol=0)
+    assert (start.check_many(name, turns, scout, landings=False).rule == sifted.rule).all()
     return sifted
 
 
@@ -37,6 +39,7 @@ def sifts(monkeypatch):
 @pytest.mark.parametrize("seed", range(12))
 def test_it_gives_the_kernels_verdicts_and_names_a_rule_that_is_broken(seed, sifts):
     start = (crowded_table, odd_table)[seed % 2](seed).with_rules(sweep=seed % 3 == 0)
+    start = with_switches(start, seed) if seed >= 7 else start
     rng, legal = np.random.default_rng(seed), 0
     for number, mover in enumerate(start.formations):
         turns, scout = random_chains(rng, LARGE, mover.move + 1), ("left", "right")[number % 2]
@@ -51,7 +54,8 @@ def test_it_gives_the_kernels_verdicts_and_names_a_rule_that_is_broken(seed, sif
 
 @pytest.mark.parametrize("seed", range(6))
 def test_it_gives_the_kernels_verdicts_in_round_figures(seed, sifts):
-    start = in_round_figures(odd_table(seed, gap=0)).with_rules(sweep=seed % 3 == 0)
+    start = odd_table(seed, gap=0).with_rules(sweep=seed % 3 == 0)
+    start = in_round_figures(with_switches(start, seed) if seed >= 3 else start)
     for mover in start.formations:
         both_ways(start, mover.name, np.resize(square_chains(mover.move), (LARGE, mover.move)))
     assert sifts

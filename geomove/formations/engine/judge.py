@@ -121,30 +121,26 @@ class Judge(ABC):
 
     # For `check_many`, whose moves are a user's.
 
-    def verdicts(self, turns: Any, threads: int | None) -> tuple[Codes, Floats]:
-        """The code of each move as a user gave it; then x, y, facing and, for a charge, length."""
-        rows = self.read_rows(turns)
+    def verdicts(self, turns: Any, threads: int | None, landings: bool) -> tuple[Codes, Floats]:
+        """The code of each move as a user gave it, and its results.
+
+        With `landings` those are x, y, facing and, for a charge, length. Otherwise there are none.
+        """
+        rows, house_rules = self.read_rows(turns), self.position.rules.house
+        columns = (4 if self.kind == "charge" else 3) if landings or house_rules else 0
         if len(rows) >= WORTH_SIFTING and self.can_sift(turns):
-            codes, results = self._on_threads(self.sift, rows, threads)
+            codes, results = _on_threads(self.sift, rows, columns, threads)
             if len(unsure := np.flatnonzero(codes == UNSURE)):
                 self.check_unsure(turns, unsure)
-                second_pass = self._on_threads(self.settle, rows[unsure], threads)
+                second_pass = _on_threads(self.settle, rows[unsure], columns, threads)
                 codes[unsure], results[:, unsure] = second_pass
         else:
-            codes, results = self._on_threads(self.settle, rows, threads)
-        if self.position.rules.house:
+            codes, results = _on_threads(self.settle, rows, columns, threads)
+        if house_rules:
             broken = list(self._broken_house_rules(rows, Landings(*results[:3]), codes == 0))
             for code, picked, _ in reversed(broken):
                 codes[picked], results[:, picked] = code, np.nan
-        return codes, results
-
-    def _on_threads(
-        self, judge_share: Callable[..., None], rows: Floats, threads: int | None
-    ) -> tuple[Codes, Floats]:
-        count, columns = len(rows), 4 if self.kind == "charge" else 3
-        codes, results = np.empty(count, np.uint8), np.empty((columns, count))
-        in_shares(partial(judge_share, rows, codes, results), count, threads)
-        return codes, results
+        return codes, results if landings else np.empty((0, len(rows)))
 
     # What each motion's judge provides.
 
@@ -156,7 +152,10 @@ class Judge(ABC):
 
     @abstractmethod
     def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
-        """Have the kernel write the verdicts on a user's rows, from `start` up to `stop`."""
+        """Have the kernel write the verdicts on a user's rows, from `start` up to `stop`.
+
+        It writes as many of the results as there is room for, which may be none.
+        """
 
     @abstractmethod
     def sift(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
@@ -225,6 +224,14 @@ class Judge(ABC):
                 amounts = asked(rule, moves)
                 broken = np.flatnonzero(amounts > 0)
                 yield code, picked[broken], amounts[broken]
+
+
+def _on_threads(
+    judge_share: Callable[..., None], rows: Floats, columns: int, threads: int | None
+) -> tuple[Codes, Floats]:
+    codes, results = np.empty(len(rows), np.uint8), np.empty((columns, len(rows)))
+    in_shares(partial(judge_share, rows, codes, results), len(rows), threads)
+    return codes, results
 
 
 def judge_for(

@@ -14,22 +14,29 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.engine.compiling import inlined, part
+from geomove.formations.engine.compiling import inlined
 from geomove.formations.engine.maths import (
-    FAR,
-    Array,
+    HALF,
+    ONE,
+    ZERO,
     Numbers,
     Record,
     least,
     most,
+    pick,
     point_to_box,
     turned,
 )
-from geomove.formations.engine.records import Records, record
-from geomove.formations.model.geometry import TOLERANCE, Floats
+from geomove.formations.engine.records import Records, RecordType, record
+from geomove.formations.model.geometry import Floats
 
-# The nodes are in depth-first order, and `size` counts a node with all that are under it.
-CHORD = record("from_x from_y to_x to_y sin cos half_length stray", "size")
+
+def chord(real: type = np.float64) -> RecordType:
+    """The nodes are in depth-first order, and `size` counts a node with all that are under it."""
+    return record("from_x from_y to_x to_y sin cos half_length stray", "size", real=real)
+
+
+CHORD = chord()
 
 
 def strip_tree(shape: BaseGeometry) -> Records:
@@ -61,42 +68,22 @@ def _ring_tree(points: Floats) -> Records:
     return chords
 
 
-@part
-def box_to_outline(chords: Array, first: int, last: int, box: Numbers, gap: float) -> float:
-    """The box's distance from the polygon of those chords, exact below `gap`.
-
-    If they overlap it is negative: no point of the box can part them by moving less than that.
-    `box` is its middle, the sine and cosine of its heading, and half its width and depth.
-    """
-    x, y, _, _, half_width, half_depth = box
-    nearest, clear, inside, node = FAR, FAR, False, first
-    while node < last:
-        chord = chords[np.uint64(node)]
-        apart, distance, from_middle = _against_chord(chord, box)
-        stray = chord.stray
-        # A chord that cuts the box deeper than the ring strays shows that the ring cuts it too.
-        nearest = least(nearest, apart + stray if apart + stray < 0 else distance + stray)
-        irrelevant = apart - stray >= least(nearest, gap)
-        deep_enough = 2 * stray + TOLERANCE < -nearest
-        if chord.size == 1 or (from_middle > stray * stray and (irrelevant or deep_enough)):
-            # The box's middle is on the same side of the stretch as it is of the chord.
-            inside ^= _crosses_ray(chord, x, y)
-            clear = least(clear, math.sqrt(from_middle) - stray)
-            node += chord.size
-        else:
-            node += 1
-    return least(nearest, -clear - least(half_width, half_depth)) if inside else nearest
+@inlined
+def line_of(chord: Record) -> Numbers:
+    """Its two ends, the sine and cosine of its heading, and half its length."""
+    x, y = chord.from_x, chord.from_y
+    return x, y, chord.to_x, chord.to_y, chord.sin, chord.cos, chord.half_length
 
 
 @inlined
-def _against_chord(chord: Record, box: Numbers) -> tuple[float, float, float]:
-    """Their separation on the best axis, their distance, and the squared one from its middle."""
+def against_line(line: Numbers, box: Numbers) -> tuple[float, float, float]:
+    """Their separation on the best axis, their clearance, and the distance of the box's middle."""
+    from_x, from_y, to_x, to_y, line_sin, line_cos, half = line
     x, y, box_sin, box_cos, half_width, half_depth = box
-    dx, dy = (chord.from_x + chord.to_x) / 2 - x, (chord.from_y + chord.to_y) / 2 - y
+    dx, dy = HALF * (from_x + to_x) - x, HALF * (from_y + to_y) - y
     across, along = turned(dx, dy, box_sin, box_cos)
-    beside, ahead = turned(dx, dy, chord.sin, chord.cos)
-    sin, cos = turned(chord.sin, chord.cos, box_sin, box_cos)
-    half = chord.half_length
+    beside, ahead = turned(dx, dy, line_sin, line_cos)
+    sin, cos = turned(line_sin, line_cos, box_sin, box_cos)
     off_line = abs(beside) - half_width * abs(cos) - half_depth * abs(sin)
     off_box = most(
         abs(across) - half * abs(sin) - half_width, abs(along) - half * abs(cos) - half_depth
@@ -107,16 +94,17 @@ def _against_chord(chord: Record, box: Numbers) -> tuple[float, float, float]:
         point_to_box(across + half * sin, along + half * cos, half_width, half_depth),
         point_to_box(across - half * sin, along - half * cos, half_width, half_depth),
     )
-    corner = (half_width * abs(sin) - half_depth * abs(cos)) * math.copysign(
-        1.0, beside * sin * cos
-    )
-    distance = math.sqrt(least(ends, point_to_box(off_line, ahead - corner, 0.0, half)))
-    return apart, distance if apart > 0 else apart, point_to_box(beside, ahead, 0.0, half)
+    side = math.copysign(ONE, beside * sin * cos)
+    corner = side * (half_width * abs(sin) - half_depth * abs(cos))
+    distance = math.sqrt(least(ends, point_to_box(off_line, ahead - corner, ZERO, half)))
+    from_middle = math.sqrt(point_to_box(beside, ahead, ZERO, half))
+    return apart, pick(apart > ZERO, distance, apart), from_middle
 
 
 @inlined
-def _crosses_ray(chord: Record, x: float, y: float) -> bool:
-    """Whether the chord crosses the line that runs east from the point."""
-    spans = (chord.from_y > y) != (chord.to_y > y)
-    to_its_left = (x - chord.from_x) * chord.cos < (y - chord.from_y) * chord.sin
-    return bool(spans & (to_its_left == (chord.cos > 0)))
+def crosses_ray(line: Numbers, x: float, y: float) -> bool:
+    """Whether the line crosses the one that runs east from the point."""
+    from_x, from_y, to_x, to_y, _, _, _ = line
+    spans = (from_y > y) != (to_y > y)
+    to_its_left = (x - from_x) * (to_y - from_y) < (y - from_y) * (to_x - from_x)
+    return bool(spans & (to_its_left == (to_y > from_y)))

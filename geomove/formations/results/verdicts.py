@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geomove.core.drawable import Drawable
+from geomove.core.errors import BadArgument
 from geomove.core.language import ENGLISH
 from geomove.core.state import State
 from geomove.core.words import Message, joined, lines, number, rule_name, worded
@@ -20,24 +21,51 @@ from geomove.formations.rules.book import entry
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
 
+_RESULTS = "x", "y", "facing", "length"
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Verdicts(Drawable):
     """An entry for each chain. `x`, `y`, `facing` and `length` are NaN where it is not `legal`.
 
-    `length` is NaN for every simple move.
+    `length` is NaN for every simple move. With `landings=False`, to ask for any of the four, or
+    for a picture, is an error.
     """
 
     before: State
     name: str
     target: str | None
     legal: NDArray[np.bool_]
-    x: Floats
-    y: Floats
-    facing: Floats
-    length: Floats
     _codes: NDArray[np.uint8]
     _rules: tuple[str, ...]
+    _results: Floats
+
+    @property
+    def x(self) -> Floats:
+        return self._result("x")
+
+    @property
+    def y(self) -> Floats:
+        return self._result("y")
+
+    @property
+    def facing(self) -> Floats:
+        return self._result("facing")
+
+    @property
+    def length(self) -> Floats:
+        return self._result("length")
+
+    def _result(self, name: str) -> Floats:
+        if not len(self._results):
+            raise BadArgument(
+                f"These verdicts have no {name!r}, since check_many was given landings=False."
+                " Leave that out to learn where the moves land."
+            )
+        row = _RESULTS.index(name)
+        if row >= len(self._results):
+            return np.broadcast_to(np.nan, len(self))
+        return self._results[row, :]
 
     @cached_property
     def rule(self) -> NDArray[np.object_]:
@@ -52,7 +80,7 @@ class Verdicts(Drawable):
 
     def to_dict(self) -> dict[str, Any]:
         """A list for each array, with None for NaN: `pandas.DataFrame` takes it as it is."""
-        numbers = {key: getattr(self, key) for key in ("x", "y", "facing", "length")}
+        numbers = {key: getattr(self, key) for key in _RESULTS if len(self._results)}
         lists = {key: [None if v != v else v for v in row.tolist()] for key, row in numbers.items()}
         return {"legal": self.legal.tolist(), "rule": self.rule.tolist(), **lists}
 
@@ -72,6 +100,9 @@ class Verdicts(Drawable):
 
     def _share(self) -> str:
         return position_of(self.before).motion.share_in_words(int(self.legal.sum()), len(self))
+
+    def _repr_png_(self) -> Any:
+        return super()._repr_png_() if len(self._results) else None  # a notebook then prints it
 
     def _paint(self, canvas: Canvas) -> None:
         from geomove.formations.draw.areas import draw_landings

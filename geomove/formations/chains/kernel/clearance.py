@@ -13,15 +13,23 @@ from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.lanes import fill, list_negative
 from geomove.formations.engine.maths import (
     FAR,
+    HALF,
+    ONE,
+    ZERO,
     Array,
     Numbers,
     Record,
     least,
     most,
+    pick,
     point_to_box,
+    single,
     turned,
 )
-from geomove.formations.engine.outlines import box_to_outline
+from geomove.formations.engine.outlines import against_line, crosses_ray, line_of
+
+# How far the first, rough, measure of an outline may stray from it.
+_ROUGH = single(0.05)
 
 
 @part
@@ -172,14 +180,80 @@ def _measure_rock(lanes: Record, start: int, stop: int, rock: Record) -> None:
 def near_outline(
     lanes: Record, count: int, scene: Record, outline: Record, chords: Array, gap: float
 ) -> bool:
-    """As `near_rects`, for one piece of terrain. This goes a lane at a time."""
+    """As `near_rects`, for one piece of terrain.
+
+    Where a box overlaps it, no point of the box can part them by moving less than `-clear`. The
+    outline is first taken roughly, and then exactly for the few boxes that this leaves in doubt.
+    """
     if outline.distance > lanes.furthest + gap:
         return False
-    fill(lanes.clear, count, FAR)
     _flag_near_circle(lanes, count, outline, lanes.size + gap)
-    for number in range(list_negative(lanes.flag, count, lanes.listed)):
-        i = lanes.listed[number]
-        x, y, sin, cos, half_width, half_depth = lane_box(lanes, i, lanes.half_width)
-        box = x + scene.x, y + scene.y, sin, cos, half_width, half_depth
-        lanes.clear[i] = box_to_outline(chords, outline.first, outline.last, box, gap)
+    for exactly in range(2):
+        near = list_negative(lanes.flag, count, lanes.listed)
+        if not near:
+            return exactly > 0
+        start, stop = _gather(lanes, count, near, exactly > 0)
+        _measure_outline(
+            lanes, start, stop, scene, outline, chords, gap, ZERO if exactly else _ROUGH
+        )
+        _scatter(lanes, start, near)
+        for i in range(count):
+            lanes.flag[i] = lanes.clear[i] + HALF * FAR
     return True
+
+
+@part
+def _measure_outline(
+    lanes: Record,
+    start: int,
+    stop: int,
+    scene: Record,
+    outline: Record,
+    chords: Array,
+    gap: float,
+    rough: float,
+) -> None:
+    """Walk its strip tree, opening no node that strays by `rough` or less. -FAR marks a doubt.
+
+    The lanes walk together, through every node that any of them opens, and each heeds only the one
+    that it has come to. `sign` is negative while its middle seems to be inside.
+    """
+    origin_x, origin_y, tolerance = scene.x, scene.y, scene.tolerance
+    half_width, node = lanes.half_width, outline.first
+    for i in _span(start, stop):
+        lanes.node[i], lanes.sign[i], lanes.doubt[i] = node, ONE, ZERO
+        lanes.nearest[i] = lanes.to_middle[i] = FAR
+    while node < outline.last:
+        chord = chords[np.uint64(node)]
+        line, stray, size = line_of(chord), chord.stray, chord.size
+        here, child, sibling = np.int32(node), np.int32(node + 1), np.int32(node + size)
+        opens_at_all, any_opens = stray > rough, False
+        for i in _span(start, stop):
+            x, y, sin, cos, _, half_depth = lane_box(lanes, i, half_width)
+            x, y = x + origin_x, y + origin_y
+            apart, clear, to_middle = against_line(line, (x, y, sin, cos, half_width, half_depth))
+            heeds = lanes.node[i] == here
+            # A chord that cuts the box deeper than the ring strays shows that the ring cuts it too.
+            nearest = least(lanes.nearest[i], pick(heeds, clear + stray, FAR))
+            irrelevant = apart - stray >= least(nearest, gap)
+            deep_enough = stray + stray + tolerance < -nearest
+            # The box's middle is then on the same side of the stretch as it is of the chord.
+            settled = (to_middle > stray) & (irrelevant | deep_enough)
+            opens = heeds & opens_at_all & ~settled
+            passes = heeds & ~opens
+            lanes.nearest[i] = nearest
+            lanes.sign[i] *= pick(passes & crosses_ray(line, x, y), -ONE, ONE)
+            lanes.to_middle[i] = least(lanes.to_middle[i], pick(passes, to_middle - stray, FAR))
+            lanes.doubt[i] = most(lanes.doubt[i], pick(passes & ~settled, stray, ZERO))
+            # A lane that has passed a node above this one is already beyond its sibling.
+            lanes.node[i] = pick(opens, child, max(lanes.node[i], sibling))
+            any_opens |= opens
+        node += 1 if any_opens else size
+    for i in _span(start, stop):
+        doubt, to_middle = lanes.doubt[i], lanes.to_middle[i]
+        inside = (lanes.sign[i] < ZERO) & (to_middle >= ZERO)
+        sunk = to_middle + least(half_width, lanes.half_depth[i])
+        clear = least(lanes.nearest[i], pick(inside, -sunk, FAR))
+        sure = (doubt == ZERO) | (doubt + doubt + tolerance < -clear)
+        known = lanes.clear[i]
+        lanes.clear[i] = pick(abs(known) < FAR, known, pick(sure, clear, -FAR))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -67,7 +68,7 @@ class ChainJudge(Judge):
         aim = [_POINT] if any_target else rects_of(target, start.point) if target else []
         rects = [*friends, *enemies, *waivable, *aim]
 
-        outlines = self._ground.outlines
+        dearest = max(self._ground.outlines["cost"].tolist(), default=0)
         self._fields: dict[str, Any] = {
             "x": start.x,
             "y": start.y,
@@ -96,7 +97,7 @@ class ChainJudge(Judge):
             "flight": kind == "flight",
             "waive_near_target": by_zone,
             "body_meets_first": first_contact > 0 and rules.first_met == "body",
-            "costly": len(outlines) > 0 and outlines["cost"].any(),
+            "cheap_links": mover.move // dearest if dearest else sys.maxsize,
             "first_enemy": len(friends),
             "first_waivable": len(friends) + len(enemies),
             "first_target": len(rects) - len(aim),

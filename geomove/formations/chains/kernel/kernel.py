@@ -12,7 +12,6 @@ import numpy as np
 from geomove.formations.chains.kernel import charges, laying, moves
 from geomove.formations.chains.kernel.clearance import near_rects
 from geomove.formations.engine.codes import (
-    IMPASSABLE,
     LEGAL,
     NEAR_ENEMY,
     NO_PASSAGE,
@@ -54,12 +53,12 @@ def judge(
     """Judge rows `start` to `stop` of `turns`. False if one holds infinity or a gap.
 
     `turns` has its rows end to end, each `width` long. `follows` is for `well_formed`, and is
-    empty for a planner's rows, which are trusted. `results` takes x, y and facing, and then length
-    and excess if it has room. `ChainJudge` has a method for each use of the arguments from
+    empty for a planner's rows, which are trusted. As far as it has room, `results` takes x, y and
+    facing; length; and excess. `ChainJudge` has a method for each use of the arguments from
     `spreads` to `lands`; the arrays that a call has no use for are empty.
     """
     scene, lanes, from_start = scenes[0], as_pointers(scratch[0]), len(origins) == 0
-    lanes.give_up = give_up
+    lanes.give_up, lanes.costly = give_up, width > scene.cheap_links
     most_links = width if lands else scene.move
     for first in range(start, stop, LANES):
         count = LANES if first + LANES < stop else stop - first
@@ -89,12 +88,12 @@ def judge(
             for index in range(scene.body_count):
                 count = _drop(lanes, count, scene, len(points), codes)
                 laying.aim_at_piece(lanes, count, pieces[index], 1.0)
-                moves.test_landing(lanes, count, scene, rects, rocks)
-                moves.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
+                moves.test_landing(lanes, count, scene, rects, rocks, outlines, chords)
         elif scene.charge and from_start:
             charges.test_range(lanes, count, scene, rects, most_links - 1, 1.0)
         _finish(lanes, count, scene, rects, give_up, codes, results)
-        laying.land(lanes, count, scene, scene.scout_offset if lands else 0.0, results)
+        if len(results):
+            laying.land(lanes, count, scene, scene.scout_offset if lands else 0.0, results)
     return True
 
 
@@ -117,8 +116,6 @@ def _begin(
     waived = 1.0 if scene.flight or (len(origins) and scene.waive_near_target) else 0.0
     for i in range(count):
         lanes.turning[i], lanes.run_spread[i], lanes.waived[i] = 0.0, 0.0, waived
-    for i in range(count if scene.costly else 0):
-        lanes.spent[i], lanes.shallowest[i] = 0.0, FAR
     for i in range(count if len(points) else 0):
         row = np.uint64(lanes.row[i])
         lanes.point_x[i], lanes.point_y[i] = points[0, row] - scene.x, points[1, row] - scene.y
@@ -167,10 +164,7 @@ def _test_link(
     """
     margin, gap = scene.margin, scene.enemy_gap
     laying.aim_at_link(lanes, count, scene)
-    moves.test_link(lanes, count, scene, rects, rocks)
-    moves.test_outlines(lanes, count, scene, outlines, chords, IMPASSABLE)
-    if scene.costly:
-        moves.test_cost(lanes, count, scene, outlines, chords)
+    moves.test_link(lanes, count, scene, rects, rocks, outlines, chords)
     charges.test_target(lanes, count, scene, rects, 0.0 if last else margin)
     if near_rects(
         lanes, count, scene, rects, scene.first_waivable, scene.first_target, gap + margin
@@ -184,8 +178,7 @@ def _test_link(
     in_the_way = scene.rect_count if scene.charge and not last else fled
     for index in range(scene.first_strip, len(pieces)):
         if laying.aim_at_sweep(lanes, count, pieces[index], scene.full_run if last else 1.0):
-            moves.test_passage(lanes, count, scene, rects, rocks, in_the_way)
-            moves.test_outlines(lanes, count, scene, outlines, chords, NO_PASSAGE)
+            moves.test_passage(lanes, count, scene, rects, rocks, outlines, chords, in_the_way)
             if near_rects(lanes, count, scene, rects, fled, scene.first_target, margin):
                 for i in range(count):
                     excess = margin - lanes.clear[i] - lanes.slack[i] - FAR * lanes.waived[i]
@@ -202,9 +195,6 @@ def _drop(lanes: Record, count: int, scene: Record, points: int, codes: Array) -
         laying.carry(lanes, lanes.run_spread)
     if scene.first_waivable < scene.first_target:
         laying.carry(lanes, lanes.waived)
-    if scene.costly:
-        laying.carry(lanes, lanes.spent)
-        laying.carry(lanes, lanes.shallowest)
     if points:
         laying.carry(lanes, lanes.point_x)
         laying.carry(lanes, lanes.point_y)

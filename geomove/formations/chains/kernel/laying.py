@@ -61,6 +61,8 @@ def begin(lanes: Record, count: int, scene: Record) -> None:
         lanes.x[i] = lanes.y[i] = lanes.links[i] = ZERO
         lanes.heading[i], lanes.sin[i], lanes.cos[i] = facing, sin, cos
         lanes.excess[i], lanes.code[i] = excess, code
+    for i in range(count if lanes.costly else 0):
+        lanes.spent[i], lanes.shallowest[i] = ZERO, FAR
     lanes.drift = lanes.spread = ZERO
     lanes.reach = scene.half_link - scene.stride
 
@@ -178,6 +180,9 @@ def drop(lanes: Record, count: int, codes: Array) -> int:
         lanes.sin[to], lanes.cos[to] = lanes.sin[lane], lanes.cos[lane]
         lanes.excess[to], lanes.code[to] = lanes.excess[lane], lanes.code[lane]
     lanes.moved = moved
+    if lanes.costly:
+        carry(lanes, lanes.spent)
+        carry(lanes, lanes.shallowest)
     return left
 
 

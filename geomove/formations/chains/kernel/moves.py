@@ -1,9 +1,8 @@
-"""The rules of a simple move. The kernel and the sieve share them, each in its own precision.
-
-Only the kernel has those on terrain that is kept as outlines: large rocks, and costly ground.
-"""
+"""The rules of a simple move. The kernel and the sieve share them, each in its own precision."""
 
 from __future__ import annotations
+
+import numpy as np
 
 from geomove.formations.chains.kernel.clearance import (
     lane_box,
@@ -27,11 +26,11 @@ from geomove.formations.engine.codes import (
     blame,
 )
 from geomove.formations.engine.compiling import part
-from geomove.formations.engine.lanes import fill
-from geomove.formations.engine.maths import FAR, ONE, ZERO, Array, Record, least, most
+from geomove.formations.engine.maths import FAR, ONE, ZERO, Array, Record, least, most, pick, single
 
 # The excess for each link, after the first, by which costly terrain takes a chain over its move.
-_A_LINK_OVER = 0.25
+_A_LINK_OVER = single(0.25)
+_THRICE = single(3)
 
 
 @part
@@ -47,21 +46,39 @@ def test_turn(lanes: Record, count: int, scene: Record, laid: int, max_turn: flo
 
 
 @part
-def test_link(lanes: Record, count: int, scene: Record, rects: Array, rocks: Array) -> None:
+def test_link(
+    lanes: Record,
+    count: int,
+    scene: Record,
+    rects: Array,
+    rocks: Array,
+    outlines: Array,
+    chords: Array,
+) -> None:
     """The box is a link. The target, and enemies whose gap can be waived, are left out."""
-    _test_ground(lanes, count, scene, rocks, OFF_TABLE, IMPASSABLE)
+    _test_ground(lanes, count, scene, rocks, outlines, chords, OFF_TABLE, IMPASSABLE)
     if near_rects(lanes, count, scene, rects, 0, scene.first_enemy, scene.margin):
         require(lanes, count, scene.margin, CROSSES_FRIEND)
     gap = scene.enemy_gap + scene.margin
     if near_rects(lanes, count, scene, rects, scene.first_enemy, scene.first_waivable, gap):
         no_gap = scene.charge and scene.enemy_gap <= scene.tolerance
         require(lanes, count, gap, OVERLAPS_ENEMY if no_gap else NEAR_ENEMY)
+    if lanes.costly:
+        _test_cost(lanes, count, scene, outlines, chords)
 
 
 @part
-def test_landing(lanes: Record, count: int, scene: Record, rects: Array, rocks: Array) -> None:
+def test_landing(
+    lanes: Record,
+    count: int,
+    scene: Record,
+    rects: Array,
+    rocks: Array,
+    outlines: Array,
+    chords: Array,
+) -> None:
     """The box is a piece of the landed body."""
-    _test_ground(lanes, count, scene, rocks, OFF_TABLE, IMPASSABLE)
+    _test_ground(lanes, count, scene, rocks, outlines, chords, OFF_TABLE, IMPASSABLE)
     gap = scene.friend_gap + scene.margin
     if near_rects(lanes, count, scene, rects, 0, scene.first_enemy, gap):
         require(lanes, count, gap, ENDS_NEAR_FRIEND)
@@ -73,17 +90,31 @@ def test_landing(lanes: Record, count: int, scene: Record, rects: Array, rocks: 
 
 @part
 def test_passage(
-    lanes: Record, count: int, scene: Record, rects: Array, rocks: Array, last: int
+    lanes: Record,
+    count: int,
+    scene: Record,
+    rects: Array,
+    rocks: Array,
+    outlines: Array,
+    chords: Array,
+    last: int,
 ) -> None:
     """The box is ground that the body sweeps. The rectangles up to `last` are in its way."""
-    _test_ground(lanes, count, scene, rocks, NO_PASSAGE, NO_PASSAGE)
+    _test_ground(lanes, count, scene, rocks, outlines, chords, NO_PASSAGE, NO_PASSAGE)
     if near_rects(lanes, count, scene, rects, 0, last, scene.margin):
         require(lanes, count, scene.margin, NO_PASSAGE)
 
 
 @part
 def _test_ground(
-    lanes: Record, count: int, scene: Record, rocks: Array, past_edge: int, in_rock: int
+    lanes: Record,
+    count: int,
+    scene: Record,
+    rocks: Array,
+    outlines: Array,
+    chords: Array,
+    past_edge: int,
+    in_rock: int,
 ) -> None:
     """The box must stay on the table and out of rocks, or break the rules of those codes."""
     margin, half = scene.margin, lanes.half_width
@@ -96,41 +127,37 @@ def _test_ground(
             blame(lanes, i, excess - lanes.slack[i], past_edge)
     if near_rocks(lanes, count, rocks, margin):
         require(lanes, count, margin, in_rock)
-
-
-@part
-def test_outlines(
-    lanes: Record, count: int, scene: Record, outlines: Array, chords: Array, code: int
-) -> None:
-    """The box must stay out of those that are impassable."""
     for index in range(len(outlines)):
         outline = outlines[index]
-        if not outline.cost and near_outline(lanes, count, scene, outline, chords, scene.margin):
-            require(lanes, count, scene.margin, code)
+        if not outline.cost and near_outline(lanes, count, scene, outline, chords, margin):
+            require(lanes, count, margin, in_rock)
 
 
 @part
-def test_cost(lanes: Record, count: int, scene: Record, outlines: Array, chords: Array) -> None:
-    """The box is a link, and counts as many as the dearest terrain that it surely overlaps costs.
+def _test_cost(lanes: Record, count: int, scene: Record, outlines: Array, chords: Array) -> None:
+    """The box is a link, and counts as many as the dearest terrain that it overlaps costs.
 
     A chain that is over its move must get a link out of that terrain. So its excess is the depth
-    of the `shallowest`, and more for each link that it would still be over by.
+    of the `shallowest`, and more for each link that it would still be over by. The kernel counts
+    the links that surely overlap. The sieve counts all that may, and is unsure if one is shallow.
     """
-    fill(lanes.cost, count, ONE)
+    for i in range(count):
+        lanes.cost[i], lanes.cost_depth[i] = ONE, FAR
     # A proof allows for the referee's tolerance, which reaches further at a corner.
-    surely = scene.tolerance * (3 if lanes.spread else 1)
+    surely, roundoff = scene.tolerance * (_THRICE if lanes.spread else ONE), scene.roundoff
     for index in range(len(outlines)):
         outline, cost = outlines[index], outlines[index].cost
-        if cost and near_outline(lanes, count, scene, outline, chords, 0.0):
+        if cost > ONE and near_outline(lanes, count, scene, outline, chords, roundoff):
             for i in range(count):
-                depth = -lanes.clear[i] - lanes.slack[i]
-                if depth > surely and cost >= lanes.cost[i]:
-                    before = lanes.cost_depth[i] if cost == lanes.cost[i] else ZERO
-                    lanes.cost[i], lanes.cost_depth[i] = cost, most(depth, before)
+                depth, dearest = roundoff - lanes.clear[i] - lanes.slack[i], lanes.cost[i]
+                before = pick(cost > dearest, ZERO, lanes.cost_depth[i])
+                counts = (depth > surely) & (cost >= dearest)
+                lanes.cost_depth[i] = pick(counts, most(depth, before), abs(lanes.cost_depth[i]))
+                lanes.cost[i] = most(dearest, pick(counts, cost, ONE))
+    move = np.float32(scene.move)
     for i in range(count):
-        lanes.spent[i] += lanes.cost[i] - 1
-        depth = lanes.cost_depth[i] if lanes.cost[i] > 1 else FAR
-        lanes.shallowest[i] = least(lanes.shallowest[i], depth)
-        over = lanes.links[i] + lanes.spent[i] - scene.move
-        if over > 0 and lanes.spent[i] > 0:
-            blame(lanes, i, lanes.shallowest[i] + _A_LINK_OVER * (over - 1), TOO_FAR)
+        spent = lanes.spent[i] = lanes.spent[i] + lanes.cost[i] - ONE
+        shallowest = lanes.shallowest[i] = least(lanes.shallowest[i], lanes.cost_depth[i])
+        over = lanes.links[i] + spent - move
+        further = pick(shallowest > _THRICE * roundoff, _A_LINK_OVER * (over - ONE), ZERO)
+        blame(lanes, i, pick((over > ZERO) & (spent > ZERO), shallowest + further, ZERO), TOO_FAR)

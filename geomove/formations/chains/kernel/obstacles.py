@@ -35,7 +35,8 @@ class Ground(NamedTuple):
     chords: Records
 
 
-_OPEN = Ground(np.empty(0, convex.PIECE), np.empty(0, records.OUTLINE), np.empty(0, CHORD))
+_OUTLINE = records.outline()
+_OPEN = Ground(np.empty(0, convex.PIECE), np.empty(0, _OUTLINE), np.empty(0, CHORD))
 
 
 def surroundings(
@@ -117,4 +118,4 @@ def _outlines(terrain: list[Patch], trees: list[Records], start: Point) -> Recor
         cost = 0 if piece.impassable else piece.cost
         rows.append((first, first + len(tree), *circle, piece.shape.distance(point), cost))
         first += len(tree)
-    return np.array(rows, records.OUTLINE)
+    return np.array(rows, _OUTLINE)

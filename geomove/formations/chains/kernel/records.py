@@ -14,9 +14,13 @@ SINGLE_LANES = 2 * LANES
 # A block is padded to a multiple of this with copies of its last lane, so that all go in vectors.
 VECTOR = 16
 
-# One piece of terrain as a strip tree: its chords, and a circle round it. `cost` is 0 if it is
-# impassable. Here and below, `distance` is from the chain's start.
-OUTLINE = record("x y radius distance cost", "first last")
+
+def outline(real: type = np.float64) -> RecordType:
+    """One piece of terrain as a strip tree: its chords, and a circle round it.
+
+    `cost` is 0 if it is impassable. Here and below, `distance` is from the chain's start.
+    """
+    return record("x y radius distance cost", "first last", real=real)
 
 
 def rect(real: type = np.float64) -> RecordType:
@@ -44,12 +48,12 @@ def scene(real: type = np.float64) -> RecordType:
     Every chain with a link breaks the rule `barred`, and one with none breaks `standing`. Every
     gap must be kept with `margin` to spare. `roundoff` is how far single precision may put a
     length out. The sieve need not test the first `open_links`, nor the last if the landed body
-    `covers_link`.
+    `covers_link`. No terrain in range can take a chain of `cheap_links` over its move.
     """
     return record(
         "x y facing scout_offset left bottom right top half_link stride full_run contact_lever"
         " max_turn arc enemy_gap friend_gap engage_gap margin roundoff tolerance",
-        "move barred standing charge flight waive_near_target body_meets_first costly"
+        "move barred standing charge flight waive_near_target body_meets_first cheap_links"
         " first_enemy first_waivable first_target rect_count body_count first_contact first_strip"
         " open_links covers_link",
         real=real,
@@ -69,15 +73,19 @@ def lanes(real: type = np.float64) -> RecordType:
         # The box that is being tested.
         " box_x box_y half_depth slack clear"
         # Working room. The lanes whose `flag` is negative are put in the list `listed`.
-        " turn flag halt least_run to_target to_other rivalry cost cost_depth",
+        " turn flag halt least_run to_target to_other rivalry cost cost_depth"
+        " nearest to_middle sign doubt",
         "row legal_rows",
         shape,
         real,
     )
     code = ("code", f"i{np.dtype(real).itemsize}", shape)  # as wide as a real, to share its vectors
-    lists = [(name, np.int32, shape) for name in ("listed", "sound")]
+    lists = [(name, np.int32, shape) for name in ("listed", "sound", "node")]
     # All lanes share these. In a proof the last link's heading is known to within `spread`
     # radians, and its near edge to within `drift`. That edge is within `reach` of the start.
     # The box is `size` from its middle to a corner, and no part of it lies beyond `furthest`.
-    shared = record("give_up spread drift reach half_width size furthest", "moved", real=real)
+    # Terrain's costs are counted only if the chains are long enough to be `costly`.
+    shared = record(
+        "give_up spread drift reach half_width size furthest", "moved costly", real=real
+    )
     return combined(arrays, np.dtype([code, *lists]), shared)

@@ -121,7 +121,8 @@ def sift(
         _aim_at_body(lanes, count, scene)
         _test_boxes(lanes, count, table, pieces, half, ON_LANDING, scene.wheels)
         _write(lanes, count, scene, codes[first : first + count])
-        for number, row in enumerate((lanes.x, lanes.y, lanes.heading)):
+        for number in range(len(results)):
+            row = (lanes.x, lanes.y, lanes.heading)[number]
             landed = results[number, first : first + count]
             for i in range(count):
                 landed[i] = row[i]
