@@ -2,12 +2,14 @@
 
 import statistics
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from benchmarks.formations import timed
+from benchmarks.formations import fresh, timed
 from benchmarks.measure import Figure, seconds
-from benchmarks.regiments import declarable, fields
+from benchmarks.regiments import declarable, fields, with_traits, without_traits
+from benchmarks.tables import in_round_figures
 from geomove.formations.benchmarking.timing import baseline_for
 
 MOTIONS = ("wheel", "pivot")
@@ -61,4 +63,37 @@ def planning() -> Iterator[Figure]:
             yield Figure(f"{call}, {motion}s, median", moves, "baseline moves", None, most, detail)
 
 
-SECTIONS = (bulk, planning)
+def rival_tables(count):
+    """Tables of 30 under kow3, every other in round figures; each with its twin under pivot."""
+    for seed, table in enumerate(fields("pivot", count, formations=30, size=(72, 48))):
+        table = with_traits(in_round_figures(table) if seed % 2 else table, seed)
+        yield table, without_traits(table)
+
+
+def kow3() -> Iterator[Figure]:
+    """Against the same pieces under pivot, with no traits. Both judge the same moves."""
+    rivals, times = list(rival_tables(8)), []
+    for pair in rivals[:4]:
+        for name in [name for name in pair[1] if not pair[1].engaged(name)][:8]:
+            moves = baseline_for(pair[1], name).sample(np.random.default_rng(0), MOVES)
+            calls = (partial(table.check_many, name, moves, threads=1) for table in pair)
+            times.append(seconds(*calls))
+    yield _against_pivot("check_many", times, 1.5, "formations")
+    times = [seconds(*(partial(_every_charge, table) for table in pair), runs=3) for pair in rivals]
+    yield _against_pivot("every charge", times, 2, "tables")
+
+
+def _every_charge(table):
+    return fresh(table).plan_charges()
+
+
+def _against_pivot(call, times, most, things):
+    (ours, theirs), ratios = np.mean(times, axis=0), np.divide(*np.transpose(times))
+    detail = (
+        f"{1000 * ours:.3g} ms, against {1000 * theirs:.3g};"
+        f" from {ratios.min():.2f} to {ratios.max():.2f} × over {len(times)} {things}"
+    )
+    return Figure(f"{call}, kow3", ours / theirs, "× pivot's time", at_most=most, detail=detail)
+
+
+SECTIONS = (bulk, planning, kow3)

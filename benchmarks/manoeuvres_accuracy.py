@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
@@ -11,12 +13,15 @@ from benchmarks.regiments import (
     declarable,
     disagreements,
     fields,
+    kow3_table,
     odd_moves,
     odd_table,
     round_table,
     square_moves,
     steps_in,
+    with_traits,
 )
+from benchmarks.tables import in_round_figures
 
 MOVES, PAIRS, BLOCKED, ROUTES = 100_000, 300, 200, 300
 SAMPLES = 100_000
@@ -33,22 +38,24 @@ def telling_moves(table, name, target, rng, wanted, draw=odd_moves):
 
 def least_turning(table, name, target, samples=SAMPLES):
     """By brute force: random charges, then ever smaller changes to the best. Infinite if none."""
-    rng, turns = np.random.default_rng(0), 1 + table[name].nimble
+    rng, free = np.random.default_rng(0), "individual" in table[name].traits
+    turns = 1 + (table[name].nimble or free)
     most, far = table.rules.max_turn, math.dist(table[name].at, table[target].at) + 10
     moves = np.zeros((samples * turns**2, turns + 1, 2))
     moves[:, 1:, 0] = rng.uniform(-most, most, (len(moves), turns))
     moves[:, :-1, 1] = far * rng.random((len(moves), turns)) ** 2
+    moves[:, 0, 0] = rng.uniform(-180, 180, len(moves)) if free else 0
     moves *= rng.random(moves.shape) > 0.1
     best = moves[:0]
     for size in np.geomspace(3, 0.01, 12):
         moves = np.concatenate([best, moves[table.check_many(name, moves, target=target).legal]])
         if not len(moves):
             return math.inf
-        best = moves[np.argsort(np.abs(moves[:, :, 0]).sum(axis=1))[:200]]
+        best = moves[np.argsort(np.abs(moves[:, 1:, 0]).sum(axis=1))[:200]]
         moves = np.repeat(best, 30, axis=0)
         moves += rng.normal(0, size, moves.shape) * (1, 0.2) * (rng.random(moves.shape) < 0.6)
-        moves[:, 0, 0], moves[:, :, 1] = 0, np.maximum(moves[:, :, 1], 0)
-    return float(np.abs(best[0, :, 0]).sum())
+        moves[:, 0, 0], moves[:, :, 1] = moves[:, 0, 0] * free, np.maximum(moves[:, :, 1], 0)
+    return float(np.abs(best[0, 1:, 0]).sum())
 
 
 def charges(first_seed=0):
@@ -58,8 +65,20 @@ def charges(first_seed=0):
         yield from ((table, table.plan_charge(*pair)) for pair in declarable(table))
 
 
+def kow3_charges():
+    """As `charges`, with traits. Every other table is in round figures."""
+    for seed in count():
+        [table] = fields("pivot", 1, seed, formations=20, size=(36, 30))
+        table = with_traits(in_round_figures(table) if seed % 2 else table, seed)
+        yield from ((table, table.plan_charge(*pair)) for pair in declarable(table))
+
+
+def is_individual(plan):
+    return "individual" in plan.before[plan.name].traits
+
+
 def turning(plan):
-    return sum(abs(turn) for turn, _ in plan.turns)
+    return sum(abs(turn) for turn, _ in plan.turns[is_individual(plan) :])
 
 
 def agreement() -> Iterator[Figure]:
@@ -67,23 +86,39 @@ def agreement() -> Iterator[Figure]:
     yield _agreement("round figures", round_table, square_moves)
 
 
-def _agreement(title, make, draw):
+def kow3_agreement() -> Iterator[Figure]:
+    yield _agreement("kow3, random tables", kow3_table, odd_moves, MOVES // 2)
+    in_squares = partial(kow3_table, square=True)
+    yield _agreement("kow3, round figures", in_squares, square_moves, MOVES // 2)
+
+
+def _agreement(title, make, draw, wanted=MOVES):
     compared = differ = legal = 0
     for seed in count():
         table, rng = make(seed), np.random.default_rng(seed)
-        for name, target in [*((name, None) for name in list(table)[:5]), *declarable(table)[:5]]:
+        fights = [(name, enemy) for name in table for enemy in table.engaged(name)]
+        pairs = [*declarable(table)[:5], *fights[: 2 * (table.rules.engagement == "declared")]]
+        for name, target in [*((name, None) for name in list(table)[:5]), *pairs]:
             moves = telling_moves(table, name, target, rng, 50, draw)
             compared += len(moves)
             differ += len(disagreements(table, name, moves, target))
             legal += table.check_many(name, moves, target=target).legal.sum()
-        if compared >= MOVES:
+        if compared >= wanted:
             break
     detail = f"of {compared:,} moves, {legal:,} of them legal"
     return Figure(f"kernel and referee differ, {title}", differ, "moves", at_most=0, detail=detail)
 
 
 def against_brute_force() -> Iterator[Figure]:
-    pairs = [(p, least_turning(t, p.name, p.target)) for t, p in islice(charges(), PAIRS)]
+    return _against_brute_force(charges())
+
+
+def kow3_against_brute_force() -> Iterator[Figure]:
+    return (replace(f, name=f"kow3, {f.name}") for f in _against_brute_force(kow3_charges()))
+
+
+def _against_brute_force(plans):
+    pairs = [(p, least_turning(t, p.name, p.target)) for t, p in islice(plans, PAIRS)]
     possible = [(plan, least) for plan, least in pairs if least < math.inf]
     detail = f"of {len(possible)} that brute force finds among {PAIRS} pairs"
     missed = [plan.status for plan, _ in possible if not plan.found]
@@ -108,6 +143,15 @@ def proofs() -> Iterator[Figure]:
         yield Figure(f"no charge with {turns}: proved", proved, "%", least, detail=detail)
 
 
+def kow3_proofs() -> Iterator[Figure]:
+    blocked = (plan for _, plan in kow3_charges() if not (plan.found or is_individual(plan)))
+    plans = list(islice(blocked, BLOCKED))
+    proved = 100 * sum(plan.status == "impossible" for plan in plans) / len(plans)
+    roomless = sum(plan.reason.startswith("it has no room") for plan in plans)
+    detail = f"of {len(plans)} pairs with no charge, {roomless} of them for want of any room"
+    yield Figure("kow3, no charge: proved", proved, "%", 90, detail=detail)
+
+
 def landings():
     """Tables, with the verdict on a random legal move of up to three steps."""
     for seed in count():
@@ -127,4 +171,12 @@ def routes() -> Iterator[Figure]:
     yield Figure("routes missed", missed, "routes", at_most=0, detail=f"of {ROUTES} legal landings")
 
 
-SECTIONS = (agreement, against_brute_force, proofs, routes)
+SECTIONS = (
+    agreement,
+    against_brute_force,
+    proofs,
+    routes,
+    kow3_agreement,
+    kow3_against_brute_force,
+    kow3_proofs,
+)

@@ -1,6 +1,7 @@
 """Random tables for wheels and pivots, with odd rules, and random moves on them."""
 
 import contextlib
+import dataclasses
 
 import numpy as np
 import shapely
@@ -76,6 +77,13 @@ def with_traits(table, seed, share=0.2):
         charges = (table.check(name, [], target=enemy) for enemy in enemies)
         table = next((charge.after for charge in charges if charge.legal), table)
     return table
+
+
+def without_traits(table):
+    """The same pieces in the same places, under the preset pivot."""
+    plain = {"traits": (), "charge_bonus": None, "fighting": ()}
+    formations = [dataclasses.replace(formation, **plain) for formation in table.formations]
+    return dataclasses.replace(table, formations=formations, rules=gm.Rules(preset="pivot"))
 
 
 def kow3_table(seed, square=False):

@@ -16,14 +16,14 @@ from geomove.core.words import Message, broken_rule
 from geomove.formations.engine.judge import Judge, judge_for
 from geomove.formations.manoeuvres.aligning import Berth, berth
 from geomove.formations.manoeuvres.declaring import declared, nearest_turns
-from geomove.formations.manoeuvres.free_turns import Opening, openings
+from geomove.formations.manoeuvres.free_turns import Opening, directest, openings, trouble
 from geomove.formations.manoeuvres.least_turning import LeastTurning, improving, turning_of
 from geomove.formations.manoeuvres.move import ManoeuvreMove
 from geomove.formations.manoeuvres.rules import no_room_in_words
 from geomove.formations.manoeuvres.space import DEGREE, ChargeSpace
 from geomove.formations.manoeuvres.traits import turn_limit, turns_freely
 from geomove.formations.model.contacts import edge_of
-from geomove.formations.model.geometry import TOLERANCE, Point, shortest_turn
+from geomove.formations.model.geometry import TOLERANCE, Point
 from geomove.formations.model.path import Turns
 from geomove.formations.model.pieces import Formation, footprint, may_move
 from geomove.formations.model.position import Position
@@ -43,9 +43,7 @@ _BREADTH = 50
 # So many charges in round figures are tried for one that shows what is in the way.
 _ROWS_TO_EXPLAIN = 2_000
 # An individual's proofs only lead its search, so they test this many boxes at most.
-_BUDGET_TO_LEAD = 24_000
-# A free turn is made, or made askew, or in a fraction of a degree, only to save this many UD.
-_TROUBLE = 0.05
+_BUDGET_TO_FIND, _BUDGET_TO_BETTER = 24_000, 4_000
 
 
 def plan_charge(
@@ -103,6 +101,8 @@ class Charge:
     def exists(self) -> bool:
         if self._standing is not None and self.request.met_by(self._standing):
             return True
+        if self._direct() is not None:
+            return True
         return bool(self._hopeful) and self._search(any_will_do=True)[0] is not None
 
     def plan(self) -> MovePlan:
@@ -122,6 +122,8 @@ class Charge:
     def _by_moving(self) -> MovePlan:
         # Only some of an individual's free turns are tried, so its failures prove little.
         sure = not turns_freely(self.mover)
+        if (direct := self._direct()) is not None:
+            return plan_of([direct], lower_bound=self._least_length)
         if not self._openings:
             nearest = self.check(((self._plainest.turns[0], 0.0),))
             faults = check_declaration(self.position, self.mover, self.target, nearest.turns)
@@ -139,6 +141,13 @@ class Charge:
             if self.request._replace(edge=None).met_by(verdict):
                 return plan_of([verdict], lower_bound=self._least_length)
         return self._without_a_way(searches, proved=sure and best is None and searches[-1].proved)
+
+    def _direct(self) -> MoveVerdict | None:
+        """An individual's most direct charge, if that is legal. It spares trying every turn."""
+        if not turns_freely(self.mover) or self.landing is not None:
+            return None
+        verdict = self.check(((directest(self.position, self.mover, self.target), 0.0),))
+        return verdict if self.request.met_by(verdict) else None
 
     @cached_property
     def _standing(self) -> MoveVerdict | None:
@@ -194,9 +203,7 @@ class Charge:
         """The best charge as `improving` gives it, or None; and a search for each turn limit."""
         if straight := self._straight():
             return straight, []
-        best, least, searches, budget = None, math.inf, [], self.request.budget
-        if turns_freely(self.mover):
-            budget = min(budget, _BUDGET_TO_LEAD)
+        best, least, searches = None, math.inf, []
         for turns, opening in product(range(1, turn_limit(self.mover) + 1), self._hopeful):
             goal = LeastTurning(
                 space=self._space(opening, turns),
@@ -207,6 +214,9 @@ class Charge:
             searches.append(
                 Search(goal, goal.space.guesses(goal, _BREADTH * turns, DEGREE * least))
             )
+            budget = self.request.budget
+            if turns_freely(self.mover):
+                budget = min(budget, _BUDGET_TO_BETTER if best else _BUDGET_TO_FIND)
             for better in improving(searches[-1], least, budget):
                 best, least = better, turning_of(self.mover, better[0])
                 if any_will_do:
@@ -214,10 +224,7 @@ class Charge:
         return best, searches
 
     def _straight(self) -> list[Turns]:
-        """The best few charges that make no turn but a free one.
-
-        The shortest leads with a corner, for a gain too slight to be worth the trouble.
-        """
+        """The best few charges that make no turn but a free one."""
         found: list[tuple[float, float]] = []
         for edge, given in self._hopeful:
             turns = np.array(given)
@@ -227,8 +234,7 @@ class Charge:
             if self.landing is not None:
                 x, y = self.landing
                 legal &= np.hypot(outcome.x - x, outcome.y - y) <= self.within
-            askew = np.abs(shortest_turn(self.mover.facing + turns - outcome.facing)) > TOLERANCE
-            costs = outcome.length + _TROUBLE * (askew * 1.0 + (turns != 0) + (turns % 1 != 0))
+            costs = outcome.length + trouble(self.mover, self.target, turns)
             found += zip(costs[legal].tolist(), turns[legal].tolist(), strict=True)
         return [((math.remainder(turn, 360), 0.0),) for _, turn in sorted(found)[:3]]
 

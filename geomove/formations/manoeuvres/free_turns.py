@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.manoeuvres.declaring import Declaration, declared_range, nearest_turns
+from geomove.formations.manoeuvres.motion import runs_to
 from geomove.formations.model.arcs import ARCS, arcs_holding
 from geomove.formations.model.geometry import TOLERANCE, Floats, all_boxes, all_moved
 from geomove.formations.model.path import Landings
@@ -31,6 +32,8 @@ Points = NDArray[np.complex128]
 
 # The planner tries a free turn every so many degrees.
 _STEP = 0.25
+# A free turn is made, or made askew, or in a fraction of a degree, only to save this many UD.
+_TROUBLE = 0.05
 # A stretch of the target's edge is surely in the arc, or bare, if it is this long in UD.
 _PLAIN = 0.005
 # Sight takes an array of turns × edges, so this many turns are judged at a time.
@@ -46,14 +49,8 @@ class Opening(NamedTuple):
 
 
 def openings(position: Position, mover: Formation, target: Formation) -> list[Opening]:
-    """The widest first. Their turns may pass 180°, so that none is cut in two."""
-    nearest = nearest_turns(position.rules, mover, target)
-    centre = footprint(target).pose.moved(forward=-target.depth / 2).point
-    right, ahead = footprint(mover).pose.seen(np.array(centre)).tolist()
-    towards = round(math.degrees(math.atan2(right, ahead + mover.depth / 2)))
-    square = [target.facing - mover.facing + side for side in range(0, 360, 90)]
-    exact = [towards + math.remainder(turn - towards, 360) for turn in (*nearest, *square)]
-    turns = np.union1d(np.arange(towards - 180, towards + 180, _STEP), exact)
+    """The widest first."""
+    turns = _worth_trying(position, mover, target)
     edges = np.full(len(turns), "", object)
     for edge, picked in by_edge(mover, target, turns):
         edges[picked] = edge
@@ -61,6 +58,35 @@ def openings(position: Position, mover: Formation, target: Formation) -> list[Op
     runs = groupby(zip(edges.tolist(), turns.tolist(), strict=True), key=lambda pair: pair[0])
     found = [Opening(edge, [turn for _, turn in run]) for edge, run in runs if edge]
     return sorted(found, key=lambda opening: -len(opening.turns))
+
+
+def directest(position: Position, mover: Formation, target: Formation) -> float:
+    """The free turn of the best straight charge, were nothing in its way."""
+    turns = _worth_trying(position, mover, target)
+    turns = turns[(turns % 1 == 0) | (turns % _STEP != 0)]
+    runs = runs_to(target, _turned(mover, turns), mover.width / 2)
+    costs = np.nan_to_num(runs + trouble(mover, target, turns), nan=math.inf)
+    return math.remainder(turns.item(costs.argmin()), 360)
+
+
+def trouble(mover: Formation, target: Formation, turns: Floats) -> Floats:
+    """The length that each free turn must save to be worth making.
+
+    The very shortest charge leads with a corner, for a gain that no player would care for.
+    """
+    askew = np.abs((mover.facing + turns - target.facing + 45) % 90 - 45) > TOLERANCE
+    return _TROUBLE * (1.0 * askew + (turns % 360 != 0) + (turns % 1 != 0))
+
+
+def _worth_trying(position: Position, mover: Formation, target: Formation) -> Floats:
+    """Turns all round, from facing away from the target. They may pass 180°."""
+    centre = footprint(target).pose.moved(forward=-target.depth / 2).point
+    right, ahead = footprint(mover).pose.seen(np.array(centre)).tolist()
+    towards = round(math.degrees(math.atan2(right, ahead + mover.depth / 2)))
+    square = [target.facing - mover.facing + side for side in range(0, 360, 90)]
+    exact = (*nearest_turns(position.rules, mover, target), *square)
+    nearby = [towards + math.remainder(turn - towards, 360) for turn in exact]
+    return np.union1d(np.arange(towards - 180, towards + 180, _STEP), nearby)
 
 
 def by_edge(

@@ -101,7 +101,10 @@ def improving(search: Search, least: float, budget: int) -> Iterator[list[Turns]
 def _square(rows: Floats) -> Floats:
     """The nearest charges in right angles and half UD, which may fit a gap exactly."""
     units = np.tile((90.0, 0.5), rows.shape[1] // 2)
-    square: Floats = np.unique(np.round(rows / units), axis=0) * units
+    counts = np.round(rows / units)
+    # One number for each row is far quicker to sort than the rows themselves.
+    _, firsts = np.unique(counts @ np.pi ** np.arange(len(units)), return_index=True)
+    square: Floats = counts[firsts] * units
     return square
 
 

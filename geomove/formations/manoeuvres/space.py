@@ -303,6 +303,7 @@ class ChargeSpace(AdvanceSpace):
         return super().turning(rows[:, 2:])
 
     def turns(self, row: Floats) -> tuple[Step, ...]:
+        row = np.append(shortest_turn(row[:1]), row[1:])  # a free turn may be the long way round
         *first, (turn, _) = super().turns(row)
         return (*first, (turn, 0.0))
 

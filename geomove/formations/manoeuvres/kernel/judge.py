@@ -273,7 +273,8 @@ class FreeTurnJudge(ManoeuvreJudge):
 
     def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
         outcome = self.run_kernel(rows[start:stop], TOLERANCE, lands=True)
-        codes[start:stop], results[:, start:stop] = outcome.code, outcome[1:5]
+        codes[start:stop] = outcome.code
+        results[:, start:stop] = np.array(outcome[1:])[: len(results)]
 
 
 def _beyond_edges(size: Point) -> list[list[Point]]:
