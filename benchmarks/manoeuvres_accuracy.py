@@ -65,20 +65,19 @@ def charges(first_seed=0):
         yield from ((table, table.plan_charge(*pair)) for pair in declarable(table))
 
 
-def kow3_charges():
+def kow3_charges(individuals=True):
     """As `charges`, with traits. Every other table is in round figures."""
     for seed in count():
         [table] = fields("pivot", 1, seed, formations=20, size=(36, 30))
         table = with_traits(in_round_figures(table) if seed % 2 else table, seed)
-        yield from ((table, table.plan_charge(*pair)) for pair in declarable(table))
-
-
-def is_individual(plan):
-    return "individual" in plan.before[plan.name].traits
+        for name, target in declarable(table):
+            if individuals or "individual" not in table[name].traits:
+                yield table, table.plan_charge(name, target)
 
 
 def turning(plan):
-    return sum(abs(turn) for turn, _ in plan.turns[is_individual(plan) :])
+    free = "individual" in plan.before[plan.name].traits
+    return sum(abs(turn) for turn, _ in plan.turns[free:])
 
 
 def agreement() -> Iterator[Figure]:
@@ -144,7 +143,7 @@ def proofs() -> Iterator[Figure]:
 
 
 def kow3_proofs() -> Iterator[Figure]:
-    blocked = (plan for _, plan in kow3_charges() if not (plan.found or is_individual(plan)))
+    blocked = (plan for _, plan in kow3_charges(individuals=False) if not plan.found)
     plans = list(islice(blocked, BLOCKED))
     proved = 100 * sum(plan.status == "impossible" for plan in plans) / len(plans)
     roomless = sum(plan.reason.startswith("it has no room") for plan in plans)

@@ -1,7 +1,10 @@
-"""The diagrams of docs/manoeuvres.md."""
+"""The diagrams of docs/manoeuvres.md and docs/kow3.md."""
 
 import geomove as gm
 from docs.diagrams.formations import side_by_side
+
+TOURNAMENT = gm.example("tournament")
+ON_THE_HORDE = [("Pikes", "Orcs"), ("Halberds", "Orcs")]
 
 
 def regiment(name, side, at, facing):
@@ -54,4 +57,8 @@ def report():
 
 DIAGRAMS = {
     f"manoeuvres-{draw.__name__}": draw for draw in (turns, arcs, sight, charge, aligning, report)
+} | {
+    "kow3-report": lambda: TOURNAMENT.report("blue").plot(),
+    "kow3-counter": lambda: TOURNAMENT.plan_charge("Guard", "Wolves").plot(),
+    "kow3-together": lambda: TOURNAMENT.plan_together(ON_THE_HORDE).plot(),
 }

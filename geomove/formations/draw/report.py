@@ -38,7 +38,7 @@ def draw_report(
     motion, painter = position.motion, position.motion.painter
     draw_table(canvas, position, zones=not motion.aligns and len(charges) <= _UNCROWDED)
     look, looks = canvas.look, shapes.side_looks(position)
-    laid = [charge for charge in charges if charge.path.turns]
+    laid = [charge for charge in charges if charge.path.turns or charge.counters]
     drawn = laid if canvas.shows("charges", usually=len(laid) <= _UNCROWDED) else _shortest(laid)
     links = canvas.shows("links") or len(drawn) <= _UNCROWDED
     landings = canvas.shows("landings")
@@ -84,8 +84,9 @@ def draw_report(
 
 def _faces(position: Position, name: str, target: str) -> bool:
     """Whether the target is in the front arc. A line to any other would only be in the way."""
-    pair = (position.counted(position[piece]) for piece in (name, target))
-    return not View(position, *pair).in_arc.is_empty
+    mover, enemy = (position.counted(position[piece]) for piece in (name, target))
+    must_face = position.motion.pace(mover).must_face
+    return not (must_face and View(position, mover, enemy).in_arc.is_empty)
 
 
 def _listed(

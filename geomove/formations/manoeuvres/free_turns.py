@@ -66,7 +66,7 @@ def directest(position: Position, mover: Formation, target: Formation) -> float:
     turns = turns[(turns % 1 == 0) | (turns % _STEP != 0)]
     runs = runs_to(target, _turned(mover, turns), mover.width / 2)
     costs = np.nan_to_num(runs + trouble(mover, target, turns), nan=math.inf)
-    return math.remainder(turns.item(costs.argmin()), 360)
+    return 180 - (180 - turns.item(costs.argmin())) % 360
 
 
 def trouble(mover: Formation, target: Formation, turns: Floats) -> Floats:

@@ -177,6 +177,9 @@ class Manoeuvre(Path):
 
     def trail(self) -> list[Point]:
         """The way of the leader point or, if it pivots, of the centre and on to the front."""
+        if not self.turns:  # a counter-charge goes no way, so this shows how it comes to face
+            end = footprint(self.end).pose
+            return [end.moved(forward=-self.mover.depth).point, end.point]
         behind = self.mover.depth / 2 if any(not leg.length for leg in self.legs) else 0.0
         poses = (pose for leg in self.legs if leg.length for pose in leg.poses())
         points = [pose.moved(forward=-behind).point for pose in poses]
