@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.formations import fresh, timed
 from benchmarks.measure import Figure, seconds
-from benchmarks.regiments import declarable, fields, with_traits, without_traits
+from benchmarks.regiments import declarable, fields, odd_moves, with_traits, without_traits
 from benchmarks.tables import in_round_figures
 from geomove.formations.benchmarking.timing import baseline_for
 
@@ -79,6 +79,12 @@ def kow3() -> Iterator[Figure]:
             calls = (partial(table.check_many, name, moves, threads=1) for table in pair)
             times.append(seconds(*calls))
     yield _against_pivot("check_many", times, 1.5, "formations")
+    charges, times = odd_moves(np.random.default_rng(0), MOVES, charge=True)[..., :2].copy(), []
+    for pair in rivals[:4]:
+        for name, target in declarable(pair[1])[:8]:
+            calls = (partial(t.check_many, name, charges, target=target, threads=1) for t in pair)
+            times.append(seconds(*calls))
+    yield _against_pivot("check_many of charges", times, 1.5, "pairs")
     times = [seconds(*(partial(_every_charge, table) for table in pair), runs=3) for pair in rivals]
     yield _against_pivot("every charge", times, 2, "tables")
 

@@ -223,3 +223,13 @@ def test_a_hindered_charge_gets_no_die_for_moving():
         return len(battle.goes[0].fight.rolls[0])
 
     assert dice(WOOD) == dice() - 1
+
+
+def test_bots_play_the_example_and_its_file_replays(tmp_path):
+    start = gm.Battle(gm.example("tournament"), turns=2, order_die=[["move"]], seed=1)
+
+    battle = gm.play_out(start, "greedy", goes=12)
+    gm.save(battle, path := tmp_path / "game.toml")
+
+    assert any(go.verdict.counter_charge for go in battle.goes)
+    assert gm.load_battle(path) == battle

@@ -1,5 +1,8 @@
 """The kernel for wheels and pivots, held to the Shapely referee."""
 
+from functools import cache
+
+import numba
 import numpy as np
 import pytest
 
@@ -8,6 +11,7 @@ from benchmarks.manoeuvres_accuracy import telling_moves
 from benchmarks.regiments import (
     declarable,
     disagreements,
+    kow3_table,
     odd_moves,
     odd_table,
     round_table,
@@ -15,7 +19,10 @@ from benchmarks.regiments import (
     steps_in,
 )
 from benchmarks.tables import to_halves, to_right_angles
+from geomove.formations.engine import convex
 from geomove.formations.engine.judge import judge_for
+from geomove.formations.manoeuvres import free_turns
+from geomove.formations.manoeuvres.kernel import records
 from geomove.formations.model.position import position_of
 from geomove.formations.search.space import SURE
 from tests.formations.regiments import block, enemy, friend, table
@@ -24,16 +31,27 @@ NAN = np.nan
 # From this seed on, tables and moves are in round figures, so that things lie flush.
 ROUND = 1000
 ROUND_SEEDS = range(ROUND, ROUND + 3)
+# From this one on they are under kow3, with traits, and every other is in round figures.
+KOW3 = 2000
+KOW3_SEEDS = range(KOW3, KOW3 + 4)
 
 
+def is_round(seed):
+    return seed % 2 == 0 if seed >= KOW3 else seed >= ROUND
+
+
+@cache
 def table_of(seed):
-    return round_table(seed) if seed >= ROUND else odd_table(seed)
+    if seed >= KOW3:
+        return kow3_table(seed, is_round(seed))
+    return round_table(seed) if is_round(seed) else odd_table(seed)
 
 
 def moves_of(seed):
-    return square_moves if seed >= ROUND else odd_moves
+    return square_moves if is_round(seed) else odd_moves
 
 
+@cache
 def cases(seed):
     """A table, and some of its movers: each with a target, or None."""
     t = table_of(seed)
@@ -44,7 +62,7 @@ def judge_of(t, name, target, **more):
     return judge_for(position_of(t), t[name], "left", target and t[target], **more)
 
 
-@pytest.mark.parametrize("seed", [*range(8), *ROUND_SEEDS])
+@pytest.mark.parametrize("seed", [*range(6), *ROUND_SEEDS, *KOW3_SEEDS])
 def test_the_kernel_agrees_with_the_referee(seed):
     (t, movers), rng = cases(seed), np.random.default_rng(seed)
 
@@ -53,7 +71,7 @@ def test_the_kernel_agrees_with_the_referee(seed):
         assert not disagreements(t, name, moves, target)
 
 
-@pytest.mark.parametrize("seed", [*range(8), *ROUND_SEEDS])
+@pytest.mark.parametrize("seed", [*range(6), *ROUND_SEEDS, *KOW3_SEEDS])
 def test_very_many_moves_get_the_verdicts_that_a_few_do(seed):
     t, moves = table_of(seed), moves_of(seed)(np.random.default_rng(seed), 24_000)
     moves = np.ascontiguousarray(moves[~(moves[:, 0, 2] ** 2 > 0), :, :2])
@@ -66,6 +84,28 @@ def test_very_many_moves_get_the_verdicts_that_a_few_do(seed):
         assert np.allclose(many.x, np.concatenate([part.x for part in few]), equal_nan=True)
         for rule in many.counts:
             assert rule in t.check(name, steps_in(moves[(many.rule == rule).argmax()])).broken
+
+
+@pytest.mark.parametrize("seed", KOW3_SEEDS[:2])
+def test_many_free_turns_are_declared_as_one_is(seed):
+    t = table_of(seed)
+    t, turns = (
+        t.replace(name := t.formations[0].name, traits=["individual"]),
+        np.arange(0, 360, 22.5),
+    )
+
+    for enemy_ in (other for other in t.formations if other.side != t[name].side):
+        rules = free_turns.faults(position_of(t), t[name], enemy_, turns)
+        for turn, rule in zip(turns, rules, strict=True):
+            broken = t.check(name, [(turn, 0)], target=enemy_.name).broken
+            assert rule in broken if rule else not any(id.startswith("out-of") for id in broken)
+
+
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+def test_numba_does_not_take_a_piece_for_one_of_the_chain_kernels_and_warn(real):
+    ours, theirs = (numba.from_dtype(module.piece(real)) for module in (records, convex))
+
+    assert ours.can_convert_to(None, theirs) is None
 
 
 @pytest.mark.parametrize("step", [(30, -1), (np.inf, 1), (NAN, 1), (1, NAN)])
@@ -139,24 +179,26 @@ def test_a_margin_is_the_referees(seed):
             assert less < 1e-9 < more
 
 
-@pytest.mark.parametrize("seed", [*range(12), *ROUND_SEEDS])
+@pytest.mark.parametrize("seed", [*range(12), *ROUND_SEEDS, *KOW3_SEEDS])
 def test_no_box_that_holds_a_legal_move_is_discarded(seed):
     (t, movers), rng = cases(seed), np.random.default_rng(seed)
     tested = 0
 
     for name, target in movers:
-        judge = judge_of(t, name, target, margin=0.2 * (seed % 3 == 2))
+        free = "individual" in t[name].traits
+        edge = t.plan_charge(name, target).edge or "front" if free and target else None
+        judge = judge_of(t, name, target, margin=0.2 * (seed % 3 == 2), edge=edge)
         rows = rng.uniform(-1, 1, (6_000, 6)) * np.tile((t.rules.max_turn, 4), 3)
-        rows[:, 0], rows[:, 1::2] = 0, np.abs(rows[:, 1::2])
+        rows[:, 0], rows[:, 1::2] = 2 * free * rows[:, 0], np.abs(rows[:, 1::2])
         rows[:, 2:] *= rng.choice([0, 0.2, 1], (len(rows), 4))
-        if seed >= ROUND:
+        if is_round(seed):
             rows[:, ::2], rows[:, 1::2] = to_right_angles(rows[:, ::2]), to_halves(rows[:, 1::2])
         legal = rows[judge(rows).excess <= 0]
         for size in (0.02, 0.5, 8):
-            spreads = size * rng.random(6) * (0, 0.2, 1, 0.2, 1, 0.2)
+            spreads = size * rng.random(6) * (free, 0.2, 1, 0.2, 1, 0.2)
             # The legal move is at a corner of the box, whose turns are given as headings.
             changes = rng.choice([-1, 1], legal.shape) * spreads
-            changes[:, 4] -= changes[:, 2]
+            changes[:, 2::2] = np.diff(changes[:, ::2])
             middles = legal + changes
             middles = middles[(middles[:, 1::2] >= spreads[1::2]).all(axis=1)]
             tested += len(middles)

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from geomove.core.frozen import trusted_copy
 from geomove.formations.model.geometry import Floats, Point, Pose
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
@@ -19,7 +20,7 @@ _ROUNDING = 4e-4
 
 
 def standing_at(formation: Formation, at: Point) -> Formation:
-    return placed(formation, Pose(*at, formation.facing))
+    return trusted_copy(placed(formation, Pose(*at, formation.facing)), fighting=())
 
 
 def can_land(position: Position, newcomer: Formation) -> bool:

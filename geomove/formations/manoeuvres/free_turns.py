@@ -9,7 +9,7 @@ to call is left to the referee's own test.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.formations.manoeuvres.declaring import Declaration, declared_range, nearest_turns
 from geomove.formations.manoeuvres.motion import runs_to
 from geomove.formations.model.arcs import ARCS, arcs_holding
-from geomove.formations.model.geometry import TOLERANCE, Floats, all_boxes, all_moved
+from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, all_boxes, all_moved
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
@@ -91,11 +91,15 @@ def _worth_trying(position: Position, mover: Formation, target: Formation) -> Fl
 
 def by_edge(
     mover: Formation, target: Formation, turns: Floats
-) -> Iterator[tuple[str, NDArray[np.intp]]]:
-    """Each edge that is charged after some of the turns, with the numbers of those."""
-    x, y, _ = _turned(mover, turns)
-    arcs = arcs_holding(target, np.column_stack([x, y]))
-    return ((ARCS[arc], np.flatnonzero(arcs == arc)) for arc in np.unique(arcs).tolist())
+) -> list[tuple[str, NDArray[np.intp] | slice]]:
+    """Each edge that is charged after some of the turns, with the places of those."""
+    half = mover.depth / 2
+    round_its_leader = footprint(mover).pose.corners(Rect(-half, -mover.depth, half, 0))
+    if len(arcs := np.unique(arcs_holding(target, np.array(round_its_leader)))) == 1:
+        return [(ARCS[arcs[0]], slice(None))]
+    arcs = arcs_holding(target, np.column_stack(_turned(mover, turns)[:2]))
+    places = ((edge, np.flatnonzero(arcs == number)) for number, edge in enumerate(ARCS))
+    return [(edge, picked) for edge, picked in places if len(picked)]
 
 
 def faults(position: Position, mover: Formation, target: Formation, turns: Floats) -> NDArray[Any]:

@@ -249,32 +249,32 @@ class FreeTurnJudge(ManoeuvreJudge):
     def run_kernel(
         self, rows: Floats, give_up: float, lands: bool, spreads: Floats = NO_SPREADS
     ) -> Outcome:
-        if not lands:
-            return super().run_kernel(rows, give_up, lands, spreads)
+        assert not lands, "a search must name its edge"
+        return super().run_kernel(rows, give_up, lands, spreads)
+
+    def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
         assert self.target is not None
-        assert not len(spreads), "a proof must name its edge"
         position, mover, target = self.position, self.mover, self.target
-        found, results = np.empty(len(rows), np.uint8), np.empty((5, len(rows)))
-        turns = rows[:, 0] if rows.shape[1] else np.full(len(rows), np.nan)
-        stands = np.isnan(turns) & bool(self._scenes["may_stand"][0])
-        turns = np.where(np.abs(turns) > TOLERANCE, turns, 0.0)
+        share, found, landed = rows[start:stop], codes[start:stop], results[:, start:stop]
+        firsts = share[:, 0] if share.shape[1] else np.full(len(share), np.nan)
+        turns = np.where(np.abs(firsts) > TOLERANCE, firsts, 0.0)
         for edge, picked in free_turns.by_edge(mover, target, turns):
             options = {"margin": self.margin, "offset": self._offset, "edge": edge}
             judge = ManoeuvreJudge.of(position, mover, self.scout, target, **options)
-            found[picked], *columns = judge.run_kernel(rows[picked], give_up, lands)
-            results[:, picked] = columns
-        passed = np.flatnonzero((found == codes.LEGAL) & ~stands)
+            if isinstance(picked, slice):
+                judge.settle(rows, codes, results, start, stop)
+            else:
+                outcome = judge.run_kernel(share[picked], TOLERANCE, lands=True)
+                found[picked], landed[:, picked] = (
+                    outcome.code,
+                    np.array(outcome[1:])[: len(landed)],
+                )
+        counters = np.isnan(firsts) & bool(self._scenes["may_stand"][0])
+        passed = np.flatnonzero((found == 0) & ~counters)
         rules = free_turns.faults(position, mover, target, turns[passed])
         for rule in set(rules) - {""}:
             refused = passed[rules == rule]
-            found[refused], results[4, refused] = codes.RULES.index(rule), kernel.HOPELESS
-        results[:, results[4] > give_up] = np.nan
-        return Outcome.of(found, results)
-
-    def settle(self, rows: Floats, codes: Codes, results: Floats, start: int, stop: int) -> None:
-        outcome = self.run_kernel(rows[start:stop], TOLERANCE, lands=True)
-        codes[start:stop] = outcome.code
-        results[:, start:stop] = np.array(outcome[1:])[: len(results)]
+            found[refused], landed[:, refused] = self.rule_ids.index(rule), np.nan
 
 
 def _beyond_edges(size: Point) -> list[list[Point]]:

@@ -16,7 +16,8 @@ def piece(real: type = np.float64) -> RecordType:
 
     A gap of -FAR asks nothing. Slow terrain has the code TOO_FAR, since it only stops a march.
     """
-    return combined(convex.piece(real), record("gaps codes", shape=(3,), real=real))
+    # If it began as a plain piece does, Numba would take it for a subtype of that, and warn.
+    return combined(record("gaps codes", shape=(3,), real=real), convex.piece(real))
 
 
 # `half` is half the frontage. Every move but standing still breaks the rule `barred`, and that
