@@ -16,13 +16,13 @@ from geomove.core.fields import (
     read_list,
     read_name,
     read_number,
-    read_point,
     read_text,
 )
 from geomove.core.language import Language, current_language, read_language, speaking
 from geomove.core.names import normal, suggestion
 
 T = TypeVar("T")
+Place = str | tuple[float | str, float | str]  # a name, or a point such as ("40 cm", "25 cm")
 
 _PAPERS = {"a3": (297, 420), "a4": (210, 297), "a5": (148, 210), "letter": (215.9, 279.4)}  # mm
 
@@ -32,7 +32,7 @@ class Note:
     """A remark on a picture, with a line to what it is `at`: a piece, a point or "link 2"."""
 
     text: str
-    at: str | Point
+    at: Place
 
     def __post_init__(self) -> None:
         argument("text", self.text, read_text)
@@ -46,7 +46,7 @@ class Arrow:
     It is in the colour of `side` or, with none, of the formation that it starts from.
     """
 
-    points: Sequence[str | Point]
+    points: Sequence[Place]
     side: str | None = None
 
     def __post_init__(self) -> None:
@@ -146,14 +146,21 @@ def read_paper(value: object) -> Point:
     return width, height
 
 
-def _read_place(value: object) -> str | Point:
+def _read_place(value: object) -> Place:
     try:
-        return read_name(value) if isinstance(value, str | int) else read_point(value)
+        if isinstance(value, str | int):
+            return read_name(value)
+        # Lengths with units are left for the picture's game to read.
+        x, y = (
+            part if isinstance(part, str) and part[:1].isdigit() else read_number(part)
+            for part in read_list(value, "", 2)
+        )
+        return x, y
     except ValueError:
         raise ValueError("Give a piece's name, a point as (x, y), or such as 'link 2'.") from None
 
 
-def _read_places(value: object) -> tuple[str | Point, ...]:
+def _read_places(value: object) -> tuple[Place, ...]:
     fix = "Give two or more points or names of pieces, such as ['Knights', (20, 14), 'Mill']."
     places = read_list(value, fix)
     if len(places) < 2 or any(isinstance(place, int) for place in places):

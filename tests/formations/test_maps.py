@@ -131,6 +131,12 @@ def test_any_picture_takes_a_grid_and_dimensions(unit, step, key):
     assert {"7", "63", "70", "40"} <= {re.sub("[^0-9]", "", text) for text in words(ax)}
 
 
+def test_a_verdict_on_the_whole_table_has_room_for_its_dimensions():
+    ax = CHAIN.check("Spears", [0]).plot(show="dimensions", crop=False)
+
+    assert {"12 UD", "9 UD"} <= set(words(ax))
+
+
 def test_slow_ground_of_no_kind_is_keyed_as_such():
     mud = gm.Terrain("Mud", box=(1, 1, 4, 4), impassable=False, cost=2)
 
@@ -138,7 +144,7 @@ def test_slow_ground_of_no_kind_is_keyed_as_such():
 
 
 def test_an_arrow_goes_through_its_points_in_its_sides_colour_and_spares_its_ends():
-    arrows = [gm.Arrow(["Spears", (12, 5), (12, 8)]), gm.Arrow([(1, 1), (1, 5)], side="red")]
+    arrows = [gm.Arrow(["Spears", ("48 cm", 5), (12, 8)]), gm.Arrow([(1, 1), (1, 5)], side="red")]
     ax = CHAIN.plot(notes=arrows, colours={"blue": "#000080", "red": "#800000"})
     ax.figure.canvas.draw()
     ours, theirs = (patch for patch in ax.patches if str(patch.get_gid()).startswith("arrow"))
@@ -148,6 +154,13 @@ def test_an_arrow_goes_through_its_points_in_its_sides_colour_and_spares_its_end
     assert outline.contains(shapely.Point(12, 5))
     assert outline.distance(shapely.Point(12, 8)) < 0.05
     assert not outline.intersects(CHAIN["Spears"].body)
+
+
+def test_an_arrow_has_its_sides_colour_in_a_dungeon_too():
+    arrow = gm.Arrow(["Zombie", "Elf"])
+    ax = gm.example("crypt").plot(notes=arrow, colours={"undead": "#808000"})
+
+    assert [to_hex(p.get_facecolor()) for p in ax.patches if p.get_gid() == "arrow"] == ["#808000"]
 
 
 @pytest.mark.parametrize(

@@ -35,10 +35,10 @@ from geomove.core.draw.keys import current_keys
 from geomove.core.draw.labels import Bounds, Floats, LabelPlacer, Peg, draw_note
 from geomove.core.draw.look import FONT_SIZE, STYLES, side_indices
 from geomove.core.errors import BadArgument, UnknownName
-from geomove.core.fields import argument, read_choice, read_list, read_number
+from geomove.core.fields import Point, argument, read_choice, read_list, read_number, read_point
 from geomove.core.language import Language, speaking
 from geomove.core.names import find, folded, suggestion
-from geomove.core.options import Arrow, Note, Options
+from geomove.core.options import Arrow, Note, Options, Place
 from geomove.core.words import worded
 
 _ALL_NUMBERED = 12  # squares across, up to which each has its number on the axis
@@ -82,6 +82,7 @@ class Canvas:
         # For the colours of arrows: the index of each side, and the side of each piece.
         self.sides: Mapping[str, int] = {}
         self.owners: Mapping[str, str] = {}
+        self.read_point: Callable[[object], Point] = read_point  # a game may know of units
         self._placer = LabelPlacer(ax, self.look.ink)
 
     def frame(
@@ -95,8 +96,10 @@ class Canvas:
         self._extent, self._margin, self._y_down, self._aspect = extent, margin, y_down, aspect
 
     def widen(self, extent: Bounds) -> None:
-        """Take in more than the ground, such as a margin for measures."""
-        self._extent = extent
+        """Take in more than has been framed, such as a margin for measures."""
+        left, bottom = map(min, self._extent[:2], extent[:2])
+        right, top = map(max, self._extent[2:], extent[2:])
+        self._extent = left, bottom, right, top
 
     def frame_grid(self, columns: int, rows: int, margin: float) -> None:
         """Set a ground of squares, each centred on its (column, row), with row 0 at the top."""
@@ -310,9 +313,9 @@ class Canvas:
         self.ax.add_artist(drawn := SweepingArrow(stops, named, **arrow_style(self.look, index)))
         return drawn
 
-    def _subject(self, at: str | tuple[float, float], what: str = "A note is at") -> BaseGeometry:
+    def _subject(self, at: Place, what: str = "A note is at") -> BaseGeometry:
         if not isinstance(at, str):
-            return shapely.Point(at)
+            return shapely.Point(argument("notes", at, self.read_point))
         if at not in (subjects := self.subjects()):
             fix = suggestion(at, subjects)
             raise UnknownName(f"{what} {at!r}, which is not in this picture. {fix}")

@@ -110,7 +110,8 @@ def bodies(canvas: Canvas, figures: Sequence[Figure], side: int) -> list[Artist]
 
 
 def _figures(canvas: Canvas, scene: Scene, figures: Sequence[Figure]) -> None:
-    for side, index in side_looks(scene).items():
+    canvas.sides, canvas.owners = side_looks(scene), {f.name: f.side for f in scene.figures}
+    for side, index in canvas.sides.items():
         if own := [figure for figure in figures if figure.side == side]:
             bodies(canvas, own, index)
         style: dict[str, Any] = canvas.look.side(index) | {"linewidth": 1.2}

@@ -15,6 +15,7 @@ from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.maps.dimensions import draw_dimensions
 from geomove.formations.draw.maps.room import frame_with_margins, lettering_of, pen_of
+from geomove.formations.draw.maps.symbols import draw_markers
 from geomove.formations.draw.scale import draw_scale, length_text, units_shown
 from geomove.formations.draw.scenery.markers import (
     draw_deployment,
@@ -26,6 +27,7 @@ from geomove.formations.draw.scenery.sketch import NOTHING, scaled
 from geomove.formations.draw.scenery.terrain import draw_terrain, key_terrain, own_ground
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
+from geomove.formations.model.units import read_point
 
 CHAIN_LAYERS = ("pivots", "angles", "links", "numbers")
 SIDES_IN_KEY = 12
@@ -94,6 +96,7 @@ def set_out(canvas: Canvas, position: Position) -> None:
         canvas.spot(name, position.outline(name))
     for ford in (piece for piece in position.terrain if piece.kind == "ford"):
         canvas.spot(ford.name, own_ground(position, ford))
+    canvas.read_point = position.units.reading()(read_point)
     canvas.sides = shapes.side_looks(position)
     canvas.owners = {formation.name: formation.side for formation in position.formations}
 
@@ -129,7 +132,7 @@ def close_in(canvas: Canvas, position: Position, things: Iterable[BaseGeometry])
         # A view that runs far off one edge would otherwise be a sliver.
         spare = max(high[1] - low[1] - depth - (high[0] - low[0]), 0) / 4
         low[0], high[0] = low[0] - spare, high[0] + spare
-        canvas.frame((low[0], low[1], high[0], high[1]), _MARGIN, aspect=_ASPECT)
+        canvas.widen((low[0], low[1], high[0], high[1]))
 
 
 def draw_zone(
@@ -161,6 +164,7 @@ def _dimensions(canvas: Canvas, position: Position) -> None:
     pen = pen_of(canvas)
     draw_dimensions(canvas, position, pen, lettering := lettering_of(canvas, position, pen))
     lettering.write(pen)
+    draw_markers(canvas, position, pen)  # the measures name objectives by their letters
     for place in lettering.places:
         canvas.keep_clear(scaled(place.box, 1 / pen.scale).bounds)
 

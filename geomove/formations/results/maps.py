@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Map(Drawable):
     """A table with symbols in place of bases. It keeps the keywords that it was asked for with."""
 
@@ -46,7 +46,7 @@ class Map(Drawable):
         MapPainter(position_of(self.table))(canvas)
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ScenarioSheet(Document):
     """A table's title, briefing, map, key and forces; and a battle's `turns` and `first` side."""
 

@@ -25,6 +25,7 @@ _MOST_LABELS = 100
 
 def draw(canvas: Canvas, layout: Layout, pawns: Sequence[Pawn], players: Sequence[str]) -> None:
     tiles, looks = Tiles(canvas, layout), side_indices(list(players))
+    canvas.sides, canvas.owners = looks, {pawn.name: pawn.player for pawn in pawns}
     detailed = canvas.shows("attributes", usually=len(pawns) <= 20)
     sharing, seated = Counter(pawn.at for pawn in pawns), Counter[object]()
     groups: dict[tuple[int, float], list[Floats]] = {}

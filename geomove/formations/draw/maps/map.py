@@ -7,11 +7,9 @@ from functools import partial
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.draw.canvas import Canvas
-from geomove.core.draw.look import Look
 from geomove.core.words import Message
 from geomove.formations.draw import shapes
 from geomove.formations.draw.maps import names
@@ -23,6 +21,7 @@ from geomove.formations.draw.maps.symbols import (
     SYMBOL_NAMES,
     arrives_later,
     draw_aura,
+    draw_markers,
     formation_sign,
     sample_sign,
 )
@@ -32,8 +31,6 @@ from geomove.formations.draw.scenery.markers import (
     Livery,
     key_markers,
     liveries,
-    objective_letter,
-    objective_sign,
     zones_by_side,
 )
 from geomove.formations.draw.scenery.samples import SketchKey
@@ -109,9 +106,7 @@ class MapPainter:
         for formation in seen:
             sign = formation_sign(formation, pen.scale, sides[formation.side], ink)
             pen.draw(sign, shapes.BODIES, f"formation-{formation.name}")
-        for index, objective in enumerate(position.scenario.objectives):
-            if view.intersects(shapely.Point(objective.at)):
-                draw_marker(pen, canvas.look, index, np.multiply(objective.at, pen.scale))
+        draw_markers(canvas, position, pen)
 
     def _name_scenery(self, canvas: Canvas, pen: Pen, lettering: Lettering) -> None:
         position, look, view = self.position, canvas.look, shapely.box(*canvas.view)
@@ -197,12 +192,3 @@ def keyed_signs(canvas: Canvas, position: Position, seen: list[Formation]) -> di
         draw_aura(aura, shapely.box(-3, -1.3, 3, 1.3).buffer(2.3), livery)
         aura.add(sample_sign(None, livery, ink), (0, 0), 0.55)
     return signs
-
-
-def draw_marker(pen: Pen, look: Look, index: int, at: ArrayLike) -> None:
-    """That of the objective with that index, with its letter: whole, even on the table's edge."""
-    letter, marker = objective_letter(index), Sketch()
-    marker.add(objective_sign(look), at)
-    pen.draw(marker, shapes.MARKS, f"objective-{letter}").set_clip_on(False)
-    face = Type(7.5, look.ink, bold=True).fitting(letter, 2.6)
-    pen.write(letter, np.add(at, (0, -0.08)), face, "center")

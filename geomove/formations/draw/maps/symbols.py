@@ -1,4 +1,4 @@
-"""Formations as a map shows them: a block with a sign for its arm, and a bar along its front."""
+"""A map's symbols: a block with a sign for each formation, and a letter for each objective."""
 
 from __future__ import annotations
 
@@ -7,14 +7,19 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.colors import to_rgb
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from geomove.core.draw.look import tint
+from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.look import Look, tint
 from geomove.core.words import Message
-from geomove.formations.draw.scenery.markers import Livery
+from geomove.formations.draw import shapes
+from geomove.formations.draw.maps.pen import Pen, Type
+from geomove.formations.draw.scenery.markers import Livery, objective_letter, objective_sign
 from geomove.formations.draw.scenery.sketch import NOTHING, Sketch, scaled, shifted
 from geomove.formations.model.geometry import Pose
 from geomove.formations.model.pieces import Formation, footprint
+from geomove.formations.model.position import Position
 
 SYMBOL_NAMES = {
     "infantry": Message("infantry"),
@@ -80,6 +85,22 @@ def draw_aura(
     """The ground that enemies must keep out of. Its edge breaks for what is `clear`."""
     sketch.fill(zone, "white" if side.in_print else tint(side.colour, 0.1), alpha=0.62)
     sketch.stroke(zone.boundary - clear, side.colour, 0.8, dashes=(0.05, 1.5))
+
+
+def draw_markers(canvas: Canvas, position: Position, pen: Pen) -> None:
+    """Those of the objectives that are in view."""
+    for index, objective in enumerate(position.scenario.objectives):
+        if shapely.intersects_xy(shapely.box(*canvas.view), *objective.at):
+            draw_marker(pen, canvas.look, index, np.multiply(objective.at, pen.scale))
+
+
+def draw_marker(pen: Pen, look: Look, index: int, at: ArrayLike) -> None:
+    """That of the objective with that index, with its letter: whole, even on the table's edge."""
+    letter, marker = objective_letter(index), Sketch()
+    marker.add(objective_sign(look), at)
+    pen.draw(marker, shapes.MARKS, f"objective-{letter}").set_clip_on(False)
+    face = Type(7.5, look.ink, bold=True).fitting(letter, 2.6)
+    pen.write(letter, np.add(at, (0, -0.08)), face, "center")
 
 
 def _sign(body: Any, pose: Pose, symbol: str | None, side: Livery, ink: str, later: bool) -> Sketch:

@@ -15,9 +15,9 @@ from geomove.core.draw.arrows import arrow_outline, arrow_style
 from geomove.core.draw.canvas import Canvas, polygon_path
 from geomove.core.options import Arrow
 from geomove.core.words import Message, number
-from geomove.formations.draw.maps.map import draw_marker, keyed_signs
+from geomove.formations.draw.maps.map import keyed_signs
 from geomove.formations.draw.maps.pen import Type, capitalised, said, soft_ink, taped
-from geomove.formations.draw.maps.symbols import sample_sign
+from geomove.formations.draw.maps.symbols import draw_marker, sample_sign
 from geomove.formations.draw.scale import is_imperial, round_length, units_shown
 from geomove.formations.draw.scenery.hues import chosen_colour
 from geomove.formations.draw.scenery.markers import (

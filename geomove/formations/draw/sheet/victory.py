@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from geomove.core.words import Message, joined
-from geomove.formations.draw.maps.map import draw_marker
 from geomove.formations.draw.maps.pen import Type, capitalised, said, taped
+from geomove.formations.draw.maps.symbols import draw_marker
 from geomove.formations.draw.sheet.blocks import (
     GUTTER,
     ROW,
