@@ -62,8 +62,8 @@ def flight():
 
 def narrow_gap():
     walls = [
-        gm.Terrain("West wall", [(0, 3.2), (4.7, 3.2), (4.7, 3.9), (0, 3.9)]),
-        gm.Terrain("East wall", [(5.3, 3.2), (10, 3.2), (10, 3.9), (5.3, 3.9)]),
+        gm.Terrain("West wall", kind="wall", impassable=True, box=(0, 3.2, 4.7, 3.9)),
+        gm.Terrain("East wall", kind="wall", impassable=True, box=(5.3, 3.2, 10, 3.9)),
     ]
     table = gm.Table((10, 6.5), [block("Spears", "blue", (5, 2), 0, files=5)], walls)
     return side_by_side(
@@ -132,7 +132,7 @@ def safety():
 
 
 def sweep():
-    rock = gm.Terrain("Rock", [(6.1, 3.3), (7.6, 3), (8, 4), (6.6, 4.3)])
+    rock = gm.Terrain("Rock", [(6.1, 3.3), (7.6, 3), (8, 4), (6.6, 4.3)], kind="rock")
     table = gm.Table((10, 7), [block("Spears", "blue", (5, 2), 0)], [rock], {"sweep": True})
     return table.check("Spears", [0, 0, -20]).plot(crop=False)
 
