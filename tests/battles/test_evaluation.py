@@ -123,3 +123,18 @@ def test_a_play_that_cannot_be_made_is_refused(begin):
             begin().evaluate(gm.Play("move", {"name": name, "turns": turns}))
     with pytest.raises(gm.BadArgument, match="over"):
         begin(turns=1).play("pass").play("pass").evaluate("pass")
+
+
+@pytest.mark.parametrize("rules", [{}, {"preset": "pivot"}])
+def test_a_users_fight_is_tried_on_charges_that_strike_home(begin, table, rules):
+    met = set()
+
+    def fight(table, attacker, defender, rng, charge):
+        met.add((charge.edge, defender in table.engaged(attacker)))
+
+    begin(table.with_rules(**rules), fight=fight).evaluate()
+    assert met == {("front", True), ("left", True)}
+
+
+def test_a_users_fight_that_fails_on_an_imagined_charge_stops_nothing(begin):
+    assert begin(fight=lambda *_: 1 / 0).evaluate().score == begin().evaluate().score

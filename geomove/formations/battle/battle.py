@@ -121,7 +121,7 @@ class Battle(Drawable):
         """Whose go it is; None once it is over."""
         return self._state.side
 
-    @property
+    @cached_property
     def waiting(self) -> tuple[str, ...]:
         """The formations that may act now."""
         return () if self.side is None else self._state.turn.waiting(self.table, self.side)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from geomove.formations.battle.fights import (
 from geomove.formations.battle.state import rout
 from geomove.formations.battle.terms import Terms
 from geomove.formations.model.geometry import Point, Pose
-from geomove.formations.model.pieces import Formation, base_count, placed
+from geomove.formations.model.pieces import Formation, base_count, footprint, placed
 from geomove.formations.model.placing import edge_middle
 from geomove.formations.model.position import Position, position_of
 from geomove.formations.model.rulings import Rules
@@ -131,31 +132,38 @@ def imagined(
     defender: Formation,
 ) -> list[Imagined]:
     """Of a charge on the front, one on a flank, and a fight where they stand front to front."""
-    if fight is None:
-        return _usual_fights(
-            _troops(attacker), _troops(defender), terms.rout, position.motion.aligns
-        )
-    position = position.with_formation(defender)
+    if fight is not None:
+        # It was written for real charges. If it fails on one of those, the user will hear of it.
+        with suppress(Exception):
+            trial = partial(_tried_charge, terms, fight, position, attacker, defender)
+            return [front := trial("front"), trial("left"), front]
+    return _usual_fights(_troops(attacker), _troops(defender), terms.rout, position.motion.aligns)
 
-    def charging(flanks: bool) -> Imagined:
-        edge = edge_middle(defender, "left" if flanks else "front")
-        mover = placed(attacker, Pose(*edge.moved(forward=_RUN_UP).point, edge.facing + 180))
-        straight = position.motion.spread(mover, charge=True)[0, :1].tolist()
-        turns = position.motion.read(straight, charge=True)
-        charge = laid(position.with_formation(mover), mover, turns, "left", defender)
-        chances = _tried(fight, verdict_on(charge, ()), _QUICK_TRIALS).items()
 
-        def suffered(by: Formation, flanked: bool) -> tuple[float, float]:
-            beaten = sum(chance for result, chance in chances if result.loser == by.name)
-            lost = sum(
-                p * min(result.lost.get(by.name, 0), base_count(by)) for result, p in chances
-            )
-            return lost + beaten * _if_beaten(_troops(by), terms.rout, flanked), beaten
+def _tried_charge(
+    terms: Terms,
+    fight: OwnFight,
+    position: Position,
+    attacker: Formation,
+    defender: Formation,
+    edge: str,
+) -> Imagined:
+    """The attacker is set before that edge, with the part that must strike it at its middle."""
+    motion, middle = position.motion, edge_middle(defender, edge)
+    aside = 0 if motion.aligns else footprint(attacker).scout_offset("left")
+    mover = placed(attacker, Pose(*middle.moved(aside, _RUN_UP).point, middle.facing + 180))
+    turns = motion.read(motion.spread(mover, charge=True)[0, :1].tolist(), charge=True)
+    position = position.with_formation(defender).with_formation(mover)
+    charge = verdict_on(laid(position, mover, turns, "left", defender), ())
+    chances = _tried(fight, charge, _QUICK_TRIALS).items()
 
-        (dealt, wins), (taken, loses) = suffered(defender, flanks), suffered(attacker, False)
-        return Imagined(dealt, taken, wins, loses)
+    def suffered(by: Formation, flanked: bool) -> tuple[float, float]:
+        beaten = sum(chance for result, chance in chances if result.loser == by.name)
+        lost = sum(chance * result.lost.get(by.name, 0) for result, chance in chances)
+        return lost + beaten * _if_beaten(_troops(by), terms.rout, flanked), beaten
 
-    return [front := charging(flanks=False), charging(flanks=True), front]
+    (dealt, wins), (taken, loses) = suffered(defender, edge != "front"), suffered(attacker, False)
+    return Imagined(dealt, taken, wins, loses)
 
 
 def _tried(fight: OwnFight, charge: MoveVerdict, trials: int) -> dict[Fight, float]:

@@ -17,7 +17,7 @@ from geomove.formations.battle.bots.ways import Places
 # little longer in a large battle than in a small one.
 _ATTACKS_TRIED, _MOVERS_TRIED = 4, 5
 # How much progress towards a goal counts besides. The evaluation alone is content to put that off.
-_URGE = 0.5
+_URGE = 0.25
 
 Option = tuple[float, Play]
 

@@ -22,7 +22,7 @@ from geomove.formations.battle.fights import OwnFight
 from geomove.formations.battle.score import base_points
 from geomove.formations.battle.terms import Terms
 from geomove.formations.battle.turns import Turn
-from geomove.formations.engine.records import Records
+from geomove.formations.engine.records import Records, filled
 from geomove.formations.model.geometry import Floats
 from geomove.formations.model.pieces import Formation, base_count
 from geomove.formations.model.position import Position
@@ -113,13 +113,19 @@ class Outlook:
         units, matchups = self._units()
         goes, paydays = self._schedule(units), np.array([*self._paydays()], records.PAYDAY)
         ground, rules = self.setting.ground, self.position.rules
-        field = (
-            *(len(self.banked), *self.position.size, ground.cell, self._later),
-            *(units["goes_now"].mean(), rules.engage_gap, forecasts.cornered(rules)),
-        )
+        field = {
+            "sides": len(self.banked),
+            "width": self.position.size[0],
+            "depth": self.position.size[1],
+            "cell": ground.cell,
+            "later": self._later,
+            "to_come": units["goes_now"].mean(),
+            "engage_gap": rules.engage_gap,
+            "cornered": forecasts.cornered(rules),
+        }
+        fields, landings = filled(records.FIELD, field), np.ascontiguousarray(landings, float)
         features, pairs, contests = measure(
-            *(np.array([field], records.FIELD), ground.cells, ground.routes, paydays, goes),
-            *(matchups, units, mover, np.ascontiguousarray(landings, float)),
+            fields, ground.cells, ground.routes, paydays, goes, matchups, units, mover, landings
         )
         return self._valued(features, pairs, paydays, contests)
 

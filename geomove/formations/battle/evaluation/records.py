@@ -33,7 +33,7 @@ FIELD = record("width depth cell later to_come engage_gap cornered", "sides")
 FRONT, FLANK, STANDING, SHOT = range(4)
 DEALT, TAKEN, WINS, LOSES = range(4)
 
-# What the kernel measures for each side, in points. `weights.py` says what each is.
+# What the kernel measures for each side, in points. `weights.py` explains them.
 (
     OBJECTIVES,
     DISTANT_OBJECTIVES,

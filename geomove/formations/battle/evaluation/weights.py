@@ -3,8 +3,12 @@
 `python -m benchmarks.battle_fitting` prints these two tables afresh.
 """
 
-# A side should gain so much of each, in the kernel's order. A charge is "sure" if its target
-# cannot move away first, and "first" if no enemy can go at all before it.
+# A side should gain so much of each. They are in the order of the names in `records.py`.
+# - "distant objectives" takes back part of a lead at disputed ones, while there is time to lose it.
+# - A charge is "first" if no enemy can go before it, "avoidable" if its target can still move, and
+#   otherwise "sure".
+# - "charges in prospect" go by how near each enemy is, and "might" only by the time that is left.
+# - "goes in hand" are this turn's, of the formations that are near an enemy.
 WEIGHTS = {
     "objectives": 1,
     "distant objectives": -0.472,
