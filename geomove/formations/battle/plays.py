@@ -23,6 +23,7 @@ from geomove.formations.rules.shooting import broken_by_shot
 
 ACTIONS = ("move", "charge", "shoot", "pass")
 
+_HEMMED_IN = 0.15  # if no more of the spread is legal with one scout, the other is tried too
 _NO_TURNS = np.empty((1, 0))
 
 
@@ -130,9 +131,12 @@ def _moves(position: Position, mover: Formation) -> Iterator[_Batch]:
     yield _Batch("move", _pose(mover), mover.name)
     if position.can_move(mover):
         spread = position.motion.spread(mover, charge=False)
-        found = position.table.check_many(mover.name, spread, threads=1)
-        landings = np.array([found.x, found.y, found.facing])[:, found.legal]
-        yield _Batch("move", landings, mover.name, turns=spread[found.legal])
+        for scout in position.motion.scouts(mover):
+            found = position.table.check_many(mover.name, spread, scout, threads=1)
+            landings = np.array([found.x, found.y, found.facing])[:, found.legal]
+            yield _Batch("move", landings, mover.name, scout=scout, turns=spread[found.legal])
+            if found.legal.mean() > _HEMMED_IN:
+                break
 
 
 def _charges(position: Position, mover: Formation, target: str | None) -> Iterator[_Batch]:

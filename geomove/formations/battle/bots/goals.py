@@ -115,17 +115,17 @@ class Goal:
         return worths
 
     def _may_get_stuck(self, here_and_best: Places) -> bool:
-        """Whether one that is slow to turn is near terrain, or is held up far from the enemy."""
+        """Whether it is slow to turn and near terrain, or is held up far from the enemy."""
         own, battle, pace = self.own, self.battle, self.battle.table.pace(self.own.name)
-        if not pace.must_face or battle.turn == battle.turns or self.has_arrived:
+        if battle.turn == battle.turns or self.has_arrived:
             return False
         way_left = _moves_to(battle, own, self.point, self.within) * pace.march
         room = way_to(battle.table, own.name, self.point).room(*np.array(here_and_best)[:2, 1])
-        if way_left > own.width and room <= own.width + own.depth:
+        if pace.must_face and way_left > own.width and room <= own.width + own.depth:
             return True
         (here, best), _ = self._moves_left(here_and_best)
         is_safe = self.enemy is None or math.dist(own.at, self.enemy.at) > 2 * pace.march
-        return is_safe and way_left > 0 and here - best < _HELD_UP
+        return is_safe and way_left > 1 and here - best < _HELD_UP
 
     @property
     def trifle(self) -> float:

@@ -1,4 +1,4 @@
-"""Looking several moves ahead, for a regiment that must get its whole front past terrain.
+"""Looking several moves ahead, for a formation that must get its whole front past an obstacle.
 
 The move that ends nearest its goal may leave it with a corner against a wall, or askew before a
 ford. So its best landings are moved on from, until one has clearly got further.
