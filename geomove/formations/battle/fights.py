@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,7 +79,9 @@ def edge_struck(verdict: MoveVerdict) -> str | None:
 
 def has_moved(verdict: MoveVerdict) -> bool:
     start, end = verdict.before[verdict.name], verdict.end
-    return bool((start.at, start.facing) != (end.at, end.facing))
+    # A counter-charger that is already flush is aligned afresh, to within rounding.
+    turn = math.remainder(end.facing - start.facing, 360)
+    return max(math.dist(start.at, end.at), abs(turn)) > TOLERANCE
 
 
 def side_attacked(verdict: MoveVerdict, edition: int) -> str:
@@ -143,7 +145,7 @@ def odds_of_pools(attack: Pool, defence: Pool) -> FightOdds:
 def ways_to_hit(rolled: Pool) -> list[int]:
     """How many of all the throws give no hit, one hit, two hits and so on."""
     dice, misses = rolled.dice, rolled.hits_on - 1
-    return [comb(dice, n) * (6 - misses) ** n * misses ** (dice - n) for n in range(dice + 1)]
+    return [math.comb(dice, n) * (6 - misses) ** n * misses ** (dice - n) for n in range(dice + 1)]
 
 
 def shot_pool(shooter: Formation) -> Pool:

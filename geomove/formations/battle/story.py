@@ -221,6 +221,8 @@ def _deed(go: Go) -> str:
         return Message(
             "{name} tries to charge {target}, but rolls only {rolls}.", rolls=rolls, **who
         )
+    if go.target is not None and verdict.counter_charge:
+        return Message("{name} counter-charges {target}.", **who)
     if go.charged:
         edge = go.fight.side_attacked if go.fight else "front"
         if edge == "rear":

@@ -66,7 +66,7 @@ def directest(position: Position, mover: Formation, target: Formation) -> float:
     turns = turns[(turns % 1 == 0) | (turns % _STEP != 0)]
     runs = runs_to(target, _turned(mover, turns), mover.width / 2)
     costs = np.nan_to_num(runs + trouble(mover, target, turns), nan=math.inf)
-    return 180 - (180 - turns.item(costs.argmin())) % 360
+    return 180 - (180 - float(turns[costs.argmin()])) % 360
 
 
 def trouble(mover: Formation, target: Formation, turns: Floats) -> Floats:
@@ -75,7 +75,8 @@ def trouble(mover: Formation, target: Formation, turns: Floats) -> Floats:
     The very shortest charge leads with a corner, for a gain that no player would care for.
     """
     askew = np.abs((mover.facing + turns - target.facing + 45) % 90 - 45) > TOLERANCE
-    return _TROUBLE * (1.0 * askew + (turns % 360 != 0) + (turns % 1 != 0))
+    troubles: Floats = np.sum([askew, turns % 360 != 0, turns % 1 != 0], axis=0, dtype=float)
+    return _TROUBLE * troubles
 
 
 def _worth_trying(position: Position, mover: Formation, target: Formation) -> Floats:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import accumulate
 
 from geomove.formations.manoeuvres.aligning import Berth, berth
@@ -27,7 +27,7 @@ from geomove.formations.results.verdict import MoveVerdict, move_of
 _FINE = 0.005
 # An order of chargers is tried many times over, so each plan gets only a short proof.
 _REQUEST = Request(budget=24_000)
-_SLACK = 10 * TOLERANCE
+_SLACK, _EXACT = 10 * TOLERANCE, TOLERANCE / 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +36,24 @@ class _Line:
 
     rooms: Sequence[Berth]
 
+    @property
+    def names(self) -> list[str]:
+        return [room.mover.name for room in self.rooms]
+
     @cached_property
     def best_share(self) -> float:
         """The greatest least share that there is room for, whatever the ways. It may be none."""
         most = min(2 * self.rooms[0].half_edge, *(room.mover.width for room in self.rooms))
-        if self.limits(most):
-            return most
-        return _greatest(lambda share: bool(self.limits(share)), 0.0, most, TOLERANCE / 1000)
+        return _greatest(lambda share: bool(self._packed(share, 1)), 0.0, most, _EXACT)
 
-    def limits(self, share: float) -> list[Span]:
-        """The leftmost and the rightmost place of each, if all can have that share."""
-        leftmost, rightmost = self._packed(share, 1), self._packed(share, -1)
-        return list(zip(leftmost, rightmost, strict=True)) if leftmost and rightmost else []
+    def left_for(self, number: int, share: float, made: Sequence[MoveVerdict]) -> Span:
+        """The leftmost and the rightmost place of one, given the charges that are `made`."""
+        low, high = (self._packed(share - _EXACT, way)[number] for way in (1, -1))
+        for other in (charge for charge in made if charge.name in self.names):
+            apart = self.central[number] - self.central[self.names.index(other.name)]
+            beside = self.rooms[number].place_of(other.end.at) + apart
+            low, high = (max(low, beside), high) if apart > 0 else (low, min(high, beside))
+        return low, high
 
     @cached_property
     def central(self) -> list[float]:
@@ -64,7 +70,7 @@ class _Line:
             furthest = room.half_edge + half - share
             stretches = sorted(sorted((way * a, way * b)) for a, b in room.stretches)
             starts = ((max(a, taken + half, -furthest), min(b, furthest)) for a, b in stretches)
-            if (place := next((a for a, b in starts if a <= b + 1e-9), None)) is None:
+            if (place := next((a for a, b in starts if a <= b + _EXACT), None)) is None:
                 return []
             places.append(way * place)
             taken = place + half
@@ -101,27 +107,17 @@ class _Sharing(OrderSearch):
         self, position: Position, pair: Pair, made: Sequence[MoveVerdict]
     ) -> Iterator[MoveVerdict]:
         line = self._lines[pair[0].name]
-        names = [room.mover.name for room in line.rooms]
-        number, limits = names.index(pair[0].name), line.limits(self._shares[line])
-        room, (low, high) = line.rooms[number], limits[number]
-        for other in (charge for charge in made if charge.name in names):
-            place, its_number = room.place_of(other.end.at), names.index(other.name)
-            apart = line.central[number] - line.central[its_number]
-            low, high = (
-                (max(low, place + apart), high) if apart > 0 else (low, min(high, place + apart))
-            )
+        number = line.names.index(pair[0].name)
+        room, (low, high) = line.rooms[number], line.left_for(number, self._shares[line], made)
         if low > high + _SLACK:
             return
         central = min(max(line.central[number], low), high)
         for place in dict.fromkeys(round(place, 6) for place in (central, low, high)):
             aim = room.middle.moved(right=place).point
             verdict = Charge(position, *pair, _REQUEST).aligned_near(aim, _SLACK).plan().verdict
-            on_edge = verdict is not None and verdict.edge == room.edge
-            if (
-                verdict
-                and on_edge
-                and low - _SLACK <= room.place_of(verdict.end.at) <= high + _SLACK
-            ):
+            if verdict is None or verdict.edge != room.edge:
+                continue
+            if low - _SLACK <= room.place_of(verdict.end.at) <= high + _SLACK:
                 yield verdict
 
 
@@ -131,27 +127,29 @@ def sharing_edges(
     lines, least = _lines(position, pairs, alone), position.rules.engage_gap
     if any(line.best_share < least - TOLERANCE for line in lines):
         return None
-    found: list[MoveVerdict] | None = None
+    # Only a charger that has an edge to itself has other ways to try.
+    efforts = (False, True) if sum(len(line.rooms) for line in lines) < len(pairs) else (False,)
+    plans: list[list[MoveVerdict]] = []
 
     def can_have(shares: Mapping[_Line, float]) -> bool:
-        nonlocal found
-        searches = (_Sharing(shares, thorough) for thorough in (False, True)[: 1 + has_loners])
-        plan = next(filter(None, (search.onward(position, pairs) for search in searches)), None)
-        found = plan or found
-        return plan is not None
+        """Whether some order gives each line that share. If so, it is the last of the `plans`."""
+        for thorough in efforts:
+            if plan := _Sharing(shares, thorough).onward(position, pairs):
+                plans.append(plan)
+                return True
+        return False
 
-    has_loners = sum(len(line.rooms) for line in lines) < len(pairs)
-    if can_have({line: line.best_share for line in lines}) or not lines:
-        return found
-    shares = dict.fromkeys(lines, least)
-    for line in lines if can_have(shares) else ():
-        shares[line] = _greatest(
-            lambda share: can_have(shares | {line: share}),  # noqa: B023 - it is called at once
-            least,
-            line.best_share,
-            _FINE,
-        )
-    return found
+    def can_raise(line: _Line, share: float) -> bool:
+        return can_have(shares | {line: share})
+
+    if can_have({line: line.best_share for line in lines}):
+        return plans[-1]
+    shares = {line: min(least, line.best_share) for line in lines}
+    if not (lines and can_have(shares)):
+        return None
+    for line in lines:
+        shares[line] = _greatest(partial(can_raise, line), least, line.best_share, _FINE)
+    return plans[-1]
 
 
 def undeclared(position: Position, pairs: Sequence[Pair]) -> MovePlan | None:
@@ -179,6 +177,8 @@ def _lines(position: Position, pairs: Sequence[Pair], alone: Sequence[MoveVerdic
 
 def _greatest(holds: Callable[[float], bool], low: float, high: float, within: float) -> float:
     """The greatest number from `low` to `high` of which something holds, found by halving."""
+    if holds(high):
+        return high
     while high - low > within:
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)

@@ -84,7 +84,8 @@ class ManoeuvreJudge(Judge):
         super().__init__(position, mover, scout, target, kind, margin)
         self.start, rules, charge = footprint(mover).pose, position.rules, kind == "charge"
         wheels, self._offset = rules.motion == "wheel", offset
-        self._barred = self.barring_rule() or ("" if edge else self._rule_on_declaring())
+        declares = not (edge or traits.turns_freely(mover))
+        self._barred = self.barring_rule() or (self._rule_on_declaring() if declares else "")
         fields: dict[str, Any] = dict.fromkeys(records.SCENE.names or (), 0) | {
             **self.start._asdict(),
             "half": mover.width / 2,
