@@ -294,7 +294,7 @@ def _refusal(error: Exception) -> Feedback:
     if isinstance(error, GeomoveError):
         return Feedback(problem(error) if isinstance(error, ScenarioError) else str(error), False)
     # A page waits for its reply, so even a fault of ours must come back as one.
-    logging.getLogger("geomove.editor").error("The editor failed", exc_info=error)
+    logging.getLogger("geomove.editor").error("The editor failed: %r", error, exc_info=error)
     return Feedback(
         Message("The editor failed, but the game is kept: {why}", why=repr(error)), False
     )

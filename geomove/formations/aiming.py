@@ -52,6 +52,10 @@ class Aiming(ABC):
         """The move with a turn at its end; None if the motion has no turn on the spot."""
         return None
 
+    def lengthened(self, turns: Turns, by: float) -> Turns | None:
+        """The move going that much further at its end, or less far; None if it cannot."""
+        return None
+
     def shorter(self, turns: Turns) -> list[Turns]:
         """The same move stopped ever earlier; none if it cannot stop just anywhere."""
         return []

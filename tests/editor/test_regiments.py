@@ -119,6 +119,30 @@ def test_a_move_that_goes_too_far_is_offered_cut_short(edit, overdo, steps):
     assert hand.plays[0][1]["turns"] == steps
 
 
+@pytest.mark.parametrize(
+    ("keys", "steps"),
+    [
+        ("down", [[0, -1]]),
+        ("up up right up up down", [[0, 2], [15, 1]]),
+        ("down right", [[0, -1], [15, 0]]),
+    ],
+)
+def test_the_arrows_make_a_move_by_whole_inches(edit, keys, steps):
+    hand = edit(field("kow3").replace("Pikes", nimble=True))
+    hand.click(PIKES)
+    hand.type(*keys.split(), "enter")
+
+    assert hand.plays[0][1]["turns"] == steps
+
+
+def test_a_counter_charge_is_a_click_on_the_enemy(edit):
+    table = field("kow3", orcs_at=(20, 18)).charge("Pikes", "Orcs", offset=2)
+    hand = edit(table)
+    hand.click((20, 20), (22, 16), (22, 16))
+
+    assert hand.editor.now == table.charge("Orcs", "Pikes") != table
+
+
 def test_two_charge_one_enemy_together_and_it_is_removed(edit):
     table = field("wheel", orcs_at=(23, 16))
     hand = edit(table.add(dataclasses.replace(table["Pikes"], name="Bills", at=(26, 10))))

@@ -156,3 +156,14 @@ def test_measure_takes_a_point():
     assert start.measure((17, 5), "Rock").distance == 5
     assert str(start.measure((0, 0), (3, 4))) == "(0, 0) to (3, 4): 5.00 UD"
     assert "5.00 UD" in [text.get_text() for text in start.measure((0, 0), (3, 4)).plot().texts]
+
+
+def test_a_charge_on_an_enemy_that_it_already_touches_has_no_margin():
+    sides = [
+        gm.Formation(side, side, (5, 5), way, 2, 2, move=3) for side, way in [("a", 0), ("b", 180)]
+    ]
+    verdict = gm.Table((20, 20), sides, rules=gm.Rules(preset="kow3")).check(
+        "a", [(0, 0)], target="b"
+    )
+
+    assert (verdict.legal, verdict.margin, verdict.tightest) == (True, None, None)

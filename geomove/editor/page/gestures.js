@@ -1,8 +1,8 @@
 // Telling clicks, drags, pans and pinches apart, for mouse, pen and touch alike.
 
 // In pixels: how far a click may slip, how near its start a drop cancels, and how far a grip reaches.
-const MOUSE = { slip: 8, home: 12, slop: 3 };
-const FINGER = { slip: 12, home: 18, slop: 12 };
+const MOUSE = { slip: 8, home: 6, slop: 3 };
+const FINGER = { slip: 12, home: 10, slop: 12 };
 // In setting up, a few pixels are an inch of a real table, and a slip is easily undone.
 const FINE_MOUSE = { ...MOUSE, slip: 3, home: 0 };
 const FINE_FINGER = { ...FINGER, slip: 7, home: 0 };

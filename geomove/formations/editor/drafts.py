@@ -167,11 +167,17 @@ class Draft:
             after = self._planned(turns, self.scout) if turns else self.cleared()
         return replace(after, is_turned=not after.is_empty)
 
+    def lengthened(self, by: float) -> Draft | None:
+        turns = None if self.target or self.unreachable else self.aiming.lengthened(self.turns, by)
+        if turns is None:
+            return None
+        return self._planned(turns, self.scout) if turns else self.cleared()
+
     def landing_on(self, pose: Pose, keep_facing: bool) -> Draft:
         """The move that lands there, or else an unreachable ghost. It is empty at the start."""
         mover, facing = self.mover, pose.facing if keep_facing else None
         aiming, obvious = self.aiming, None
-        if _is_near(footprint(mover).pose, pose.point, pose.facing, aiming.snap):
+        if _is_near(footprint(mover).pose, pose.point, facing, aiming.snap):
             return self.cleared()
         for turns in aiming.plain_moves(pose.point, facing):
             if _is_near(aiming.end(turns), pose.point, facing, aiming.snap):
@@ -187,7 +193,10 @@ class Draft:
             return obvious or replace(refused, why=why)
         plan = self.table.route(mover.name, pose.point, facing, aiming.snap, _SAME_FACING, budget=0)
         if plan.found:
-            return self.following(plan)
+            found = self.following(plan)
+            whole = self._planned(self.motion.with_turns(found.turns, round), found.scout)
+            is_near = _is_near(whole.aiming.end(whole.turns), pose.point, facing, aiming.snap)
+            return whole if is_near and whole.is_legal else found
         miss = plan.nearest
         if miss is not None and _is_near(footprint(miss.end).pose, pose.point, facing, _SAME_PLACE):
             obvious = obvious or self._planned(miss.turns, miss.scout)

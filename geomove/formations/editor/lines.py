@@ -167,17 +167,18 @@ class LineTool(MoveTool):
         if advance is None:
             return super().commands() if self.name else [*super().commands(), switch]
         further, nearer = (partial(self._go, advance.distance + step) for step in (1, -1))
-        return [
-            *super().commands(),
-            switch,
-            line(PLAY, self._play_line, ("enter",), advance.is_legal, leading=True),
+        play = line(PLAY, self._play_line, ("enter",), advance.is_legal, leading=True)
+        steps = [
             line(Message("Further"), further, ("up",), bool(advance.names)),
             line(Message("Less far"), nearer, ("down",), advance.distance > 0),
         ]
+        return [*super().commands(), switch, play, *(() if advance.joint else steps)]
 
     def forms(self) -> list[Form]:
         if self.advance is None:
             return super().forms()
+        if self.advance.joint:
+            return []
         units = position_of(self.state).units
 
         def read(text: str) -> None:

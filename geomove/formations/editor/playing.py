@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -144,6 +145,7 @@ class MoveTool(Tool[Table]):
             *commands,
             own(Message("Keep facing"), self._switch_facing, ("x",), on=self._keeps_facing),
             *self._turning(self._can_turn(draft)),
+            *self._stepping(draft),
             *self._charges.commands(draft, self._show),
             *(self._dice.commands(draft, self._show) if self._rolls(draft) else ()),
             *self._suggestions.commands(draft.turns if draft.planned else None),
@@ -319,6 +321,13 @@ class MoveTool(Tool[Table]):
             Command("", label, partial(self._turn, degrees), (key,), enabled)
             for (label, degrees), key in zip(ghosts.TURNS.items(), _TURN_KEYS, strict=True)
         ]
+
+    def _stepping(self, draft: Draft) -> Iterator[Command]:
+        """On a whole table, a UD is too few pixels to drag."""
+        one = position_of(self.state).units.short(1)
+        for sign, key, by in (("+", "up", 1), ("−", "down", -1)):
+            if (after := draft.lengthened(by)) is not None:
+                yield Command("", f"{sign}{one}", partial(self._show, after), (key,))
 
     def _dropped(self, drag: Drag) -> Draft:
         """The draft were the drag to end here: a charge, if that is on an enemy."""

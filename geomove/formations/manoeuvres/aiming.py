@@ -10,6 +10,7 @@ import numpy as np
 from geomove.core.fields import Point
 from geomove.formations.aiming import Aiming, best_turn, meant_turn, turn_between
 from geomove.formations.manoeuvres.steps import is_shift
+from geomove.formations.manoeuvres.traits import march, shifts_with_pivots
 from geomove.formations.model.geometry import Pose
 from geomove.formations.model.path import Turns
 
@@ -43,7 +44,7 @@ class StepAiming(Aiming):
         last = ((whole, 0.0),) if whole else ()
         if whole:
             yield self._dogleg(point, whole, whole)
-        may_shift = not whole or self.position.rules.shift_pivot
+        may_shift = not whole or shifts_with_pivots(self.position.rules)
         if along > 0 or (along and may_shift):
             yield ((0.0, along), *last)
         if across and may_shift:
@@ -58,12 +59,21 @@ class StepAiming(Aiming):
         yield self._dogleg(point, float(best_turn(miss)), whole)
 
     def turned(self, turns: Turns, degrees: float) -> Turns | None:
-        if self.is_full(turns) and not self.position.rules.shift_pivot:
+        if self.is_full(turns) and not shifts_with_pivots(self.position.rules):
             return None
         if turns and not any(turns[-1][1:]):
             turns, degrees = turns[:-1], turns[-1][0] + degrees
         turn = turn_between(0, degrees)
         return (*turns, (turn, 0.0)) if turn else turns
+
+    def lengthened(self, turns: Turns, by: float) -> Turns | None:
+        *before, (turn, length, *sideways) = turns or [(0.0, 0.0)]
+        length = round(length + by, 6)
+        if sideways or self.is_full(tuple(before)):
+            return None
+        if before or turn:  # only a move of one straight step may go backward
+            length = max(length, 0.0)
+        return (*before, (turn, length)) if turn or length else tuple(before)
 
     def shorter(self, turns: Turns) -> list[Turns]:
         """The last step that goes anywhere is cut back, a tenth of a UD at a time."""
@@ -71,7 +81,7 @@ class StepAiming(Aiming):
         if last is None:
             return []
         *head, length = turns[last]
-        furthest = min(abs(length), self.position.motion.march * self.mover.move)
+        furthest = min(abs(length), march(self.mover))
         lengths = (math.copysign(n / 10, length) for n in range(math.ceil(10 * furthest), 0, -1))
         return [(*turns[:last], (*head, cut), *turns[last + 1 :]) for cut in lengths]
 

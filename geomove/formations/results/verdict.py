@@ -37,7 +37,7 @@ class Margined(Verdict):
 
     @property
     def margin(self) -> float | None:
-        """The least room to spare, in UD. None if the move is illegal, or is standing still."""
+        """The least room to spare, in UD. None if the move is illegal, or goes nowhere."""
         return self._tightest[0]
 
     @property
@@ -48,7 +48,8 @@ class Margined(Verdict):
     @cached_property
     def _tightest(self) -> tuple[float, Violation] | tuple[None, None]:
         move = self._move
-        return tightest(move) if self.legal and move and move.path.turns else (None, None)
+        found = tightest(move) if self.legal and move and move.path.turns else None
+        return found or (None, None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -85,10 +85,11 @@ def broken(move: Move, by: Iterable[Rule[Any]]) -> tuple[Violation, ...]:
     return tuple(violation for rule in by for violation in rule.broken(move))
 
 
-def tightest(move: Move) -> tuple[float, Violation]:
-    """The least room that a legal move has to spare, and where that is."""
+def tightest(move: Move) -> tuple[float, Violation] | None:
+    """The least room that a legal move has to spare, and where; None if no rule measures any."""
     # Nothing that is further off than the table's edge can be the tightest.
     to_edge = -max(beyond_edge(move.position, bounds) for bounds in move.bounds or [move.extent])
     wide = dataclasses.replace(move, lookout=max(to_edge, 0.0))
     spares = (spare for rule in applying(move) for spare in rule.spare(wide))
-    return min(((abs((s.measured or 0) - (s.limit or 0)), s) for s in spares), key=lambda e: e[0])
+    rooms = ((abs((s.measured or 0) - (s.limit or 0)), s) for s in spares)
+    return min(rooms, key=lambda room: room[0], default=None)
