@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -15,6 +17,7 @@ from geomove.core.play import Play
 from geomove.core.text import counted
 from geomove.formations.battle.state import BattleState
 from geomove.formations.model.geometry import TOLERANCE, Floats
+from geomove.formations.model.memo import Memo
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position, position_of
 from geomove.formations.model.sight import View
@@ -105,7 +108,7 @@ def legal_plays(
     def wanted(kind: str, needs: str) -> bool:
         return action in (None, kind) and bool(state.turn.allowing(side, needs))
 
-    batches = []
+    batches, searched = [], position_of(state.start).memo("charges searched for", Memo)
     if action in (None, "pass") and name is None and target is None:
         batches.append(_Batch("pass", np.full((3, 1), np.nan)))
     for own in (n for n in state.turn.waiting(state.table, side) if name in (None, n)):
@@ -113,7 +116,7 @@ def legal_plays(
         if wanted("shoot", "shoot") and mover.range:
             batches += _shots(position, mover, target)
         if wanted("charge", "move"):
-            batches += _charges(position, mover, target)
+            batches += _charges(position, mover, target, searched)
         if wanted("move", "move") and target is None:
             batches += _moves(position, mover)
     return LegalPlays(position, batches)
@@ -139,14 +142,16 @@ def _moves(position: Position, mover: Formation) -> Iterator[_Batch]:
                 break
 
 
-def _charges(position: Position, mover: Formation, target: str | None) -> Iterator[_Batch]:
+def _charges(
+    position: Position, mover: Formation, target: str | None, searched: Memo
+) -> Iterator[_Batch]:
     engaged = [enemy for enemy, _ in position.engaged(mover)]
     others = [] if position.holding(mover) else position.motion.enemies_in_range(position, mover)
     for enemy in dict.fromkeys(engaged + others):
         if target not in (None, enemy.name):
             continue
         charge = None if enemy in engaged else _obvious_charge(position, mover, enemy)
-        if charge := charge or _planned_charge(position, mover, enemy):
+        if charge := charge or _planned_charge(position, mover, enemy, searched):
             yield charge
 
 
@@ -163,18 +168,35 @@ def _obvious_charge(position: Position, mover: Formation, enemy: Formation) -> _
     return None
 
 
-def _planned_charge(position: Position, mover: Formation, enemy: Formation) -> _Batch | None:
+def _planned_charge(
+    position: Position, mover: Formation, enemy: Formation, searched: Memo
+) -> _Batch | None:
     from geomove.formations.planning.charge import can_charge, plan_charge
 
     if mover.move > (most := position.motion.planned_move):
         mover = trusted_copy(mover, move=most)
-    if not can_charge(position, mover, enemy):
+    # To show that there is none is slow, and holds until something moves near its way.
+    near = _near_the_way(position, mover, enemy)
+    key = mover, enemy, near
+    if not searched(key, lambda: can_charge(position.with_formations(near), mover, enemy)):
         return None
     verdict: MoveVerdict | None = plan_charge(position, mover, enemy).verdict
     if verdict is None:
         return None
     way = verdict.scout, [verdict.turns]
     return _Batch("charge", _pose(verdict.end), mover.name, enemy.name, *way)
+
+
+def _near_the_way(position: Position, mover: Formation, enemy: Formation) -> tuple[Formation, ...]:
+    """The formations that bear on a charge. Those further off could at most be in its way."""
+    if position.rules.house:
+        return position.formations
+    bodies = [formation.body for formation in position.formations]
+    to_mover, to_enemy = (shapely.distance(bodies, each.body) for each in (mover, enemy))
+    gap, size = position.rules.enemy_gap, math.hypot(mover.width, mover.depth)
+    longest = position.motion.charge_range(mover) + mover.width + 2 * gap
+    is_near = (to_mover + to_enemy <= longest) | (to_enemy <= size + gap) | (to_mover <= gap)
+    return tuple(compress(position.formations, is_near))
 
 
 def _pose(formation: Formation) -> Floats:
