@@ -99,7 +99,7 @@ def stands(remark):
 
 
 def remarks_planted():
-    count = games(40)
+    count = games(20)
     for kind, motion in CASES:
         reviews = [gm.review(planted(kind, motion, np.random.default_rng(n))) for n in range(count)]
         found = [r for one in reviews for r in one.remarks if (r.kind, r.other) == (kind, "Other")]

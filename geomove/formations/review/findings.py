@@ -98,7 +98,11 @@ class Findings(FrozenData):
 
         lessons: dict[object, ReviewedGo] = {}
         for go in sorted(self.goes, key=lambda go: -go.loss * (_DECIDED + doubt(go))):
-            about = (go.best.arguments.get(key) for key in ("name", "target"))
+            advice = go.best.arguments
+            acts = advice.get("turns") or advice.get(
+                "target"
+            )  # to wait is one lesson, whoever does
+            about = (advice["name"], advice.get("target")) if acts else ()
             if go.mark and (go.mark != "inaccuracy" or doubt(go) > _DECIDED):
                 lessons.setdefault((go.side, *about), go)
         ranked = list(lessons.values())

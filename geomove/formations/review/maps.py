@@ -28,6 +28,7 @@ from geomove.formations.table import Table
 # than a close view, in UD.
 _WIDER_AT_MOST, _CLOSE_VIEW = 1.6, 18
 _ROOM = 1.2  # UD round a formation that is brought into view, for its name
+_NEAREST = 7.0  # UD across, the least that a map shows
 _ARC = 4.0  # UD, as far as a front arc is shaded
 _PLAYED = Message("the play made")
 
@@ -50,7 +51,7 @@ def draw_variation(
         _draw_sequel(canvas, point.attack, variation.battle.scenario)
     together = [*shown, *beside]
     is_near = _span(together) <= max(_WIDER_AT_MOST * _span(shown), _CLOSE_VIEW)
-    close_in(canvas, position, together if is_near or not shown else shown)
+    _close_in(canvas, position, together if is_near or not shown else shown)
 
 
 def ground_of(variation: Variation, point: Point) -> list[BaseGeometry]:
@@ -86,7 +87,7 @@ def draw_remark(canvas: Canvas, kind: str, made: MoveVerdict, shown: Any) -> Non
         _draw_play(canvas, made, table)
     elif shown is not None:
         _draw_instead(canvas, made)
-    close_in(canvas, position, [*_ground(made), *_ground(shown)])
+    _close_in(canvas, position, [*_ground(made), *_ground(shown)])
 
 
 def draw_places(canvas: Canvas, table: Table, ends: Mapping[int, Formation]) -> None:
@@ -125,7 +126,7 @@ def _draw_sequel(canvas: Canvas, verdict: Any, scenario: Table) -> None:
     """An attack or a flight that could be made, and for a flank attack the arc that it avoids."""
     table, own = verdict.before, verdict.before[verdict.name]
     draw_deed(canvas, verdict, side_colours(canvas, scenario)[own.side])
-    if (end := getattr(verdict, "end", None)) is not None and verdict.turns:
+    if (end := getattr(verdict, "end", None)) is not None and end.at != own.at:
         shapes.draw_ghost(canvas, end, shapes.side_looks(position_of(table))[own.side])
     if isinstance(verdict, MoveVerdict):
         target = table[verdict.target]
@@ -146,6 +147,12 @@ def _draw_instead(canvas: Canvas, made: Any) -> None:
         shapes.strokes(canvas, [made.end.front], color=canvas.look.ink, zorder=shapes.GHOSTS + 1)
         canvas.key(_PLAYED, **style)
         close_in(canvas, position_of(made.before), _ground(made))
+
+
+def _close_in(canvas: Canvas, position: Position, ground: Sequence[BaseGeometry]) -> None:
+    """Never so near that the neighbours are lost."""
+    middle = shapely.GeometryCollection(ground).envelope.centroid
+    close_in(canvas, position, [*ground, middle.buffer(_NEAREST / 2) & position.top])
 
 
 def _ground(verdict: Any) -> list[BaseGeometry]:

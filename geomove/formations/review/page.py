@@ -12,6 +12,7 @@ from geomove.core.draw.figures import own_settings
 from geomove.core.draw.page import Html, Illustrator, document, fragment, tag
 from geomove.core.drawable import paint
 from geomove.core.options import Options
+from geomove.core.verdict import told
 from geomove.core.words import Message, joined, number, percentage
 from geomove.formations.battle import story
 from geomove.formations.battle.report import side_styles
@@ -31,9 +32,8 @@ _PHONE_GRAPH_WIDTH = 1.7
 _REMARKS_DRAWN, _RECORD_REMARKS_DRAWN = 4, 24
 _LUCKIEST = 3
 _MAP_KEY = Message(
-    "Each map shows the table after the play, before any die falls. The formation that acts is"
-    " ringed in gold. An attack that could follow ends in a dashed outline, and if it takes a"
-    " flank, its target’s front arc is shaded."
+    "The formation that acts is ringed. An attack that could follow ends in a dashed outline,"
+    " and if it takes a flank, its target’s front arc is shaded."
 )
 
 
@@ -86,7 +86,8 @@ class _Page:
     def key_goes(self) -> Iterator[Html]:
         if goes := self.found.key_goes:
             links = tag("nav", *map(self._link, goes))
-            yield _section(summary.KEY_GOES, tag("p", _MAP_KEY, class_="aside"), links)
+            when = Message("Each map shows the table after the play, before any die falls.")
+            yield _section(summary.KEY_GOES, _aside(when, _MAP_KEY), links)
             yield from map(self._key_go, goes)
 
     def luck(self) -> Iterator[Html]:
@@ -109,7 +110,8 @@ class _Page:
                 words = Message.plural("{count} more", "{count} more", count=len(rest))
             parts.append(tag("details", tag("summary", words), self._list(rest)))
         if parts:
-            yield _section(summary.REMARKS, tag("p", summary.OF_REMARKS, class_="aside"), *parts)
+            key = [_MAP_KEY] * bool(drawn and not found.key_goes)
+            yield _section(summary.REMARKS, _aside(summary.OF_REMARKS, *key), *parts)
 
     def goes(self) -> Iterator[Html]:
         turns = [
@@ -143,9 +145,9 @@ class _Page:
                     "span", mark.heading, " ", tag("span", mark.sign, class_=f"mark {name}")
                 )
                 rows[words] = [found.counts(side)[name] for side in sides]
-        for kind, words in KINDS.items():
+        for kind, label in KINDS.items():
             if any(counted := [found.counts(side)[kind] for side in sides]):
-                rows[words] = counted
+                rows[label] = counted
         return self._table(Message("Skill and luck") if found.goes else "", sides, rows.items())
 
     def _account(self) -> Html:
@@ -178,15 +180,19 @@ class _Page:
         ]
         parts = [self._heading(go.side, heading(go)), tag("div", *halves, class_="pair")]
         if len(story.sentences(go_of(go))) > 1 or go_of(go).fell_short:
-            told = tag("b", Message("In the game")), " ", story.go_told(go_of(go))
-            parts.append(tag("p", *told, class_="aside"))
+            outcome = tag("b", Message("In the game:")), " ", story.go_told(go_of(go))
+            parts.append(tag("p", *outcome, class_="aside"))
         parts += [tag("blockquote", go.play.note)] * bool(go.play.note)
         return tag("article", *parts, id=f"go-{go.index + 1}")
 
     def _half(
         self, label: str, play: Variation, point: Point, beside: tuple[Variation, Point], marks: str
     ) -> Html:
-        prospect = Message("{chance} to win", chance=chance(play.evaluation.win[play.side]))
+        prospect = Message(
+            "score {score}, and {chance} to win",
+            score=signed(play.evaluation.score[play.side]),
+            chance=chance(play.evaluation.win[play.side]),
+        )
         words = [
             tag("h4", label, " ", tag("small", prospect)),
             tag("p", tag("strong", play.deed), " ", point.text),
@@ -225,8 +231,8 @@ class _Page:
 
     def _drawn_remark(self, remark: Remark) -> Html:
         words = joined([summary.remark_place(self.found, remark), KINDS[remark.kind]], ": ")
-        told = [remark.text, *_what_is_drawn(remark)]
-        caption = tag("figcaption", self._heading(remark.side, words), tag("p", joined(told, " ")))
+        said = [remark.text, *_what_is_drawn(remark)]
+        caption = tag("figcaption", self._heading(remark.side, words), tag("p", joined(said, " ")))
         return tag("figure", caption, self.maps.picture(partial(paint, remark), remark.text, _MAP))
 
     def _remark(self, remark: Remark) -> Html:
@@ -249,6 +255,10 @@ def _section(title: str, *parts: Html) -> Html:
     return tag("section", tag("h2", title), *parts, class_="turn")
 
 
+def _aside(*sentences: str) -> Html:
+    return tag("p", joined(sentences, " "), class_="aside")
+
+
 def _cost(go: ReviewedGo) -> str:
     return joined([MARKS[go.mark].word, signed(-go.loss)], " ")
 
@@ -258,7 +268,7 @@ def _what_is_drawn(remark: Remark) -> Iterator[str]:
         yield Message("The dotted outline is where it ended instead.")
     elif remark.kind == "boxed-in":
         yield Message("The map shows the flight that it had.")
-    elif remark.kind == "tight" and remark.plan:
-        yield Message("The map shows the same move with 2 mm to spare.")
+    elif remark.kind == "tight" and remark.plan and remark.plan.verdict:
+        yield Message("With 2 mm to spare: {move}.", move=told(remark.plan.verdict))
     elif remark.kind == "tight":
         yield Message("No way was found to make it with 2 mm to spare.")

@@ -21,12 +21,12 @@ from geomove.core.words import Message, joined, number
 from geomove.formations.battle import forecasts, story
 from geomove.formations.battle.battle import Battle, fight_of, state_of
 from geomove.formations.battle.events import Go
-from geomove.formations.battle.fights import Fight, edge_struck, side_attacked
+from geomove.formations.battle.fights import Fight, edge_struck, has_moved, side_attacked
 from geomove.formations.model.position import position_of
 from geomove.formations.results.shot import ShotVerdict
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.review.charges import open_charge, range_odds_told
-from geomove.formations.review.wording import chance, how_often
+from geomove.formations.review.wording import chance, how_often, signed
 from geomove.formations.table import Table
 
 # Of a go's loss, the share that a cause must account for to be worth a sentence.
@@ -83,7 +83,7 @@ class Variation:
 
     @property
     def moves(self) -> bool:
-        return isinstance(self.verdict, MoveVerdict) and bool(self.verdict.turns)
+        return isinstance(self.verdict, MoveVerdict) and has_moved(self.verdict)
 
     @property
     def fights(self) -> bool:
@@ -131,7 +131,7 @@ def fault_and_merit(made: Variation, best: Variation, loss: float) -> tuple[Poin
     # The answer to that fault is told, whatever else the best play does.
     merits = [merit for each, merit in pairs if each is fault and merit.text]
     if best.target is not None:
-        merits.insert(0, Point(loss, _attack_told(best)))
+        merits.insert(0, Point(loss, _attack_told(best, with_worth=made.target is not None)))
     else:
         others = [*(m for _, m in pairs if m.text and m not in merits), *_threat(made, best, least)]
         merits += sorted(others, key=lambda point: -point.weight)[:1]
@@ -152,9 +152,9 @@ def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
         )
         yield Point(0, text)
     elif made.fights and _is_rash(made):
-        yield Point(math.inf, _attack_told(made))
+        yield Point(math.inf, _attack_told(made, with_worth=True))
     elif made.target is not None and best.target is not None:
-        yield Point(0, _attack_told(made))
+        yield Point(0, _attack_told(made, with_worth=True))
     elif best.name not in (None, made.name) and (best.moves or best.target):
         yield Point(0, Message("{name} has more need of the order.", name=best.name))
     elif best.target is not None:
@@ -164,17 +164,22 @@ def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
 
 def _is_rash(charge: Variation) -> bool:
     """Whether it should cost more points than it takes, or will likely fall short."""
-    battle, verdict = charge.battle, charge.verdict
-    losses = battle.expected_losses(verdict)
-    ours, theirs = (losses[n] * battle.base_points[n] for n in (verdict.name, verdict.target))
-    return bool(ours > theirs or (verdict.odds or 1) < Fraction(1, 2))
+    return _worth(charge.battle, charge.verdict) < 0 or (charge.verdict.odds or 1) < Fraction(1, 2)
+
+
+def _worth(battle: Battle, charge: MoveVerdict) -> float:
+    """The points that its fight should take, less those that it should cost."""
+    losses, names = battle.expected_losses(charge), (charge.name, charge.target or "")
+    ours, theirs = (losses[name] * battle.base_points[name] for name in names)
+    return theirs - ours
 
 
 def _dangers(made: Variation, best: Variation, least: float) -> Iterator[tuple[Point, Point]]:
     """Each enemy attack that only the play made allows, the worst first, and its answer."""
+    sides = {formation.name: formation.side for formation in made.battle.scenario.formations}
     for weight, guess in _attacks_gained(made, over=best, ours=False):
         enemy, victim, by_shot = guess.name, guess.target, guess.kind == "shot"
-        if weight < least or made.table[victim].side != made.side or enemy == made.target:
+        if weight < least or enemy == made.target or sides[victim] != made.side:
             continue
         if (attack := made.attack(enemy, victim, by_shot)) is None:
             continue
@@ -191,7 +196,9 @@ def _threat(made: Variation, best: Variation, least: float) -> list[Point]:
         name, enemy, by_shot = guess.name, guess.target, guess.kind == "shot"
         if weight < least or (attack := best.attack(name, enemy, by_shot)) is None:
             continue
-        if by_shot:
+        if (name, enemy) == (made.name, made.target) and name != best.name:
+            text = Message("{name} keeps its attack on {enemy} in hand.", name=name, enemy=enemy)
+        elif by_shot:
             text = Message("{name} then has a shot at {enemy}.", name=name, enemy=enemy)
         elif best.side_attacked(attack) == "front":
             text = Message(
@@ -242,7 +249,9 @@ def _objectives(made: Variation, best: Variation) -> Iterator[tuple[Point, Point
 def _lesser_merit(made: Variation, best: Variation) -> Point:
     if best.moves:
         return Point(0, Message("No one attack decides it, but the army is then better placed."))
-    return Point(0, Message("{name} is better off where it stands.", name=made.name or best.name))
+    if made.name is None or not (made.moves or made.target):
+        return Point(0, Message("That leaves the enemy to commit itself first."))
+    return Point(0, Message("{name} is better off where it stands.", name=made.name))
 
 
 def _danger_told(made: Variation, attack: Any) -> str:
@@ -286,13 +295,16 @@ def _answer_told(made: Variation, best: Variation, danger: Any) -> str:
     return ""
 
 
-def _attack_told(attack: Variation) -> str:
+def _attack_told(attack: Variation, with_worth: bool) -> str:
+    """Two fights may be as easily won and differ in their stakes, which `with_worth` gives."""
     battle, verdict = attack.battle, attack.verdict
     if not attack.fights:
         return _shot_told(battle, verdict) if isinstance(verdict, ShotVerdict) else ""
     fares = _fares(battle, verdict, with_defeats=True)
     text = Message("In that fight, {name} {fares}.", name=verdict.name, fares=fares)
-    return joined([text, *range_odds_told(verdict), *_if_beaten(verdict)], " ")
+    worth = Message("On balance it scores {points}.", points=signed(_worth(battle, verdict)))
+    more = *[worth] * with_worth, *range_odds_told(verdict), *_if_beaten(verdict)
+    return joined([text, *more], " ")
 
 
 def _shot_told(battle: Battle, shot: ShotVerdict) -> str:
