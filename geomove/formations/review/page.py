@@ -8,8 +8,9 @@ from functools import partial
 from itertools import chain, groupby
 from typing import Any
 
-from geomove.core.draw.figures import own_settings
+from geomove.core.draw.figures import Painter, own_settings
 from geomove.core.draw.page import Html, Illustrator, document, fragment, tag
+from geomove.core.draw.panels import forgiving
 from geomove.core.drawable import paint
 from geomove.core.options import Options
 from geomove.core.verdict import told
@@ -59,8 +60,9 @@ def review_cell(found: Findings) -> str:
 class _Page:
     def __init__(self, found: Findings, options: Options, dpi: int) -> None:
         self.found, self.options, self.dpi = found, options, dpi
-        everyone = {f.side: f for table in found.record.states for f in table.formations}
-        self.styles = dict.fromkeys(everyone, "") | side_styles(found.scenario, options)
+        self.styles = dict.fromkeys(found.sides, "--side: gray") | side_styles(
+            found.scenario, options
+        )
         self.maps = Illustrator(replace(options, legend=False, axes=False), dpi)
 
     def top(self, for_phones: bool) -> Iterator[Html]:
@@ -198,7 +200,7 @@ class _Page:
             tag("p", tag("strong", play.deed), " ", point.text),
         ]
         painter = partial(draw_variation, variation=play, point=point, beside=ground_of(*beside))
-        picture = self.maps.picture(painter, play.deed, _MAP)
+        picture = self._map(painter, play.deed)
         return tag("figure", tag("figcaption", *words), picture, class_=marks)
 
     def _lucky_go(self, go: ReviewedGo) -> Html:
@@ -233,13 +235,16 @@ class _Page:
         words = joined([summary.remark_place(self.found, remark), KINDS[remark.kind]], ": ")
         said = [remark.text, *_what_is_drawn(remark)]
         caption = tag("figcaption", self._heading(remark.side, words), tag("p", joined(said, " ")))
-        return tag("figure", caption, self.maps.picture(partial(paint, remark), remark.text, _MAP))
+        return tag("figure", caption, self._map(partial(paint, remark), remark.text))
 
     def _remark(self, remark: Remark) -> Html:
         go = self.found.go_at(remark)
         return self._item(remark.side, remark.index if go is None else go.index, remark.text)
 
     # Parts.
+
+    def _map(self, painter: Painter, description: str) -> Html:
+        return self.maps.picture(forgiving(painter, self.found.record.states), description, _MAP)
 
     def _heading(self, side: str, words: str) -> Html:
         return tag("h3", words, class_="side", style=self.styles[side])
