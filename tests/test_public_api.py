@@ -30,7 +30,7 @@ BUILT_BY_USERS = {
 def results():
     """One result of each kind, named by the call that gives it, since its class is private."""
     table, dungeon, world, board = map(gm.example, ("chain", "crypt", "archipelago", "courtyard"))
-    battle = gm.Battle(gm.example("ambush"))
+    battle = gm.Battle(gm.example("ambush"), seed=1)
     reach = table.reach("Spears")
     with pytest.raises(gm.ScenarioError) as refusal:
         gm.from_dict({})

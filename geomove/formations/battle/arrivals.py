@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geomove.core.frozen import trusted_copy
-from geomove.formations.model.geometry import Floats, Point, Pose
+from geomove.formations.model.geometry import Point, Pose, meeting_places
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.referee import laid
@@ -46,21 +45,9 @@ def _free_places(position: Position, newcomer: Formation, widened: float) -> Bas
     """Everywhere that its `at` may be, with the rules' gaps `widened` so many times."""
     rects = footprint(position.counted(newcomer)).corners - newcomer.at
     low, high = rects.min(axis=(0, 1)), rects.max(axis=(0, 1))
-    taken = [_touching(rock.shape, rects) for rock in position.rocks(position.top)]
+    taken = [meeting_places(rock.shape, rects) for rock in position.rocks(position.top)]
     for other in map(position.counted, position.formations):
         gap = position.rules.friend_gap if other.side == newcomer.side else position.rules.enemy_gap
-        taken.append(_touching(other.body, rects).buffer(gap * widened, quad_segs=32))
+        taken.append(meeting_places(other.body, rects).buffer(gap * widened, quad_segs=32))
     on_table: BaseGeometry = shapely.box(*-low, *(position.size - high))
     return on_table.difference(shapely.union_all(taken))
-
-
-def _touching(obstacle: BaseGeometry, rects: Floats) -> BaseGeometry:
-    """The points about which a body of those rectangles meets an obstacle: a Minkowski sum."""
-    parts = [shapely.transform(obstacle, lambda points: points - rects[0, 0])]
-    for ring in shapely.get_rings(shapely.get_parts(obstacle)):
-        points = shapely.get_coordinates(ring)
-        edges = np.stack([points[:-1], points[1:]], axis=1)
-        swept = edges[:, None, :, None] - rects[None, :, None]
-        corners = np.asarray(shapely.multipoints(swept.reshape(-1, 8, 2)))
-        parts.extend(shapely.convex_hull(corners))
-    return shapely.union_all(parts)

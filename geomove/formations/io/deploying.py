@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.names import suggestion
 from geomove.core.text import listed
-from geomove.formations.model.geometry import Point, Pose, with_area
+from geomove.formations.model.geometry import Point, Pose, Rect, meeting_places, with_area
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.model.scenario import DeploymentZone, zone_shape
@@ -134,18 +134,13 @@ class _Ground:
         return spots
 
     def _spots_for(self, width: float, depth: float) -> BaseGeometry:
-        """Every spot at which a body of that size lies on free ground, and so crosses no edge."""
-        half = width / 2 - _HAIR
-        corners = np.array(
-            [(-half, -_HAIR), (half, -_HAIR), (half, _HAIR - depth), (-half, _HAIR - depth)]
-        )
-        swept: list[BaseGeometry] = []
-        for ring in shapely.get_rings(shapely.get_parts(self._free)):
-            ends = shapely.get_coordinates(ring)[:, None] - corners
-            edges = shapely.multipoints(np.hstack([ends[:-1], ends[1:]]))
-            swept += [shapely.union_all(shapely.convex_hull(edges))]
-        inside = affinity.translate(self._free, 0, depth / 2)
-        return inside.difference(shapely.union_all(swept))
+        """Every spot at which a body of that size lies on free ground."""
+        if self._free.is_empty:
+            return self._free
+        body = Pose(0, 0, 0).corners(Rect(-width / 2, -depth, width / 2, 0).shrunk(_HAIR))
+        around = self._free.envelope.buffer(width + depth, join_style="mitre")
+        taken = meeting_places(around.difference(self._free), np.array([body]))
+        return affinity.translate(self._free, 0, depth / 2).difference(taken)
 
     def _kept_from(self, other: Formation, at: Point, width: float, depth: float) -> BaseGeometry:
         """The spots at which a body of that size would be too near to `other`."""

@@ -166,6 +166,18 @@ def with_area(shape: BaseGeometry) -> BaseGeometry:
     return shapely.MultiPolygon(parts[wide].tolist())
 
 
+def meeting_places(obstacle: BaseGeometry, rects: Floats) -> BaseGeometry:
+    """The points about which a body of those rectangles meets an obstacle: a Minkowski sum."""
+    parts = [shapely.transform(obstacle, lambda points: points - rects[0, 0])]
+    for ring in shapely.get_rings(shapely.get_parts(obstacle)):
+        points = shapely.get_coordinates(ring)
+        edges = np.stack([points[:-1], points[1:]], axis=1)
+        swept = edges[:, None, :, None] - rects[None, :, None]
+        corners = np.asarray(shapely.multipoints(swept.reshape(-1, 8, 2)))
+        parts.extend(shapely.convex_hull(corners))
+    return shapely.union_all(parts)
+
+
 def penetration(first: Floats, second: Floats) -> tuple[float, Point]:
     """How deep two sets of rectangles overlap, and which way the first must go to part them.
 
