@@ -1,4 +1,4 @@
-"""All that leans on Numba's private parts. Each use only saves time in compiling.
+"""All that leans on Numba's private parts. Each use only saves time in compiling or loading.
 
 If a Numba lacks one of them, importing this fails, and `compiling` does without.
 """
@@ -80,6 +80,14 @@ class _UnbuiltLibrary(JITCodeLibrary):
     Numba would do both for each part and again for each of its callers, which takes half as long
     again in all.
     """
+
+    def _optimize_functions(self, module: Any) -> None:
+        # Numba would build the passes afresh for each function, even one that is only declared.
+        module.data_layout = self._codegen._data_layout
+        passes, builder = self._codegen._function_pass_manager()  # type: ignore[no-untyped-call]
+        for function in module.functions:
+            if not function.is_declaration:
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         pass
