@@ -130,7 +130,7 @@ class Judge(ABC):
         columns = (4 if self.kind == "charge" else 3) if landings or house_rules else 0
         if len(rows) >= WORTH_SIFTING and self.can_sift(turns):
             codes, results = _on_threads(self.sift, rows, columns, threads)
-            if len(unsure := np.flatnonzero(codes == UNSURE)):
+            if len(unsure := np.flatnonzero(codes == np.uint8(UNSURE))):
                 self.check_unsure(turns, unsure)
                 second_pass = _on_threads(self.settle, rows[unsure], columns, threads)
                 codes[unsure], results[:, unsure] = second_pass

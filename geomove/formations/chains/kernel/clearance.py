@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from geomove.formations.chains.kernel.records import VECTOR
 from geomove.formations.engine.boxes import clearance, separation, separation_from_piece, sides_of
 from geomove.formations.engine.codes import blame
 from geomove.formations.engine.compiling import inlined, part
@@ -29,7 +30,7 @@ from geomove.formations.engine.maths import (
 from geomove.formations.engine.outlines import against_line, crosses_ray, line_of
 
 # How far the first, rough, measure of an outline may stray from it.
-_ROUGH = single(0.05)
+_ROUGH = single(0.15)
 
 
 @part
@@ -55,7 +56,7 @@ def _gather(lanes: Record, count: int, near: int, found: bool) -> tuple[int, int
         lanes.box_x[to], lanes.box_y[to] = lanes.box_x[lane], lanes.box_y[lane]
         lanes.sin[to], lanes.cos[to] = lanes.sin[lane], lanes.cos[lane]
         lanes.half_depth[to], lanes.clear[to] = lanes.half_depth[lane], lanes.clear[lane]
-    return count, count + ((near + 7) & -8)  # in whole vectors
+    return count, count + ((near + VECTOR - 1) & -VECTOR)  # in whole vectors
 
 
 @part
@@ -188,18 +189,17 @@ def near_outline(
     if outline.distance > lanes.furthest + gap:
         return False
     _flag_near_circle(lanes, count, outline, lanes.size + gap)
-    for exactly in range(2):
+    found, rough = False, _ROUGH
+    while True:
         near = list_negative(lanes.flag, count, lanes.listed)
         if not near:
-            return exactly > 0
-        start, stop = _gather(lanes, count, near, exactly > 0)
-        _measure_outline(
-            lanes, start, stop, scene, outline, chords, gap, ZERO if exactly else _ROUGH
-        )
+            return found
+        start, stop = _gather(lanes, count, near, found)
+        _measure_outline(lanes, start, stop, scene, outline, chords, gap, rough)
         _scatter(lanes, start, near)
         for i in range(count):
-            lanes.flag[i] = lanes.clear[i] + HALF * FAR
-    return True
+            lanes.flag[i] = lanes.clear[i] + HALF * FAR  # negative for a doubt
+        found, rough = True, ZERO
 
 
 @part
@@ -216,7 +216,8 @@ def _measure_outline(
     """Walk its strip tree, opening no node that strays by `rough` or less. -FAR marks a doubt.
 
     The lanes walk together, through every node that any of them opens, and each heeds only the one
-    that it has come to. `sign` is negative while its middle seems to be inside.
+    that it has come to. `sign` is negative while its middle seems to be inside, and `doubt` is the
+    most that a node strays which it would have opened. A clearance that is known is left alone.
     """
     origin_x, origin_y, tolerance = scene.x, scene.y, scene.tolerance
     half_width, node = lanes.half_width, outline.first
@@ -245,8 +246,7 @@ def _measure_outline(
             lanes.sign[i] *= pick(passes & crosses_ray(line, x, y), -ONE, ONE)
             lanes.to_middle[i] = least(lanes.to_middle[i], pick(passes, to_middle - stray, FAR))
             lanes.doubt[i] = most(lanes.doubt[i], pick(passes & ~settled, stray, ZERO))
-            # A lane that has passed a node above this one is already beyond its sibling.
-            lanes.node[i] = pick(opens, child, max(lanes.node[i], sibling))
+            lanes.node[i] = pick(heeds, pick(opens, child, sibling), abs(lanes.node[i]))
             any_opens |= opens
         node += 1 if any_opens else size
     for i in _span(start, stop):
