@@ -39,7 +39,7 @@ def main():
     parser.add_argument(
         "--against",
         metavar="PATH",
-        help="another checkout of geomove to compare with; the targets are for release 1.0.0",
+        help="another checkout of geomove to compare with; the targets are for release 1.1.0",
     )
     parser.add_argument("-o", "--output", default="benchmarks.png", help="where the chart goes")
     arguments, console, results = parser.parse_args(), Console(), {}

@@ -59,12 +59,12 @@ def timed(call, table, *arguments):
     return time.perf_counter() - start
 
 
-def bulk(movers, turns, threads=1):
+def bulk(movers, turns, threads=1, landings=True):
     """A call that judges `turns` for each mover: a table, a name and perhaps a target."""
 
     def call():
         for table, name, *target in movers:
-            table.check_many(name, turns, "left", *target, threads=threads)
+            table.check_many(name, turns, "left", *target, threads=threads, landings=landings)
 
     return call
 
@@ -128,20 +128,22 @@ def box2d_peer():
     except box2d.Unavailable as reason:
         print(f"Box2D is skipped: {reason}.", file=sys.stderr)
         return
-    for (name, movers, turns), least in zip(_both_lengths(), (12, 8), strict=True):
-        slow = fast = differ = 0
+    for (name, movers, turns), targets in zip(_both_lengths(), ((12, 20), (8, None)), strict=True):
+        times, differ, count = np.zeros(3), 0, len(movers) * len(turns)
         for table, mover in movers:
-            peer, ours = (
-                partial(box2d.Box2D(table, mover).legal, turns),
-                bulk([(table, mover)], turns),
-            )
-            times = seconds(peer, lambda: [ours() for _ in range(5)], runs=3)  # noqa: B023
-            slow, fast = slow + times[0], fast + times[1] / 5
-            differ += (peer() != table.check_many(mover, turns).legal).sum()
-        count = len(movers) * len(turns)
-        detail = f"{1e9 * fast / count:.0f} ns a chain against {1e9 * slow / count:.0f}"
-        detail += f"; {differ} of {count:,} verdicts differ"
-        yield Figure(name, slow / fast, "× Box2D", least, detail=detail)
+            peer = partial(box2d.Box2D(table, mover).legal, turns)
+            full, bare = (bulk([(table, mover)], turns, landings=flag) for flag in (True, False))
+            times += seconds(peer, _five_times(full), _five_times(bare), runs=5)
+            differ += (peer() != table.check_many(mover, turns, landings=False).legal).sum()
+        slow, *ours = 1e9 * times / count / (1, 5, 5)
+        for how, fast, least in zip(("", ", no landings"), ours, targets, strict=True):
+            detail = f"{fast:.0f} ns a chain against {slow:.0f}"
+            detail += f"; {differ} of {count:,} verdicts differ"
+            yield Figure(name + how, slow / fast, "× Box2D", least, detail=detail)
+
+
+def _five_times(call):
+    return lambda: [call() for _ in range(5)]
 
 
 def other_checkout():
@@ -157,22 +159,35 @@ def other_checkout():
         movers = [(gm.from_dict(table), name) for table, name in movers]
         return lambda: [table.check(name, row).legal for table, name in movers for row in rows]
 
-    for (name, movers, turns), least in zip(_both_lengths(), (1.6, None), strict=True):
-        yield against.speedup(name, many, _plain(movers), turns, at_least=least, runs=15)
+    # No slower, but for what two runs of the same code differ by.
+    compared = partial(against.speedup, at_least=0.95, runs=15)
+    for name, movers, turns in _both_lengths():
+        yield compared(name, many, _plain(movers), turns)
     movers = _usual_movers()
     for name, those, count in (
         ("charges", _charging(movers), CHAINS),
         ("1,000 chains", movers, 1000),
     ):
-        yield against.speedup(
-            f"check_many, {name}", many, _plain(those), chains(count), at_least=1, runs=15
-        )
+        yield compared(f"check_many, {name}", many, _plain(those), chains(count))
+    yield compared("check_many, slow terrain", many, _plain(_slowed(movers)), chains(), at_least=3)
     rows = [row[~np.isnan(row)].tolist() for row in chains(50)]
-    yield against.speedup("check", singly, _plain(movers), rows, at_least=1, runs=9)
+    yield compared("check", singly, _plain(movers), rows, runs=9)
 
 
 def _charging(movers):
     return [(table, name, nearest_enemy(table, table[name]).name) for table, name in movers]
+
+
+def _slowed(movers):
+    """Each mover with a round wood of 48 points just ahead and to its right."""
+
+    def wood(mover):
+        bearing, angles = np.radians(mover.facing + 30), np.linspace(0, 2 * np.pi, 48, False)
+        x, y = mover.at[0] + 4 * np.sin(bearing), mover.at[1] + 4 * np.cos(bearing)
+        outline = np.column_stack([x + 3 * np.cos(angles), y + 3 * np.sin(angles)])
+        return gm.Terrain("Slow wood", outline, impassable=False, cost=2)
+
+    return [(table.add(wood(table[name])), name) for table, name in movers]
 
 
 @gm.formations.rule("too-far-north")
@@ -185,6 +200,7 @@ def variants():
     kinds = {
         ("charges", 3): _charging(movers),
         ("ragged bodies", 3): [(_made_ragged(table), name) for table, name in movers],
+        ("slow terrain", 4): _slowed(movers),
         ("sweep", 3): [(table.with_rules(sweep=True), name) for table, name in movers],
         ("a house rule in NumPy", 2): [
             (t.with_rules(house=[_too_far_north]), n) for t, n in movers
@@ -267,6 +283,30 @@ def first_run():
 
     call = "plan_charge('Spears', 'Wolves')"
     yield against.speedup("the first charge, compiling", first, call, at_least=1, runs=0)
+
+
+def start_up():
+    def whole_process(*arguments):
+        import os
+        import subprocess
+        import sys
+        import tempfile
+
+        # The warm-up leaves Python's bytecode behind, as installing does.
+        folder = tempfile.TemporaryDirectory()
+        environment = os.environ | {"PYTHONPYCACHEPREFIX": folder.name}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+
+        def run():
+            typed = [argument.format(folder.name) for argument in arguments]
+            command = [sys.executable, "-m", "geomove", *typed]
+            subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+        return run
+
+    name, report = "geomove report ambush", ("report", "ambush")
+    yield against.speedup(name, whole_process, *report, at_least=1.5, runs=7)
+    yield against.speedup(f"{name} -o", whole_process, *report, "-o", "{}/ambush.png", runs=5)
 
 
 def planners():
@@ -380,5 +420,5 @@ def two_workers():
 
 SECTIONS = (
     *(shapely_baseline, box2d_peer, other_checkout, variants, threads, large_wood, smoothed_river),
-    *(first_run, planners, links_and_crowding, larger_tables, two_workers),
+    *(first_run, start_up, planners, links_and_crowding, larger_tables, two_workers),
 )
