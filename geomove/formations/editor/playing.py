@@ -235,7 +235,8 @@ class MoveTool(Tool[Table]):
 
     def _rolls(self, draft: Draft) -> bool:
         """Whether the player rolls for the range of its charge."""
-        return self.by_hand and draft.motion.dice(draft.mover) is not None
+        has_dice = self.by_hand and draft.motion.dice(draft.mover) is not None
+        return has_dice and not (draft.target and draft.verdict.counter_charge)
 
     @property
     def _keeps_facing(self) -> bool:
