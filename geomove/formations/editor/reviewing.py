@@ -22,7 +22,7 @@ from geomove.core.editing.controls import (
 )
 from geomove.core.editing.history import EditHistory
 from geomove.core.editing.tool import Tool
-from geomove.core.words import Message, joined, listing, percentage
+from geomove.core.words import Message, joined, lines, listing, percentage
 from geomove.formations.battle.battle import Battle, state_of
 from geomove.formations.battle.draw import draw_deed, draw_last_go
 from geomove.formations.draw import shapes
@@ -79,7 +79,9 @@ class ReviewTool(Tool[Table]):
         hint = Message("Click a marked play in the log.") if self.log_marks() else ""
         if go and not self.history.at_end:
             return Feedback(heading(go), hint=hint)
-        return Feedback(joined(summary.verdict(self._found), " "), hint=hint)
+        return Feedback(
+            lines(summary.standing(self._found), summary.verdict(self._found)), hint=hint
+        )
 
     def commands(self) -> list[Command]:
         history, marked, go = self.history, sorted(self.log_marks()), self._go
