@@ -166,9 +166,10 @@ def sheets(found: Findings) -> tuple[Sheet, ...]:
 
 
 def _sides_sheet(found: Findings) -> Sheet:
-    kinds = {**({name: mark.word for name, mark in MARKS.items()} if found.battle else {}), **KINDS}
-    sums: dict[str, dict[str, float]] = {}
+    """A Battle's sums and marks, or else how many remarks of each kind."""
+    kinds, sums = KINDS, dict[str, dict[str, float]]()
     if found.battle:
+        kinds = {name: mark.word for name, mark in MARKS.items()}
         sums = {
             Message("start"): dict(found.start.score),
             _LOSS: found.total("loss"),
