@@ -22,6 +22,9 @@ def executed(path, folder):
     notebook.metadata.pop("widgets", None)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    # A progress bar shows only when the machine is busy.
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = [output for output in cell.outputs if "━" not in str(output.get("data"))]
     return notebook
 
 

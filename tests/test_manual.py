@@ -1,9 +1,12 @@
-"""Every link in the manual leads somewhere, and every picture is shown."""
+"""Every link in the manual leads somewhere, every picture is shown, and the gallery's lines run."""
 
 import re
 from pathlib import Path
 
 import pytest
+from matplotlib.axes import Axes
+
+from docs.diagrams import gallery
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -16,6 +19,7 @@ def links(page):
 
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.+)$", page.read_text(encoding="utf-8"))
+    headings = [re.sub(r"\]\(.*?\)", "", heading) for heading in headings]  # a link's words stay
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
@@ -36,3 +40,10 @@ def test_the_readme_lists_every_page_and_every_picture_is_on_one():
 
     assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(links(PAGES[0]))
     assert set((ROOT / "docs" / "images").resolve().iterdir()) - linked == set()
+
+
+def test_every_picture_in_the_gallery_has_a_line_that_runs():
+    results = [gallery.result_of(line) for line in gallery.LINES.values()]
+
+    assert len(results) == gallery.PAGE.count("![")
+    assert all(isinstance(result, Axes) or hasattr(result, "plot") for result in results)

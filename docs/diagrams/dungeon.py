@@ -53,12 +53,8 @@ def breakaway():
     )
 
 
-def reach():
-    return gm.example("crypt").reach("Dwarf").plot()
-
-
 def route():
     return gm.example("crypt").route("Dwarf", (1, 8)).plot(style="print")
 
 
-DIAGRAMS = {f"dungeon-{draw.__name__}": draw for draw in (arcs, corners, breakaway, reach, route)}
+DIAGRAMS = {f"dungeon-{draw.__name__}": draw for draw in (arcs, corners, breakaway, route)}

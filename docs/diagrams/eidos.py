@@ -33,15 +33,10 @@ def wander_table():
     return gm.example("archipelago").wander_table("Whale").plot(crop=(30, 16, 104, 75))
 
 
-def wander_odds():
-    return gm.example("archipelago").wander_odds("Whale", 3).plot()
-
-
 DIAGRAMS = {
     "eidos-archipelago": archipelago,
     "eidos-sides": sides,
     "eidos-untidy": untidy,
     "eidos-journey": journey,
     "eidos-wander-table": wander_table,
-    "eidos-wander-odds": wander_odds,
 }

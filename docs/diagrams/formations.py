@@ -39,14 +39,6 @@ def chain():
     return verdict.plot(show=["links", "pivots", "angles"], crop=(3, 0.8, 10.6, 6.8))
 
 
-def illegal():
-    return gm.example("chain").check("Spears", [-55, 20, 35]).plot()
-
-
-def charge():
-    return gm.example("ambush").plan_charge("Spears", "Wolves").plot()
-
-
 def screen():
     return gm.example("ambush").check("Knights", [0, 0, 0], target="Shaman").plot()
 
@@ -115,10 +107,6 @@ def reach():
     return gm.example("chain").reach("Spears").plot()
 
 
-def cut_off():
-    return gm.example("chain").reach("Spears").plot(show=["rules", "facings"])
-
-
 def threats():
     return gm.example("ambush").threats("blue").plot()
 
@@ -137,35 +125,19 @@ def sweep():
     return table.check("Spears", [0, 0, -20]).plot(crop=False)
 
 
-def find():
-    return (
-        gm.example("ambush").find_moves("Knights", safe=True, threatens="Raiders", count=3).plot()
-    )
-
-
 def together():
     table = gm.example("battle")
     return table.plan_together([("Lancers", "Boars"), ("Rangers", "Boars")]).plot()
-
-
-def approach():
-    return gm.example("ambush").approach("Scouts", (20, 9)).plot()
 
 
 def battle():
     return gm.example("battle").plot()
 
 
-def in_print():
-    verdict = gm.example("chain").check("Spears", [0, 0, 0])
-    return verdict.plot(style="print", unit="cm")
-
-
 DIAGRAMS = {"ambush": ambush} | {
     f"formations-{draw.__name__.replace('_', '-')}": draw
     for draw in (
-        bases, chain, illegal, charge, screen, flight, narrow_gap, zigzag, battle_line,
-        contact_slack, reach, cut_off, threats, safety, sweep, find, together,
-        approach, ways, battle, in_print,
+        bases, chain, screen, flight, narrow_gap, zigzag, battle_line, contact_slack,
+        reach, threats, safety, sweep, together, ways, battle,
     )
 }  # fmt: skip

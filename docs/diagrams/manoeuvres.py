@@ -4,7 +4,6 @@ import geomove as gm
 from docs.diagrams.formations import side_by_side
 
 TOURNAMENT = gm.example("tournament")
-ON_THE_HORDE = [("Pikes", "Orcs"), ("Halberds", "Orcs")]
 
 
 def regiment(name, side, at, facing):
@@ -29,14 +28,6 @@ def arcs():
     return gm.example("pitched").arcs("Trolls").plot()
 
 
-def sight():
-    return gm.example("pitched").sight("Pikes").plot()
-
-
-def charge():
-    return gm.example("pitched").plan_charge("Knights", "Trolls", margin="2 mm").plot()
-
-
 def aligning():
     trolls = regiment("Trolls", "red", (18, 18), 180)
     crowded = table("pivot", trolls, regiment("Bows", "blue", (14.5, 17.5), 0))
@@ -51,14 +42,7 @@ def aligning():
     )
 
 
-def report():
-    return gm.example("pitched").report().plot()
-
-
-DIAGRAMS = {
-    f"manoeuvres-{draw.__name__}": draw for draw in (turns, arcs, sight, charge, aligning, report)
-} | {
+DIAGRAMS = {f"manoeuvres-{draw.__name__}": draw for draw in (turns, arcs, aligning)} | {
     "kow3-report": lambda: TOURNAMENT.report("blue").plot(),
     "kow3-counter": lambda: TOURNAMENT.plan_charge("Guard", "Wolves").plot(),
-    "kow3-together": lambda: TOURNAMENT.plan_together(ON_THE_HORDE).plot(),
 }

@@ -25,10 +25,6 @@ def occupied():
     )
 
 
-def odds():
-    return gm.example("courtyard").reach("Scout", use=[3, "1d6"]).plot()
-
-
 def route():
     return gm.example("courtyard").route("Scout", (9, 2)).plot()
 
@@ -37,4 +33,4 @@ def block():
     return gm.example("crossroads").route("Coach", "Orchard").plot()
 
 
-DIAGRAMS = {f"pawns-{draw.__name__}": draw for draw in (board, occupied, odds, route, block)}
+DIAGRAMS = {f"pawns-{draw.__name__}": draw for draw in (board, occupied, route, block)}

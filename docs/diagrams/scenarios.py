@@ -1,4 +1,4 @@
-"""The diagrams of docs/scenarios.md. The sheet is the README's too."""
+"""The diagrams of docs/scenarios.md."""
 
 import geomove as gm
 
@@ -13,16 +13,4 @@ def map_with_dimensions():
     return FORDS.map(show=["dimensions", "grid"], notes=attack).plot()
 
 
-def sheet():
-    return gm.Battle(FORDS, turns=6, first="blue").sheet().plot()
-
-
-def control():
-    return gm.example("ambush").control().plot()
-
-
-DIAGRAMS = {
-    "scenarios-map": map_with_dimensions,
-    "scenarios-sheet": sheet,
-    "scenarios-control": control,
-}
+DIAGRAMS = {"scenarios-map": map_with_dimensions}

@@ -12,3 +12,14 @@ def test_the_commands_in_the_manual_run(run):
 
     assert commands
     assert {command: r.err for command, r in results.items() if r.code == 2} == {}
+
+
+def test_the_readme_gets_from_its_army_list_to_a_charge(run):
+    readme = (PAGE.parents[1] / "README.md").read_text("utf-8")
+    armies, commands = re.search(r"(?s)```csv\n(.*?)```\s*```sh\n(.*?)```", readme).groups()
+    Path("armies.csv").write_text(armies)
+
+    results = [run("", *shlex.split(line)[1:]) for line in commands.splitlines()]
+
+    assert [(result.code, result.err) for result in results] == [(0, ""), (0, "")]
+    assert Path("charge.png").exists()
