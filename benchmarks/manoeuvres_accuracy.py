@@ -113,10 +113,12 @@ def against_brute_force() -> Iterator[Figure]:
 
 
 def kow3_against_brute_force() -> Iterator[Figure]:
-    return (replace(f, name=f"kow3, {f.name}") for f in _against_brute_force(kow3_charges()))
+    """A free turn is tried every quarter of a degree, which a plan may lose too."""
+    figures = _against_brute_force(kow3_charges(), most_over=1.25)
+    return (replace(figure, name=f"kow3, {figure.name}") for figure in figures)
 
 
-def _against_brute_force(plans):
+def _against_brute_force(plans, most_over=1):
     pairs = [(p, least_turning(t, p.name, p.target)) for t, p in islice(plans, PAIRS)]
     possible = [(plan, least) for plan, least in pairs if least < math.inf]
     detail = f"of {len(possible)} that brute force finds among {PAIRS} pairs"
@@ -124,7 +126,7 @@ def _against_brute_force(plans):
     yield Figure("charges missed", len(missed), "charges", at_most=0, detail=detail)
     yield Figure("wrong proofs", missed.count("impossible"), "charges", at_most=0)
     over = max(turning(plan) - least for plan, least in possible if plan.found)
-    yield Figure("most turning over brute force", over, "degrees", at_most=1)
+    yield Figure("most turning over brute force", over, "degrees", at_most=most_over)
 
 
 def proofs() -> Iterator[Figure]:

@@ -109,16 +109,10 @@ def faults(position: Position, mover: Formation, target: Formation, turns: Float
     poses = _turned(mover, turns)
     lookout = _Lookout(position, mover, target)
     rules = lookout.arc_faults(poses)
-
-    def among(chosen: Flags) -> Landings:
-        return Landings(*(column[chosen] for column in poses))
-
-    hopeful = (rules == "") | (rules == _UNSURE)
-    rules[np.flatnonzero(hopeful)[_too_far(position, mover, target, among(hopeful))]] = (
-        "out-of-range"
-    )
+    hopeful = np.flatnonzero((rules == "") | (rules == _UNSURE))
+    rules[hopeful[_too_far(position, mover, target, _among(poses, hopeful))]] = "out-of-range"
     if (in_arc := rules == "").any():
-        rules[in_arc] = lookout.sight_faults(among(in_arc))
+        rules[in_arc] = lookout.sight_faults(_among(poses, in_arc))
     for number in np.flatnonzero(rules == _UNSURE):
         view = Declaration(position, mover, target, turns.item(number)).view
         unseen = "out-of-arc" if view.in_arc.is_empty else "out-of-sight"
@@ -130,6 +124,10 @@ def _turned(mover: Formation, turns: Floats) -> Landings:
     x, y, facing = footprint(mover).pose.moved(forward=-mover.depth / 2)
     facings = facing + turns
     return Landings(*all_moved(np.array(x), np.array(y), facings, 0.0, mover.depth / 2), facings)
+
+
+def _among(poses: Landings, chosen: NDArray[Any] | slice) -> Landings:
+    return Landings(*(column[chosen] for column in poses))
 
 
 def _too_far(position: Position, mover: Formation, target: Formation, poses: Landings) -> Flags:
@@ -157,9 +155,13 @@ class _Lookout:
         self._lengths = np.abs(self._ends - self._starts)
 
     def arc_faults(self, poses: Landings) -> NDArray[Any]:
-        depth = -self._heights(poses).max(axis=1)
-        surely, maybe = (np.less(*self._in_arc(poses, by)).any(axis=1) for by in (_PLAIN, -_PLAIN))
-        rules = np.where(surely, "", np.where(maybe, _UNSURE, "out-of-arc")).astype(object)
+        rules, depth = np.full(len(poses.x), "", object), -self._heights(poses).max(axis=1)
+        # With a corner well inside the arc, there is no need to cut the edges to it.
+        cut = np.minimum.reduce(self._depths(poses)).max(axis=1) <= _PLAIN
+        spans = (self._in_arc(_among(poses, cut), by) for by in (_PLAIN, -_PLAIN))
+        rules[cut] = np.select(
+            [np.less(*s).any(axis=1) for s in spans], ["", _UNSURE], "out-of-arc"
+        )
         rules[depth > -_PLAIN] = _UNSURE
         rules[depth > _PLAIN] = "overlaps-enemy"  # its leader point is inside the target
         return rules
@@ -175,8 +177,7 @@ class _Lookout:
         starts, ends, owners = _edges_of(shapes, field.buffer(_PLAIN, quad_segs=1))
         for first in range(0, len(rules), _AT_ONCE):
             some = slice(first, first + _AT_ONCE)
-            chosen = Landings(*(column[some] for column in poses))
-            least, most = self._bare(chosen, starts, ends, hiding[some][:, owners])
+            least, most = self._bare(_among(poses, some), starts, ends, hiding[some][:, owners])
             rules[some] = np.select([least > _PLAIN, most < 1e-9], ["", "out-of-sight"], _UNSURE)
         rules[unsure] = _UNSURE
         return rules
@@ -228,20 +229,16 @@ class _Lookout:
         heights: Floats = _cross(to_eye, self._ends - self._starts) / self._lengths
         return heights
 
+    def _depths(self, poses: Landings) -> list[Floats]:
+        """How far the target's corners are within the three sides of each pose's front arc."""
+        eyes, turns = poses.x + 1j * poses.y, np.exp(1j * np.radians(poses.facing))
+        seen, half = (self._starts - eyes[:, None]) * turns[:, None], self._view.viewer.width / 2
+        return [seen.imag, seen.imag + half - seen.real, seen.imag + half + seen.real]
+
     def _in_arc(self, poses: Landings, inset: float) -> tuple[Floats, Floats]:
         """From what share of its length to what share each near edge is in each arc, by `inset`."""
-        eyes, turn = (
-            (poses.x + 1j * poses.y)[:, None],
-            np.exp(1j * np.radians(poses.facing))[:, None],
-        )
-        half = self._view.viewer.width / 2
-
-        def depths(points: Points) -> list[Floats]:
-            seen = (points - eyes) * turn
-            sides = (seen.imag + half - seen.real, seen.imag + half + seen.real)
-            return [depth - inset for depth in (seen.imag, *sides)]
-
-        low, high = _clipped(depths(self._starts), depths(self._ends))
+        starts = [depth - inset for depth in self._depths(poses)]
+        low, high = _clipped(starts, [np.roll(depth, -1, axis=1) for depth in starts])
         return low, np.where(self._heights(poses) > TOLERANCE, high, -1.0)
 
 
