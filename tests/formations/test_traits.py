@@ -140,6 +140,13 @@ def test_a_move_passes_an_individual_but_may_not_end_near_it():
     assert judged(t, [(0, 2.5)]).broken == {"ends-near-enemy"}
 
 
+def test_an_individual_sees_nothing_from_inside_a_rock():
+    t = table("kow3", enemy((20, 14)), block(19, 8, 21, 15), **HERO | {"traits": "fly, individual"})
+
+    assert judged(t, [(5, 0)], "Trolls").broken >= {"out-of-sight"}
+    assert "out-of-sight" in t.plan_charge("Pikes", "Trolls").reason
+
+
 def test_an_individual_hides_nothing():
     t = table("kow3", enemy((20, 19)), enemy((20, 11.5), name="Mage", base=(3, 1), **HERO))
 

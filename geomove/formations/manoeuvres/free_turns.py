@@ -179,6 +179,8 @@ class _Lookout:
             some = slice(first, first + _AT_ONCE)
             least, most = self._bare(_among(poses, some), starts, ends, hiding[some][:, owners])
             rules[some] = np.select([least > _PLAIN, most < 1e-9], ["", "out-of-sight"], _UNSURE)
+        for screen in (screen for screen in screens if not screen.has_inside):
+            rules[shapely.contains_xy(screen.shape, poses.x, poses.y)] = "out-of-sight"
         rules[unsure] = _UNSURE
         return rules
 
