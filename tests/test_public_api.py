@@ -24,6 +24,7 @@ PACKAGES = {"": gm} | {f"{g}.": getattr(gm, g) for g in ("formations", "dungeon"
 BUILT_BY_USERS = {
     *("Table", "Formation", "Terrain", "Dungeon", "Figure", "Door", "World", "Eido", "Being"),
     *("Board", "Pawn", "Rules", "Record", "Play", "Battle"),
+    *("DeploymentZone", "Objective", "Note", "Arrow"),
 }
 
 
