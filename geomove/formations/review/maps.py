@@ -111,7 +111,7 @@ def _draw_table(
 ) -> None:
     draw_table(canvas, position, mover, target, zones=zones)
     if not canvas.options.axes:  # the scale bar then says enough of the unit
-        canvas.ax.set_xlabel("")
+        canvas.ax.set_xlabel(" ")  # a blank keeps the legend clear of that bar
 
 
 def _draw_play(canvas: Canvas, verdict: Any, scenario: Table) -> None:

@@ -164,7 +164,11 @@ def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
 
 def _is_rash(charge: Variation) -> bool:
     """Whether it should cost more points than it takes, or will likely fall short."""
-    return _worth(charge.battle, charge.verdict) < 0 or (charge.verdict.odds or 1) < Fraction(1, 2)
+    return _worth(charge.battle, charge.verdict) < 0 or _is_long_shot(charge.verdict)
+
+
+def _is_long_shot(charge: MoveVerdict) -> bool:
+    return (charge.odds or 1) < Fraction(1, 2)
 
 
 def _worth(battle: Battle, charge: MoveVerdict) -> float:
@@ -184,7 +188,8 @@ def _dangers(made: Variation, best: Variation, least: float) -> Iterator[tuple[P
         if (attack := made.attack(enemy, victim, by_shot)) is None:
             continue
         # An attack on that enemy, or by its victim, is an answer in itself.
-        strikes_first = best.fights and (best.target == enemy or best.name == victim)
+        is_answer = best.fights and (best.target == enemy or best.name == victim)
+        strikes_first = is_answer and not _is_long_shot(best.verdict)
         forestalled = Message("That forestalls {enemy}.", enemy=enemy)
         if answer := forestalled if strikes_first else _answer_told(made, best, attack):
             yield Point(weight, _danger_told(made, attack), attack), Point(weight, answer)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
 
 # Each kind in words, the gravest first.
-KINDS = {
+KINDS: dict[str, str] = {
     "boxed-in": Message("friend boxed in"),
     "missed": Message("flank attack missed"),
     "exposed": Message("flank exposed"),
