@@ -88,6 +88,8 @@ class TableRecorder(Recorder[Table]):
         shortest = given.pop("shortest", None)
         written = plain(given)
         verdict = table.check(**written, shortest=shortest)
+        if verdict.counter_charge:  # which has no range to roll for
+            written.pop("rolls", None)
         if not is_charge or not motion.shortest_charges:
             return Ruling.by(verdict, written)
         if shortest is None:

@@ -146,6 +146,12 @@ def test_a_counter_charge_ends_its_other_engagements():
     assert t.charge("Pikes", "Orcs").engaged("Pikes") == ("Orcs",)
 
 
+def test_a_record_keeps_no_dice_for_a_counter_charge():
+    record = gm.Record(in_combat(charge_bonus="d3")).play("charge", "Pikes", "Trolls")
+
+    assert "rolls" not in record.plays[0].arguments
+
+
 def test_a_counter_charge_needs_room():
     # Turned to face its flank, it is 5 long, and the corridor is 4.
     pieces = block(0, 10, 22.4, 11, "North"), block(0, 5, 22.4, 6, "South")
