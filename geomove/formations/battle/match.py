@@ -253,6 +253,6 @@ def _read_battles(given: Any, most: int) -> list[Battle]:
     if not battles or not all(isinstance(one, Battle) for one in battles):
         fix = "Give a Battle, such as gm.Battle(table), or a list of them."
         raise BadArgument(f"'battle' is {brief(given)}. {fix}")
-    if any(one.over for one in battles):
+    if any(one.over and one.goes for one in battles):  # with no goes, new dice begin it afresh
         raise BadArgument("That battle is over. Give its start, which is battle.at(0).")
     return battles
