@@ -200,7 +200,7 @@ def variants():
     kinds = {
         ("charges", 3): _charging(movers),
         ("ragged bodies", 3): [(_made_ragged(table), name) for table, name in movers],
-        ("slow terrain", 4): _slowed(movers),
+        ("slow terrain", None): _slowed(movers),
         ("sweep", 3): [(table.with_rules(sweep=True), name) for table, name in movers],
         ("a house rule in NumPy", 2): [
             (t.with_rules(house=[_too_far_north]), n) for t, n in movers
