@@ -1,4 +1,4 @@
-"""Setting a charger flush against the edge that it charged."""
+"""Running a charger into its target, and setting it flush against the edge that it charged."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.model.geometry import TOLERANCE, Point, Pose, Rect, Span
-from geomove.formations.model.pieces import Formation
+from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Pose, Rect, Span, all_ahead
+from geomove.formations.model.path import Landings
+from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.placing import edge_length, edge_middle
 from geomove.formations.model.position import Position
 
@@ -122,3 +123,27 @@ class Berth:
 def berth(position: Position, mover: Formation, target: Formation, edge: str) -> Berth:
     key = "berth", mover, target, edge
     return position.memo(key, lambda: Berth(position, mover, target, edge))
+
+
+def runs_to(target: Formation, fronts: Landings, half_width: float) -> Floats:
+    """How far each front edge goes ahead before it touches the target; NaN if it never does."""
+    corners = footprint(target).corners[0]
+    sin, cos = (part[:, None] for part in all_ahead(fronts.facing))
+    dx, dy = corners[:, 0] - fronts.x[:, None], corners[:, 1] - fronts.y[:, None]
+    across, along = dx * cos - dy * sin, dx * sin + dy * cos
+    # Sliding along a side is not touching, so the target must be in a slightly narrower strip.
+    # The run is still measured in the whole one, or a corner that met a slant would sink in.
+    furthest = np.fmax.reduce(_in_strip(across, along, half_width - TOLERANCE), axis=1)
+    nearest = np.fmin.reduce(_in_strip(across, along, half_width), axis=1)
+    return np.where(furthest > TOLERANCE, np.maximum(nearest, 0), np.nan)
+
+
+def _in_strip(across: Floats, along: Floats, half: float) -> Floats:
+    """How far along a strip are a rectangle's corners, and its edges' crossings of the sides."""
+    ends = [np.where(np.abs(across) <= half, along, np.nan)]
+    next_across, next_along = across[:, [1, 2, 3, 0]], along[:, [1, 2, 3, 0]]
+    for side in (-half, half):
+        crosses = (across < side) != (next_across < side)
+        share = (side - across) / np.where(crosses, next_across - across, np.nan)
+        ends.append(along + share * (next_along - along))
+    return np.hstack(ends)

@@ -18,8 +18,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from geomove.formations.manoeuvres.aligning import runs_to
 from geomove.formations.manoeuvres.declaring import Declaration, declared_range, nearest_turns
-from geomove.formations.manoeuvres.motion import runs_to
 from geomove.formations.model.arcs import ARCS, arcs_holding
 from geomove.formations.model.geometry import TOLERANCE, Floats, Rect, all_boxes, all_moved
 from geomove.formations.model.path import Landings

@@ -16,7 +16,7 @@ from geomove.core.words import Message, number
 from geomove.formations.baseline import Baseline
 from geomove.formations.manoeuvres import steps, traits
 from geomove.formations.manoeuvres.aiming import StepAiming
-from geomove.formations.manoeuvres.aligning import berth
+from geomove.formations.manoeuvres.aligning import berth, runs_to
 from geomove.formations.manoeuvres.baseline import ManoeuvreBaseline
 from geomove.formations.manoeuvres.declaring import (
     counter_contact,
@@ -36,7 +36,6 @@ from geomove.formations.model.geometry import (
     Pose,
     Rect,
     Shapes,
-    all_ahead,
     all_boxes,
     all_moved,
 )
@@ -300,30 +299,6 @@ class PivotMotion(TurningMotion):
         centre, facing = all_moved(*start, 0.0, -mover.depth / 2), start.facing + angle
         end = Landings(*all_moved(*centre, facing, 0.0, mover.depth / 2), facing)
         return end, all_boxes(*end, *footprint(mover).frame)
-
-
-def runs_to(target: Formation, fronts: Landings, half_width: float) -> Floats:
-    """How far each front edge goes ahead before it touches the target; NaN if it never does."""
-    corners = footprint(target).corners[0]
-    sin, cos = (part[:, None] for part in all_ahead(fronts.facing))
-    dx, dy = corners[:, 0] - fronts.x[:, None], corners[:, 1] - fronts.y[:, None]
-    across, along = dx * cos - dy * sin, dx * sin + dy * cos
-    # Sliding along a side is not touching, so the target must be in a slightly narrower strip.
-    # The run is still measured in the whole one, or a corner that met a slant would sink in.
-    furthest = np.fmax.reduce(_in_strip(across, along, half_width - TOLERANCE), axis=1)
-    nearest = np.fmin.reduce(_in_strip(across, along, half_width), axis=1)
-    return np.where(furthest > TOLERANCE, np.maximum(nearest, 0), np.nan)
-
-
-def _in_strip(across: Floats, along: Floats, half: float) -> Floats:
-    """How far along a strip are a rectangle's corners, and its edges' crossings of the sides."""
-    ends = [np.where(np.abs(across) <= half, along, np.nan)]
-    next_across, next_along = across[:, [1, 2, 3, 0]], along[:, [1, 2, 3, 0]]
-    for side in (-half, half):
-        crosses = (across < side) != (next_across < side)
-        share = (side - across) / np.where(crosses, next_across - across, np.nan)
-        ends.append(along + share * (next_along - along))
-    return np.hstack(ends)
 
 
 def _straight(kind: LegKind, mover: Formation, start: Pose, length: float, step: int) -> Leg:

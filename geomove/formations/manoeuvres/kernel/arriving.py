@@ -1,4 +1,4 @@
-"""How a charge meets its target. The referee has the same in `runs_to` and `aligning.Berth`.
+"""How a charge meets its target. The referee has the same in `aligning.py`.
 
 Whether a charge arrives well is a yes or a no, which gives a search no slope and a proof no
 bound. So a charge that fails is also measured another way. The *good* places of the charged edge
