@@ -1,13 +1,6 @@
 """The diagrams of docs/battles.md."""
 
-from functools import partial
-
 import geomove as gm
-from geomove.core.draw.figures import plot
-from geomove.core.options import Options
-from geomove.formations.battle.battle import state_of
-from geomove.formations.battle.draw import draw_turn
-from geomove.formations.battle.story import chapters
 
 
 def begun():
@@ -25,9 +18,7 @@ def begun():
 
 
 def turn():
-    [table] = gm.formations.deployments(1, seed=2, size=(28, 20), formations=10, rocks=2, apart=9)
-    state = state_of(gm.play_out(gm.Battle(table, turns=2, seed=1), "greedy"))
-    return plot(partial(draw_turn, start=table, chapter=chapters(state)[1]), None, Options())
+    return gm.play_out(gm.Battle(gm.example("fords"), seed=1), "greedy", goes=30).plot(turn=2)
 
 
 DIAGRAMS = {"battles-go": lambda: begun().plot(), "battles-turn": turn}

@@ -129,7 +129,7 @@ def test_a_bot_finds_its_way_out_of_a_dead_end(begin, bot, motion):
 def test_archers_keep_their_hill(table, bot):
     hill = gm.Terrain("Hill", kind="hill", circle=((20, 5), 3))
     table = table.remove("Spears").remove("Wolves").replace("Bows", range=12).add(hill)
-    battle = gm.Battle(table.replace("Orcs", ranks=6), turns=4, seed=2)
+    battle = gm.Battle(table.replace("Orcs", ranks=6, move=1), turns=4, seed=2)
     done = gm.play_out(battle, {"blue": bot, "red": lambda *_: None})
 
     assert hill.shape.contains(done.table["Bows"].body.centroid)
@@ -153,6 +153,6 @@ def test_the_bots_use_nothing_that_a_users_bot_could_not():
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         imports = (node for node in nodes if isinstance(node, ast.ImportFrom))
         ours = (one for one in imports if re.match(r"geomove(?!.*\.bots\.)", one.module))
-        assert {alias.name for one in ours for alias in one.names} <= {*gm.__all__, "Attack"}
+        assert {alias.name for one in ours for alias in one.names} <= set(gm.__all__)
         private = (n for n in nodes if isinstance(n, ast.Attribute) and n.attr.startswith("_"))
         assert {ast.unparse(node.value) for node in private} <= {"self"}

@@ -3,44 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
 from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.bots.goals import Goal, goals_of
-from geomove.formations.battle.bots.simple import plays_of, shuffled
+from geomove.formations.battle.bots.simple import shuffled
 from geomove.formations.battle.bots.ways import Places
 
-# It weighs only so many attacks, and the moves of only so many formations, so that a go takes
-# little longer in a large battle than in a small one.
-_ATTACKS_TRIED, _MOVERS_TRIED = 4, 5
+# It weighs the plays of only so many formations, so that a go takes little longer in a large
+# battle than in a small one.
+_MOST_PRESSED = 5
 # How much progress towards a goal counts besides. The evaluation alone is content to put that off.
 _URGE = 0.25
-
-Option = tuple[float, Play]
 
 
 def search(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Keep out of bad charges, seek flanks and objectives, and wait when nothing gains."""
     goals, attacks = goals_of(battle), battle.evaluate().attacks
+    # The attacks come best first, so each formation is left with its greatest.
+    threat = {attack.name: attack.points for attack in reversed(attacks)}
     danger = {attack.target: attack.points for attack in reversed(attacks)}
     waiting = shuffled(battle.waiting, rng)
-    waiting.sort(key=lambda name: -goals[name].hope - danger.get(name, 0))
-
-    plays = (play for attack in attacks for play in plays_of(battle, attack))
-    tried = list(islice(plays, _ATTACKS_TRIED))
-    options = list(zip(battle.expected_scores(tried), tried, strict=True))
+    waiting.sort(key=lambda name: -goals[name].hope - threat.get(name, 0) - danger.get(name, 0) / 2)
     # The one with least to do may wait, and keep the goes that could answer the enemy's next.
-    for name in dict.fromkeys([*waiting[: _MOVERS_TRIED - 1], waiting[-1]]):
-        options += _best_move(battle, goals[name])
+    tried = dict.fromkeys([*waiting[:_MOST_PRESSED], waiting[-1]])
+    options = (option for name in tried for option in _best_play(battle, goals[name]))
     return max(options, key=lambda option: option[0], default=(0, None))[1]
 
 
-def _best_move(battle: Battle, goal: Goal) -> Iterator[Option]:
-    if moves := battle.legal_plays(goal.own.name, "move"):
-        progress = goal.move_worths(Places(moves.x, moves.y, moves.facing))
-        worths = battle.expected_scores(moves) + _URGE * (progress - progress[0])
-        worths[1:] -= _URGE * goal.trifle  # the first is standing still
-        yield worths.max(), moves[int(worths.argmax())]
+def _best_play(battle: Battle, goal: Goal) -> Iterator[tuple[float, Play]]:
+    """That of one formation, after its worth, if it has any."""
+    if not (plays := battle.legal_plays(goal.own.name)):
+        return
+    worths, moves = battle.expected_scores(plays), np.flatnonzero(plays.action == "move")
+    if len(moves) > 1:  # the first is standing still
+        progress = goal.move_worths(Places(plays.x[moves], plays.y[moves], plays.facing[moves]))
+        worths[moves[1:]] += _URGE * (progress[1:] - progress[0] - goal.trifle)
+    yield worths.max(), plays[int(worths.argmax())]

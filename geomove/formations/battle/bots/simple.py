@@ -11,7 +11,6 @@ from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
 from geomove.formations.battle.bots.goals import Goal, goals_of, is_at, size, stake
 from geomove.formations.battle.bots.ways import Places
-from geomove.formations.battle.evaluation.results import Attack
 from geomove.formations.model.pieces import Formation
 
 _LEAST_ODDS = 0.4  # a charge that the dice pay for less often is not worth a go's advance
@@ -32,19 +31,13 @@ def random(battle: Battle, rng: np.random.Generator) -> Play | None:
 def greedy(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Make the most promising attack that should gain points; or else advance; or pass."""
     goals = goals_of(battle)
-    for attack in battle.evaluate().attacks:
-        for play in plays_of(battle, attack):
-            if play.action == "shoot" or _is_worth_making(battle, play, goals[attack.name]):
+    for attack in (one for one in battle.evaluate().attacks if one.name in battle.waiting):
+        action = "shoot" if attack.kind == "shot" else "charge"
+        for play in battle.legal_plays(attack.name, action, attack.target):
+            if action == "shoot" or _is_worth_making(battle, play, goals[attack.name]):
                 return play
     # Shuffled, so that the order of the file breaks no tie.
     return _advance(battle, [goals[name] for name in shuffled(battle.waiting, rng)])
-
-
-def plays_of(battle: Battle, attack: Attack) -> Sequence[Play]:
-    """The play that makes an attack, if it can be made now."""
-    action = "shoot" if attack.kind == "shot" else "charge"
-    is_ours = attack.name in battle.waiting
-    return battle.legal_plays(attack.name, action, attack.target) if is_ours else ()
 
 
 def shuffled(names: Sequence[str], rng: np.random.Generator) -> list[str]:
