@@ -12,7 +12,7 @@ import shapely
 
 from geomove.core.narration import Played
 from geomove.core.text import trimmed
-from geomove.core.words import Message, figures, joined, lines, listing, quantity
+from geomove.core.words import Message, figures, joined, lines, listing
 from geomove.formations.battle.events import Go, TurnStart
 from geomove.formations.battle.fights import count_hits
 from geomove.formations.battle.score import Points, Tally, leader, plain_points
@@ -247,8 +247,7 @@ def march_told(table: Table, start: Formation, end: Formation) -> str:
     if way < start.width / 4:
         return Message("{name} changes position.", name=start.name)
     enemies = [other for other in table.formations if other.side != start.side]
-    units = position_of(table).units
-    who = {"name": start.name, "way": quantity(units.from_ud(way), units.unit, 1)}
+    who = {"name": start.name, "way": position_of(table).units.short(way, places=1)}
     if not enemies:
         return Message("{name} moves {way} across the field.", **who)
     nearest, left = (min(enemies, key=lambda e: e.body.distance(f.body)) for f in (end, start))
