@@ -72,16 +72,15 @@ def _brier(wins, row):
 def calibration():
     rows = studied(_watched, range(games(216)), SEED)
     wins = [np.array(row["goes"])[:, 0] for row in rows]
-    ours, plain = np.array(list(map(_brier, wins, rows))), np.array(_from_the_score(rows))
-    even = np.array([row["is_even"] for row in rows])
-    for name, values, limits in (
-        ("Brier score of .win", ours, (None, 0.16)),
-        ("the same, between equal bots", ours[even], (None, None)),
-        ("the same, from the score and the turn", plain, (None, None)),
-    ):
-        yield Figure(name, (found := gm.mean(values)).value, "", *limits, str(found))
-    found = gm.mean(plain - ours)
-    yield Figure("better than that by at least", found.low, "", 0, None, str(found))
+    ours = np.array(list(map(_brier, wins, rows)))
+    even = np.flatnonzero([row["is_even"] for row in rows])
+    for name, these, target in (("any", range(len(rows)), 0.16), ("equal", even, None)):
+        found, plain = gm.mean(ours[these]), _from_the_score([rows[n] for n in these])
+        yield Figure(f"Brier score, {name} bots", found.value, "", None, target, str(found))
+        found = gm.mean(plain)
+        yield Figure("from the score and the turn", found.value, "", detail=str(found))
+        found = gm.mean(plain - ours[these])
+        yield Figure("better than that by at least", found.low, "", target and 0, None, str(found))
     yield from _reliability(wins, rows)
     for bot in BOTS:
         found = gm.mean(100 * np.mean(own) for row in rows if (own := row["losses"].get(bot)))
@@ -124,7 +123,7 @@ def _replayed(bot, number, rng):
 
 def advice():
     """In random games. Gains are in hundredths of the side's starting points."""
-    found = studied(partial(_replayed, "random"), range(games(100)), SEED + 1)
+    found = studied(partial(_replayed, "random"), range(games(76)), SEED + 1)
     for name, actions in (
         ("flagged goes", ("move", "charge", "shoot", "pass")),
         ("a simple move", ("move",)),

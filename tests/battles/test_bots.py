@@ -156,3 +156,9 @@ def test_the_bots_use_nothing_that_a_users_bot_could_not():
         assert {alias.name for one in ours for alias in one.names} <= set(gm.__all__)
         private = (n for n in nodes if isinstance(n, ast.Attribute) and n.attr.startswith("_"))
         assert {ast.unparse(node.value) for node in private} <= {"self"}
+
+
+def test_search_leaves_its_gun_on_the_hill_at_the_fords():
+    fords = gm.example("fords")
+    after = gm.play_out(gm.Battle(fords, seed=5), "search", goes=4).table
+    assert fords["Gallows Hill"].shape.contains(after["Culverin"].body)

@@ -76,6 +76,7 @@ class Goal:
     within: float = 0.0
     objective: Objective | None = None
     worth: float = 0.0
+    keeps_hill: bool = False
 
     @cached_property
     def hope(self) -> float:
@@ -215,7 +216,7 @@ def _promise(battle: Battle, own: Formation, objective: Objective, holder: str |
 def _hunt(battle: Battle, own: Formation, enemy: Formation | None) -> Goal:
     """Close with the nearest enemy. Archers keep a hill, and stop once they could shoot."""
     if enemy is None or (own.range and _on_a_hill(battle, own)):
-        return Goal(battle, own, enemy, middle(own), within=0.1)
+        return Goal(battle, own, enemy, middle(own), within=0.1, keeps_hill=enemy is not None)
     within = 0.0
     if own.range:
         within = _STAND_OFF * own.range

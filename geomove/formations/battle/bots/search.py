@@ -41,4 +41,11 @@ def _best_play(battle: Battle, goal: Goal) -> Iterator[tuple[float, Play]]:
     if len(moves) > 1:  # the first is standing still
         progress = goal.move_worths(Places(plays.x[moves], plays.y[moves], plays.facing[moves]))
         worths[moves[1:]] += _URGE * (progress[1:] - progress[0] - goal.trifle)
+        if goal.keeps_hill and not _may_be_charged(battle, goal.own.name):
+            away = np.hypot(plays.x - goal.own.at[0], plays.y - goal.own.at[1]) > goal.own.width
+            worths[away & (plays.action == "move")] = -np.inf
     yield worths.max(), plays[int(worths.argmax())]
+
+
+def _may_be_charged(battle: Battle, name: str) -> bool:
+    return any(one.target == name and one.kind != "shot" for one in battle.evaluate().attacks)

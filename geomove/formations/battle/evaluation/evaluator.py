@@ -113,7 +113,8 @@ def _verdict(table: Table, play: Play) -> Any:
     if play.action == "shoot":
         verdict: Any = table.check_shot(**arguments)
     else:
-        verdict = table.check(**arguments | {"shortest": arguments.get("target") and math.inf})
+        arguments["shortest"] = math.inf if arguments.get("target") else None
+        verdict = table.check(**arguments)
     return verdict if play.forced else required(verdict)
 
 
