@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -37,22 +35,9 @@ def kernel(function: F) -> F:
         return cast(F, _switched_off)
     note_source(function.__module__)
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled.compile = _without_collecting()(compiled.compile)
     if _internals:
         _internals.give_cache(compiled)
     return cast(F, compiled)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Compiling makes millions of objects. To search them for garbage takes a tenth of its time."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def part(function: F) -> F:
