@@ -9,7 +9,10 @@ import geomove as gm
 
 FOLDER = Path(__file__).parent / "fixtures" / "format-1"
 # What a file that is silent on formations' newer switches means by them.
-LATER_RULINGS = (False, "scout", "engaged", 90, 2, (), "chain", False, 1, None, "body")
+LATER_RULINGS = (
+    *(False, "scout", "engaged", 90, 2, (), "chain", False, 1, None, "body"),
+    *("measured", False, False, False, 0),
+)
 
 
 def fields(thing):

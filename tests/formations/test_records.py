@@ -75,8 +75,9 @@ def test_a_charge_is_saved_with_its_chain_and_the_length_to_beat(table, replayed
 
 def test_a_replay_needs_no_planner(table, replayed, monkeypatch):
     record = gm.Record(table).play(table.plan_charge("Spears", "Wolves")).play("flee", "Wolves")
-    for planner in ("charge.plan_charge", "charge.shortest_length", "flight.plan_flight"):
-        monkeypatch.setattr(f"geomove.formations.planning.{planner}", None)
+    for planner in ("charge.plan_charge", "flight.plan_flight"):
+        monkeypatch.setattr(f"geomove.formations.chains.{planner}", None)
+    monkeypatch.setattr("geomove.formations.planning.charge.shortest_length", None)
     replayed(record)
 
 

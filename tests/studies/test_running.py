@@ -355,6 +355,8 @@ def test_a_result_of_a_class_that_has_moved_is_worked_out_again(tmp_path):
 
 def test_cases_keep_the_fingerprints_that_checkpoints_of_the_first_release_hold():
     table, crypt = gm.example("ambush"), gm.example("crypt")
+    kindless = [gm.Terrain(t.name, t.outline, impassable=t.impassable) for t in table.terrain]
+    table = gm.Table(table.size, table.formations, kindless, table.rules, table.unit)
     cases = {
         "13a3ac4e": table,
         "8f51a53b": table.rules,
