@@ -125,6 +125,16 @@ def test_a_bot_finds_its_way_out_of_a_dead_end(begin, bot, motion):
     assert gm.play_out(battle, {"blue": bot, "red": lambda *_: None}).table.holder("Mill") == "blue"
 
 
+@pytest.mark.parametrize("motion", MOTIONS)
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_a_bot_goes_round_a_pond_to_an_enemy_that_never_stirs(begin, bot, motion):
+    ours = gm.Formation("A", "blue", (15, 5), 0, 3, 3, move=4)
+    theirs = gm.Formation("B", "red", (15, 16), 180, 3, 1, move=4)
+    table = gm.Table((30, 20), [ours, theirs], [gm.Terrain("Pond", box=(10, 9, 20, 11))])
+    battle = begin(table if motion == "chain" else table.with_rules(preset=motion), turns=10)
+    assert gm.play_out(battle, {"blue": bot, "red": lambda *_: None}).to_dict()["fights"]
+
+
 @pytest.mark.parametrize("bot", ["greedy", "search"])
 def test_archers_keep_their_hill(table, bot):
     hill = gm.Terrain("Hill", kind="hill", circle=((20, 5), 3))
