@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from geomove.core.frozen import trusted_copy
 from geomove.formations.aiming import Aiming
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import Floats, Shapes
@@ -91,6 +92,11 @@ class Motion(ABC):
     def counted(self, formation: Formation) -> Formation:
         """The formation in the shape that the rules give it."""
         return formation
+
+    def plannable(self, mover: Formation) -> Formation:
+        """It, with no longer a move than the planners take on."""
+        most = self.planned_move
+        return mover if mover.move <= most else trusted_copy(mover, move=most)
 
     def hides(self, formation: Formation) -> bool:
         """Whether it hides what is behind it, if it is high enough."""

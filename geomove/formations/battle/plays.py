@@ -12,7 +12,6 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from geomove.core.frozen import trusted_copy
 from geomove.core.play import Play
 from geomove.core.text import counted
 from geomove.formations.battle.state import BattleState
@@ -173,8 +172,7 @@ def _planned_charge(
 ) -> _Batch | None:
     from geomove.formations.planning.charge import can_charge, plan_charge
 
-    if mover.move > (most := position.motion.planned_move):
-        mover = trusted_copy(mover, move=most)
+    mover = position.motion.plannable(mover)
     # To show that there is none is slow, and holds until something moves near its way.
     near = _near_the_way(position, mover, enemy)
     key = mover, enemy, near

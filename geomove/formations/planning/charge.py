@@ -8,7 +8,6 @@ from functools import partial
 
 import networkx as nx
 
-from geomove.core.frozen import trusted_copy
 from geomove.core.words import Message
 from geomove.formations.arguments import PROOF_BUDGET
 from geomove.formations.model.pieces import Formation
@@ -64,9 +63,7 @@ def can_charge(
 
 def shortest_length(position: Position, mover: Formation, target: Formation) -> float:
     """The length of the planner's charge, with no more links than it takes; infinite if none."""
-    if mover.move > (most := position.motion.planned_move):
-        mover = trusted_copy(mover, move=most)
-    length = plan_charge(position, mover, target).length
+    length = plan_charge(position, position.motion.plannable(mover), target).length
     return math.inf if length is None else length
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from geomove.core.frozen import trusted_copy
 from geomove.core.words import Message
 from geomove.formations.battle.fights import side_attacked
 from geomove.formations.battle.terms import EDITION
@@ -33,7 +32,7 @@ def open_charge(position: Position, name: str, target: str) -> MovePlan | None:
     mover, enemy = position.counted(position[name]), position.counted(position[target])
     if enemy not in in_range(position, mover):
         return None
-    if not can_charge(position, plannable(position, mover), enemy):
+    if not can_charge(position, position.motion.plannable(mover), enemy):
         return None
     return planned_charge(position, mover, enemy)
 
@@ -43,16 +42,10 @@ def planned_charge(
 ) -> MovePlan | None:
     from geomove.formations.planning.charge import plan_charge
 
-    plan = plan_charge(position, slower := plannable(position, mover), target, **asked)
+    plan = plan_charge(position, slower := position.motion.plannable(mover), target, **asked)
     if plan.verdict is None or slower is mover:
         return plan or None
     return plan_of([check_charge(position, mover, plan.verdict.turns, plan.verdict.scout, target)])
-
-
-def plannable(position: Position, mover: Formation) -> Formation:
-    """It, with no longer a move than the planners take on."""
-    most = position.motion.planned_move
-    return mover if mover.move <= most else trusted_copy(mover, move=most)
 
 
 def edge_attacked(plan: MovePlan) -> str:

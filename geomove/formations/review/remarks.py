@@ -20,7 +20,6 @@ from geomove.formations.results.verdict import MoveVerdict, in_mm, is_tight, mov
 from geomove.formations.review.charges import (
     edge_attacked,
     flank_attack,
-    plannable,
     planned_charge,
     range_odds_told,
 )
@@ -168,7 +167,7 @@ def _roomier(tight: MoveVerdict) -> MovePlan | None:
         return planned_charge(position, mover, move.target, margin=margin, offset=offset)
     for mm, degrees in _SAME_LANDING:
         aim = Aim(end.at, end.facing, mm / position.units.ud_mm, degrees)
-        plan = plan_route(position, plannable(position, mover), aim, budget=0, margin=margin)
+        plan = plan_route(position, position.motion.plannable(mover), aim, budget=0, margin=margin)
         if plan.turns:
             return plan_of([check_move(position, mover, plan.turns, plan.scout or "left")])
     return None
