@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.core.errors import Fault, ScenarioError
 from geomove.core.names import suggestion
 from geomove.core.text import listed
-from geomove.formations.model.geometry import Point, Pose, Rect, meeting_places, with_area
+from geomove.formations.model.geometry import Point, Pose, Rect, ahead, meeting_places, with_area
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
 from geomove.formations.model.scenario import DeploymentZone, zone_shape
@@ -23,7 +23,6 @@ from geomove.formations.model.scenario import DeploymentZone, zone_shape
 _LEAST_GAP = 1.0  # UD
 # Each body is taken to be this much smaller, so that one that fits exactly still has a place.
 _HAIR = 1e-10
-_SINE_AND_COSINE = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
 
 Stretches = list[tuple[float, float]]
 
@@ -40,10 +39,9 @@ def deployed(position: Position, names: Collection[str]) -> tuple[Formation, ...
             problem = f"has no room left in its deployment zone for {listed(left_over)}"
             fix = "Give it a larger zone or table, or give those an x, a y and a facing."
             raise ScenarioError(Fault(problem, f"side {side!r}", fix=fix))
-        sine, cosine = _SINE_AND_COSINE[facing]
         for formation in army:
-            x, y = spots[formation.name]
-            at = round(x * cosine + y * sine, 9) + 0.0, round(y * cosine - x * sine, 9) + 0.0
+            x, y, _ = Pose(0, 0, facing).moved(*spots[formation.name])
+            at = round(x, 9) + 0.0, round(y, 9) + 0.0
             standing.append(placed(formation, Pose(*at, float(facing))))
     by_name = {formation.name: formation for formation in standing}
     return tuple(by_name[formation.name] for formation in position.formations)
@@ -99,7 +97,7 @@ def _free_ground(
 
 def _turned(shape: BaseGeometry, facing: int) -> BaseGeometry:
     """As it is seen by an army with that facing: x runs to its right, and y ahead."""
-    sine, cosine = _SINE_AND_COSINE[facing]
+    sine, cosine = ahead(facing)
     return affinity.affine_transform(shape, [cosine, -sine, sine, cosine, 0, 0])
 
 
