@@ -34,7 +34,7 @@ from geomove.studies.means import Mean, mean
 from geomove.studies.running import StudyError, study
 from geomove.studies.shares import Share, share
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "Arrow",

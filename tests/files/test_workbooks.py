@@ -24,7 +24,7 @@ TABLE = gm.Table(
 def load(request, tmp_path):
     def load(**sheets):
         path = tmp_path / f"armies.{request.param}"
-        with pd.ExcelWriter(path) as book:
+        with pd.ExcelWriter(str(path)) as book:  # given a Path, pandas writes xlsx under any name
             for name, rows in sheets.items():
                 frame = pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object)
                 frame.to_excel(book, sheet_name=name, header=False, index=False)
