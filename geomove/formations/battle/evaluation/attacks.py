@@ -16,7 +16,7 @@ from geomove.formations.battle.evaluation.records import (
     WINS,
 )
 from geomove.formations.battle.evaluation.shapes import ramp
-from geomove.formations.engine.compiling import part
+from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.records import record
 
 # The attacks of one unit on another. A charge has a chance to `reach`, and should `gain` so many
@@ -41,13 +41,19 @@ _STEP_OF_DOUBT = 0.2  # UD; an edge of an arc is blurred by so much, since a pla
 _MOST_ATTACKS = 4.0  # that a unit can count on, however long the battle
 
 
+@inlined
+def may_meet(field: Any, own: Any, enemy: Any) -> bool:
+    """False if `own` is sure to have no attack on `enemy`."""
+    touching = 2 * own.radius + field.engage_gap
+    furthest = max(own.longest_charge + own.charge_front, own.range, touching) + enemy.radius
+    is_near = (own.x - enemy.middle_x) ** 2 + (own.y - enemy.middle_y) ** 2 <= furthest**2
+    return bool(is_near and not own.absent and not enemy.absent)
+
+
 @part
 def lay_pair(field: Any, cells: Any, matchup: Any, own: Any, enemy: Any, pair: Any) -> bool:
     """Fill in a pair as if the two were alone. False if `own` has no attack on `enemy`."""
     span = own.half + own.depth + enemy.half + enemy.depth
-    furthest = max(own.longest_charge, own.range) + span
-    if own.absent or enemy.absent or shapes.distance(own.x, own.y, enemy.x, enemy.y) > furthest:
-        return False
     pair.to_x, pair.to_y = shapes.nearest(enemy, own.x, own.y)
     right, _ = shapes.seen(own, pair.to_x, pair.to_y)
     pair.x, pair.y = shapes.point(own, min(max(right, -own.charge_front), own.charge_front), 0.0)
@@ -128,20 +134,21 @@ def _lay_flight(field: Any, cells: Any, own: Any, enemy: Any, pair: Any) -> None
         pair.way_out = ramp(0.5 + inside) * (closed == 0)
 
 
-@part
+@inlined
 def screened(own: Any, enemy: Any, pair: Any, screen: Any) -> tuple[float, float, float]:
     """The shares of a pair's reach, sight and way out that a third unit leaves it."""
     reach = sight = way_out = 1.0
     if screen.absent:
         return reach, sight, way_out
-    if pair.way != STANDING:
-        room = shapes.clearance(screen, (pair.x, pair.y, pair.to_x, pair.to_y))
+    line = pair.x, pair.y, pair.to_x, pair.to_y
+    if pair.way != STANDING and shapes.is_near(screen, line, own.passage / 2):
+        room = shapes.clearance(screen, line)
         closes = ramp((own.passage / 2 - room) / (own.passage / 2 + 0.7))
         reach -= (1 - _PAST_A_FORMATION) * closes
         if screen.height >= pair.height:
             sight -= (1 - _PAST_A_FORMATION) * ramp(-room / enemy.half)
-    if pair.cut_off:
-        flight = pair.flight_x, pair.flight_y, pair.flight_to_x, pair.flight_to_y
+    flight = pair.flight_x, pair.flight_y, pair.flight_to_x, pair.flight_to_y
+    if pair.cut_off and shapes.is_near(screen, flight, enemy.half + 0.5):
         way_out = ramp(shapes.clearance(screen, flight) / (enemy.half + 0.5))
     return reach, sight, way_out
 

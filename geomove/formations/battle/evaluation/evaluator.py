@@ -15,8 +15,9 @@ from geomove.core.play import Play
 from geomove.core.verdict import required
 from geomove.formations.battle import forecasts
 from geomove.formations.battle.evaluation import records
-from geomove.formations.battle.evaluation.outlook import Outlook, Setting
+from geomove.formations.battle.evaluation.outlook import Outlook
 from geomove.formations.battle.evaluation.results import Attack, Evaluation
+from geomove.formations.battle.evaluation.setting import Setting
 from geomove.formations.battle.fights import OwnFight, edge_struck
 from geomove.formations.battle.plays import LegalPlays
 from geomove.formations.battle.score import plain_points
@@ -65,15 +66,16 @@ class Evaluator:
     def scores(self, plays: LegalPlays) -> Floats:
         """For the side that is to go. The simple moves of each formation are measured at once."""
         side, moves = self.state.side or "", plays.action == "move"
-        scores = np.empty(len(plays))
+        scores, column = np.zeros(len(plays)), self.outlook.setting.sides.index
         for number in np.flatnonzero(~moves).tolist():
-            scores[number] = self.after(plays[number]).score[side]
+            for chance, to in self.outcomes(plays[number]):
+                scores[number] += chance * to.scores(to.measured().features)[0, column(side)]
         landings = np.column_stack([plays.x, plays.y, plays.facing])
         for name in dict.fromkeys(plays.name[moves]):
             own = moves & (plays.name == name)
             self.state.require_turn(Play("move", {"name": name}))
-            found = self._spent(name, "move").measured(name, landings[own])
-            scores[own] = found.score[:, self.outlook.setting.sides.index(side)]
+            to = self._spent(name, "move")
+            scores[own] = to.scores(to.measured(name, landings[own]).features)[:, column(side)]
         return scores
 
     def _spent(self, name: str, action: str) -> Outlook:
@@ -136,7 +138,8 @@ def _blended(outlooks: list[tuple[float, Outlook]]) -> Evaluation:
     attacks = defaultdict[tuple[str, str, str], float](float)
     for chance, outlook in outlooks:
         found = outlook.measured()
-        score, win = score + chance * found.score[0], win + chance * found.win[0]
+        score += chance * outlook.scores(found.features)[0]
+        win += chance * outlook.wins(found.features)[0]
         if len(found.paydays):
             holds += chance * found.contests["holds"][found.paydays["is_last"] == 1]
         for attack, points in _attacks(outlook, found.pairs):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 
-from geomove.formations.battle.evaluation import records
+from geomove.formations.battle.evaluation import records, shapes
 from geomove.formations.battle.evaluation.attacks import (
     PAIR,
     PROSPECT,
     add_prospect,
     lay_pair,
+    may_meet,
     screened,
 )
 from geomove.formations.battle.evaluation.objectives import CONTEST, contest, disputed, stake_claims
@@ -51,14 +51,15 @@ def measure(
     claims = np.empty((count, len(paydays)))
     kept_prospects, prospects = np.zeros(count, PROSPECT), np.empty(count, PROSPECT)
     scene, kept, laid = (field, cells, matchups, units, mover), 0, 0
+    for unit in units:
+        shapes.set_down(unit, unit.x, unit.y, unit.facing)
     for own in range(count):
         stake_claims(field, routes, paydays, units[own], claims[own])
         for enemy in range(count):
             if own != mover and enemy != mover:
                 kept += _meet(scene, own, enemy, pairs[kept], kept_prospects[own])
     for number in range(len(landings)):
-        moved.x, moved.y, facing = landings[number, 0], landings[number, 1], landings[number, 2]
-        moved.sin, moved.cos = math.sin(math.radians(facing)), math.cos(math.radians(facing))
+        shapes.set_down(moved, landings[number, 0], landings[number, 1], landings[number, 2])
         stake_claims(field, routes, paydays, moved, claims[mover])
         laid, prospects[mover] = kept, kept_prospects[mover]
         for other in range(count):
@@ -82,7 +83,7 @@ def _meet(scene: Any, attacker: int, target: int, pair: Any, prospect: Any) -> b
         return False
     matchup = matchups[own.kind, enemy.kind]
     add_prospect(field, matchup, own, enemy, prospect)
-    if not lay_pair(field, cells, matchup, own, enemy, pair):
+    if not may_meet(field, own, enemy) or not lay_pair(field, cells, matchup, own, enemy, pair):
         return False
     pair.attacker, pair.target = attacker, target
     for third in range(len(units)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ from geomove.formations.model.position import Position
 # A user's fight may go by a formation's name, so each is tried by itself. In a battle of more
 # formations than this, which would take minutes, one is tried for all that are otherwise alike.
 _TRIED_BY_NAME = 40
+_SPARE_KINDS = 16  # room that the table is given whenever it has to grow
 
 
 class Matchups:
@@ -34,19 +36,27 @@ class Matchups:
         self._numbers: dict[Hashable, int] = {}
         self._kinds: list[Formation] = []
         self._table = np.empty((0, 0, 4, 4))
+        self._met = deque[frozenset[int]](
+            maxlen=64
+        )  # the kinds that were lately filled in together
         self._lock = threading.Lock()
 
     def among(self, formations: Sequence[Formation]) -> tuple[list[int], Floats]:
         """The kind of each, and by the kinds of attacker and target, the way, and its results."""
         with self._lock:
-            present, kinds = np.unique(list(map(self._number, formations)), return_inverse=True)
-            if more := len(self._kinds) - len(self._table):
-                edges = (0, more), (0, more), (0, 0), (0, 0)
-                self._table = np.pad(self._table, edges, constant_values=np.nan)
-            among = np.ix_(present, present)
-            for one, other in present[np.argwhere(np.isnan(self._table[among][..., 0, 0]))]:
-                self._table[one, other] = self._matchup(self._kinds[one], self._kinds[other])
-            return kinds.tolist(), np.ascontiguousarray(self._table[among])
+            kinds = list(map(self._number, formations))
+            if (present := frozenset(kinds)) not in self._met:
+                self._fill_in(sorted(present))
+                self._met.append(present)
+            return kinds, self._table
+
+    def _fill_in(self, present: list[int]) -> None:
+        if (more := len(self._kinds) - len(self._table)) > 0:
+            room = (0, more + _SPARE_KINDS)
+            self._table = np.pad(self._table, (room, room, (0, 0), (0, 0)), constant_values=np.nan)
+        unknown = np.isnan(self._table[:, :, 0, 0][np.ix_(present, present)])
+        for one, other in np.take(present, np.argwhere(unknown)).tolist():
+            self._table[one, other] = self._matchup(self._kinds[one], self._kinds[other])
 
     def _number(self, formation: Formation) -> int:
         stand_in, layout = self._stand_ins[formation.name], formation.layout

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from geomove.formations.engine.records import record
+from geomove.formations.engine.records import combined, record
 
-# A formation as its rectangle. `worth` is the points of a base, `defeat` those that a lost fight
-# costs it, and `flight` how far it must then flee.
+# A formation as its rectangle, all within `radius` of its middle. `worth` is the points of a base,
+# `defeat` those that a lost fight costs it, and `flight` how far it must then flee. `route` is its
+# row of the routes.
+TROOPS = record(
+    "half depth radius height bases worth defeat flight range"
+    " march passage sure_charge longest_charge charge_front",
+    "side route must_face",
+)
+# Where it stands, and its `kind`, which is its row of the matchups. The kernel fills in the rest.
+PLACE = record("x y facing", "kind")
+BEARINGS = record("sin cos middle_x middle_y")
 # `absent` counts the turns until it arrives. `may_move` and `may_shoot` are the chances that it has
 # such a die this turn; `goes_now` and `goes_later` that it gets a move, now and in each later turn.
-# `kind` is its row of the matchups, and `route` that of the routes.
-UNIT = record(
-    "x y sin cos half depth height bases worth defeat flight range"
-    " march passage sure_charge longest_charge charge_front"
-    " absent may_move may_shoot goes_now goes_later",
-    "side kind route must_face",
-)
+CHANCES = record("absent may_move may_shoot goes_now goes_later")
+UNIT = combined(TROOPS, PLACE, BEARINGS, CHANCES)
 # A cell of the table: the links that it `cost`s, or 0 if it is impassable; the height of the
 # `piece` that hides most there; and the `rise` of its hill.
 CELL = record("cost hides rise", "piece")

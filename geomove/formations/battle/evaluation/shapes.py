@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from geomove.formations.engine.compiling import part
+from geomove.formations.engine.compiling import inlined, part
 
 Line = tuple[float, float, float, float]
 
@@ -38,8 +38,15 @@ def point(unit: Any, right: float, ahead: float) -> tuple[float, float]:
 
 
 @part
+def set_down(unit: Any, x: float, y: float, facing: float) -> None:
+    unit.x, unit.y = x, y
+    unit.sin, unit.cos = math.sin(math.radians(facing)), math.cos(math.radians(facing))
+    unit.middle_x, unit.middle_y = point(unit, 0.0, -unit.depth / 2)
+
+
+@part
 def middle(unit: Any) -> tuple[float, float]:
-    return point(unit, 0.0, -unit.depth / 2)
+    return unit.middle_x, unit.middle_y
 
 
 @part
@@ -90,6 +97,15 @@ def clearance(unit: Any, line: Line) -> float:
     aside = (aside - unit.depth / 2 * abs(across)) / (math.sqrt(across**2 + along**2) + 1e-9)
     beside, before = abs(right) - unit.half - abs(across), abs(ahead) - unit.depth / 2 - abs(along)
     return float(max(aside, beside, before))
+
+
+@inlined
+def is_near(unit: Any, line: Line, within: float) -> bool:
+    """False if a line is sure to pass further than that from a unit."""
+    x, y, to_x, to_y = line
+    beside = abs(2 * unit.middle_x - x - to_x) - abs(to_x - x)
+    before = abs(2 * unit.middle_y - y - to_y) - abs(to_y - y)
+    return bool(max(beside, before) < 2 * (within + unit.radius))
 
 
 @part
