@@ -26,12 +26,19 @@ BUILT_BY_USERS = {
     *("Board", "Pawn", "Rules", "Record", "Play", "Battle"),
     *("DeploymentZone", "Objective", "Note", "Arrow"),
 }
+# Of these the package reads more than users are promised.
+PROMISED_IN_PART = {
+    "Battle.goes[]": ("turn", "side", "play", "verdict", "fight", "lost"),
+    "Battle.goes[].fight": ("loser", "rolls", "hits"),
+}
 
 
 def results():
     """One result of each kind, named by the call that gives it, since its class is private."""
     table, dungeon, world, board = map(gm.example, ("chain", "crypt", "archipelago", "courtyard"))
     battle = gm.Battle(gm.example("ambush"), seed=1)
+    charging = gm.Battle(battle.table, seed=1, order_die=[["move"]])
+    [go] = charging.play("charge", "Knights", "Goblins").goes
     reach = table.reach("Spears")
     with pytest.raises(gm.ScenarioError) as refusal:
         gm.from_dict({})
@@ -82,6 +89,8 @@ def results():
         "Report.sheets[]": board.report().sheets[0],
         "edit()": editor,
         "Battle.fight_odds()": battle.fight_odds(battle.table.plan_charge("Spears", "Wolves")),
+        "Battle.goes[]": go,
+        "Battle.goes[].fight": go.fight,
         "Battle.legal_plays()": battle.legal_plays(action="pass"),
         "Battle.evaluate()": battle.evaluate(),
         "Battle.evaluate().attacks[]": battle.evaluate().attacks[0],
@@ -117,8 +126,9 @@ def members(label, thing):
     cls = thing if isinstance(thing, type) else type(thing)
     names = {n for base in cls.__mro__ if base.__module__.startswith("geomove") for n in vars(base)}
     names |= {f.name for f in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else set()
-    for name in names | set(getattr(thing, "__dict__", ())):
-        if not name.startswith("_"):
+    names |= set(getattr(thing, "__dict__", ()))
+    for name in names:
+        if not name.startswith("_") and name in PROMISED_IN_PART.get(label, names):
             member = getattr(cls, name, None)
             yield f"{label}.{name}", signature(member) if callable(member) else ""
 
