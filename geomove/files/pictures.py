@@ -16,9 +16,12 @@ from geomove.core.record import Record, draw_pages, draw_panels
 from geomove.core.text import brief
 from geomove.core.writing import replacing
 from geomove.files.loading import suffix_of
+from geomove.formations.battle.battle import Battle, state_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from geomove.core.draw.figures import Painter
 
 # Without a date in it, the same picture is the same file.
 _METADATA = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
@@ -83,11 +86,8 @@ def plot_page(
     from geomove.core.draw.keys import checking_keys
 
     panels = [
-        (
-            partial(paint, thing),
-            Options.read(
-                {"axes": False, **keywords_of(thing), **keywords, **own}, ("columns", "paper")
-            ),
+        _panel(
+            thing, {"axes": False, **keywords_of(thing), **keywords, **own}, ("columns", "paper")
         )
         for thing, own in argument("pictures", pictures, _read_pictures)
     ]
@@ -109,6 +109,17 @@ def picture_words(thing: Drawable | Document, **keywords: Any) -> dict[str, str]
     return dict(sorted(keys.words.items()))
 
 
+def _panel(
+    thing: Drawable, keywords: dict[str, Any], others: tuple[str, ...] = ()
+) -> tuple[Painter, Options]:
+    """What draws it, and how, given the keywords of its `plot`. `others` are the caller's own."""
+    if isinstance(thing, Battle) and (turn := keywords.pop("turn", None)) is not None:
+        from geomove.formations.battle.draw import turn_painter
+
+        return turn_painter(state_of(thing), turn), Options.read(keywords, others)
+    return partial(paint, thing), Options.read(keywords, others)
+
+
 def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
     from matplotlib.figure import Figure
 
@@ -120,8 +131,7 @@ def _drawn(thing: object, true_size: bool, keywords: dict[str, Any]) -> Figure:
             raise BadArgument("A figure is drawn already. Give the options to each 'plot'.")
         return thing
     if isinstance(thing, Drawable):
-        options = Options.read(keywords_of(thing) | keywords)
-        return off_screen(partial(paint, thing), options, true_size).figure
+        return off_screen(*_panel(thing, keywords_of(thing) | keywords), true_size).figure
     if isinstance(thing, Document):
         if true_size:
             raise BadArgument("A sheet is as large as its 'paper'. Draw the map at true size.")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -23,6 +24,25 @@ def test_it_draws_whose_go_it_is_who_has_acted_and_the_score(begin):
     assert ax.get_title() == "Turn 1 of 6: red to go, with 2 moves left"
     assert "Score: blue +3, red −3" in [text.get_text() for text in ax.texts]
     assert {"has acted", "may act now"} <= {text.get_text() for text in ax.get_legend().texts}
+
+
+def test_a_turns_map_can_be_saved_and_set_on_a_page(done, tmp_path):
+    heading = done.plot(turn=1).get_title()
+    gm.save_picture(done, tmp_path / "turn.svg", turn=1)
+    page = gm.plot_page([(done, {"turn": 1}), done])
+
+    assert f">{heading}<" in (tmp_path / "turn.svg").read_text(encoding="utf-8")
+    assert [ax.get_title() == heading for ax in page.axes[:2]] == [True, False]
+    with pytest.raises(gm.BadArgument, match="'turn' is 3"):
+        gm.save_picture(done, tmp_path / "turn.svg", turn=3)
+
+
+def test_a_turns_map_shows_where_a_formation_fled_before_it_came_back():
+    battle = gm.load_battle(Path(__file__).parents[1] / "fixtures/release-3/battle-forked.toml")
+    charge = next(go for go in battle.goes if go.fight)
+    fled = battle.at(battle.goes.index(charge) + 1).table["Wolves"]
+
+    assert battle.plot(turn=charge.turn).get_ylim()[1] > fled.body.bounds[3]
 
 
 def test_a_verdict_out_of_turn_draws_itself(begin):

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
 import shapely
 from matplotlib.colors import to_rgba
-from matplotlib.patches import FancyArrowPatch
-from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
 from geomove.core.draw.canvas import Canvas
+from geomove.core.draw.figures import Painter
 from geomove.core.draw.look import FONT_SIZE
+from geomove.core.fields import argument, read_whole
 from geomove.core.words import Message, lines
 from geomove.formations.battle import story
 from geomove.formations.battle.events import Go
@@ -87,9 +87,17 @@ def draw_turn(canvas: Canvas, start: Table, chapter: story.Chapter) -> None:
             canvas.label(str(number), origin, priority=1, color="white", bbox=badge, **_SMALL_BOLD)
     _draw_losses(canvas, chapter.goes, colours)
     bodies = [f.body for table in (chapter.start.after, chapter.after) for f in table.formations]
+    bodies += [flight.end.body for go in chapter.goes for flight in _flights(go)]
     objectives = [shapely.Point(one.at).buffer(one.radius) for one in start.objectives]
     close_in(canvas, position_of(start), [*bodies, *objectives])
     canvas.headline(lines(chapter.heading, [story.score_told(chapter.score)]))
+
+
+def turn_painter(state: BattleState, turn: object) -> Painter:
+    """What draws the turn that a user asks for, counted from 1."""
+    chapters = story.chapters(state)
+    chapter = chapters[argument("turn", turn, read_whole, 1, len(chapters)) - 1]
+    return partial(draw_turn, start=state.start, chapter=chapter)
 
 
 def draw_last_go(canvas: Canvas, state: BattleState) -> None:
@@ -124,9 +132,14 @@ def _draw_go(canvas: Canvas, go: Go, colours: dict[str, str]) -> Sequence[float]
     if go.play.action != "shoot" and not (go.moved or go.fight):
         return None
     origin = draw_deed(canvas, go.verdict, colours[go.side])
-    for flight in (loss for loss in go.losses if loss.verdict and loss.move):
-        draw_deed(canvas, flight.verdict, colours[flight.before[flight.names[0]].side])
+    for flight in _flights(go):
+        draw_deed(canvas, flight, colours[flight.before[flight.name].side])
     return origin
+
+
+def _flights(go: Go) -> list[Any]:
+    """The verdict of each loser that got away."""
+    return [loss.verdict for loss in go.losses if loss.verdict and loss.move]
 
 
 def draw_deed(canvas: Canvas, verdict: Any, colour: str) -> Sequence[float]:
@@ -135,16 +148,16 @@ def draw_deed(canvas: Canvas, verdict: Any, colour: str) -> Sequence[float]:
     own: Formation = table[verdict.name]
     if isinstance(verdict, ShotVerdict):
         line = shapely.shortest_line(shapely.Point(own.at), table[verdict.target].body).coords
-        _draw_arrow(canvas, [*line], _KEY["shot"], colour, lw=0.9, ls=(0, (5, 2.5)))
+        _keyed_arrow(canvas, [*line], _KEY["shot"], colour, lw=0.9, ls=(0, (5, 2.5)))
         return own.at
     if isinstance(verdict, Flight):
         draw_outline(canvas, own, colour)
-        _draw_arrow(canvas, _way(verdict), _KEY["flight"], colour, lw=1.5, ls=(0, (1.2, 1.4)))
+        _keyed_arrow(canvas, _way(verdict), _KEY["flight"], colour, lw=1.5, ls=(0, (1.2, 1.4)))
         return shapes.middle(own)
     if has_moved(verdict):
         draw_outline(canvas, own, colour)
         kind, weight = ("charge", 2.6) if verdict.target else ("move", 1.2)
-        _draw_arrow(canvas, _way(verdict), _KEY[kind], colour, lw=weight)
+        _keyed_arrow(canvas, _way(verdict), _KEY[kind], colour, lw=weight)
     if edge_struck(verdict):
         meeting = shapely.shortest_line(verdict.end.body, table[verdict.target].body)
         fill = "white" if canvas.look.in_print else "#ffd23f"
@@ -205,18 +218,10 @@ def draw_outline(canvas: Canvas, formation: Formation, colour: str) -> None:
     canvas.shape(formation.body, zorder=shapes.ZONES, **style)
 
 
-def _draw_arrow(
+def _keyed_arrow(
     canvas: Canvas, way: list[Sequence[float]], kind: str, colour: str, lw: float, ls: Any = "-"
 ) -> None:
-    points = np.array(way)
     halo = [withStroke(linewidth=lw + 1.6, foreground=(1, 1, 1, 0.8))]
-    shapes.strokes(
-        canvas, [points], color=colour, lw=lw, ls=ls, zorder=shapes.CHAINS, path_effects=halo
-    )
-    head = FancyArrowPatch(
-        path=Path([points[-1] + 0.01 * (points[-2] - points[-1]), points[-1]]), arrowstyle="-|>",
-        mutation_scale=9 + 3 * lw, color=colour, lw=0, zorder=shapes.CHAINS + 1,
-    )  # fmt: skip
-    canvas.ax.add_artist(head).set_in_layout(False)
-    canvas.keep_clear(shapely.Point(points[-1]).buffer(0.5).bounds)  # a name would hide its head
+    shapes.draw_arrow(canvas, way, colour, lw, head=9 + 3 * lw, ls=ls, path_effects=halo)
+    canvas.keep_clear(shapely.Point(way[-1]).buffer(0.5).bounds)  # a name would hide its head
     canvas.key(kind, line=True, color=canvas.look.ink, lw=lw, ls=ls)

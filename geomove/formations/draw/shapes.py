@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from geomove.core.draw.canvas import Canvas
@@ -83,14 +84,17 @@ def draw_ghost(canvas: Canvas, landed: Formation, side: int, legal: bool = True)
     ]
 
 
-def draw_arrow(canvas: Canvas, points: ArrayLike, colour: str) -> None:
-    """A line through `points`, with a head on the last."""
-    line, style = np.asarray(points, float), dict[str, Any](color=colour, lw=1.2, zorder=CHAINS + 1)
-    strokes(canvas, [line[:-1]], **style)
-    head = FancyArrowPatch(
-        line[-2], line[-1], arrowstyle="-|>", mutation_scale=9, shrinkA=0, shrinkB=0, **style
-    )
-    canvas.ax.add_artist(head).set_in_layout(False)
+def draw_arrow(
+    canvas: Canvas, points: ArrayLike, colour: str, lw: float = 1.2, head: float = 13, **style: Any
+) -> None:
+    """A line through `points` in that `style`, with a solid head on the last."""
+    line = np.asarray(points, float)
+    strokes(canvas, [line], color=colour, lw=lw, zorder=CHAINS + 1, **style)
+    tip = FancyArrowPatch(
+        path=Path([line[-1] + 0.01 * (line[-2] - line[-1]), line[-1]]), arrowstyle="-|>",
+        mutation_scale=head, color=colour, lw=0, zorder=CHAINS + 1,
+    )  # fmt: skip
+    canvas.ax.add_artist(tip).set_in_layout(False)
 
 
 def draw_pivots(canvas: Canvas, points: Sequence[Point]) -> None:
