@@ -234,7 +234,6 @@ def argument(name: str, value: object, reader: Callable[..., T], *options: Any) 
 
 
 Name = Annotated[str, PlainValidator(read_name)]
-Number = Annotated[float, PlainValidator(lambda value: read_number(value))]
 Flag = Annotated[bool, PlainValidator(read_flag)]
 Count = Annotated[int, whole(0)]
 Square = Annotated[tuple[int, int], PlainValidator(read_square)]

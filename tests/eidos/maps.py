@@ -66,3 +66,7 @@ def random_world(seed):
     }
     world = gm.World(eidos, beings, links=[("É3", "É20")], cuts=[("É4", "É5")], rules=rules)
     return world.replace("É3", wander={"north": ["É20"]})
+
+
+def story(events):
+    return [" ".join(filter(None, (e.kind, e.eido, e.being))) for e in events]

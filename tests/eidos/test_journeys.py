@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 import geomove as gm
-from tests.eidos.maps import box, grid
+from tests.eidos.maps import box, grid, story
 
 WOLF = gm.Being("Wolf", "B", "animal", attitude="hostile")
 MONK = gm.Being("Monk", "C", "npc", attitude="friendly")
@@ -20,10 +20,6 @@ SEA = grid(
     gm.Being("Seal", "f", "animal", "sea", active=False),
     gm.Being("Pirate", "d", "npc", "sea"),
 )
-
-
-def story(events):
-    return [" ".join(filter(None, (e.kind, e.eido, e.being))) for e in events]
 
 
 def replayed(world, journey):

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import geomove as gm
-from tests.eidos.maps import grid
+from tests.eidos.maps import grid, story
 
 ANA = gm.Being("Ana", "A")
 WOLF = gm.Being("Wolf", "C", "animal", attitude="hostile")
@@ -14,10 +14,6 @@ WORLD = grid(
     ANA, WOLF, MONK,
     fields={"B": {"place": "spring"}, "C": {"place": "cave"}},
 )  # fmt: skip
-
-
-def story(events):
-    return [" ".join(filter(None, (e.kind, e.eido, e.being))) for e in events]
 
 
 def facts(verdict):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from matplotlib import pyplot
 
 import geomove as gm
 from geomove.formations.results.verdict import move_of
@@ -10,12 +9,6 @@ from tests.formations.regiments import block, charge, enemy, friend, table
 
 PITCHED, WHEELS = gm.example("pitched"), gm.example("wheels")
 WHEELING = WHEELS.check("Spears", [(0, 4.5), (25, 0)], target="Orcs")
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    pyplot.close("all")
 
 
 def keys(ax):
