@@ -130,14 +130,10 @@ def together():
     return table.plan_together([("Lancers", "Boars"), ("Rangers", "Boars")]).plot()
 
 
-def battle():
-    return gm.example("battle").plot()
-
-
 DIAGRAMS = {"ambush": ambush} | {
     f"formations-{draw.__name__.replace('_', '-')}": draw
     for draw in (
         bases, chain, screen, flight, narrow_gap, zigzag, battle_line, contact_slack,
-        reach, threats, safety, sweep, together, ways, battle,
+        reach, threats, safety, sweep, together, ways,
     )
 }  # fmt: skip

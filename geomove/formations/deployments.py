@@ -68,10 +68,11 @@ def deployments(
 ) -> Iterator[Table]:
     """`count` random tables: two battle "lines" about `apart` UD apart, or a "scattered" fight.
 
-    `files`, `ranks` and `move` are a number, or a list to choose from. `engaged` is the share of
-    red's formations that are set in contact with a blue one, where there is room, and `nimble`
-    the share of all that are nimble. `base` is the frontage and depth of every base. The same seed
-    gives the same tables, whatever the `rules` and the `count`.
+    Each side gets half of the `formations`, and the `rocks` are impassable. `files`, `ranks` and
+    `move` are a number, or a list to choose from. `engaged` is the share of red's formations that
+    are set in contact with a blue one, where there is room, and `nimble` the share of all that are
+    nimble. `base` is the frontage and depth of every base. `rules` may be a dict of the rulings to
+    change. The same seed gives the same tables, whatever the `rules` and the `count`.
     """
     count = argument("count", count, read_whole, 0)
     recipe = _Recipe(
