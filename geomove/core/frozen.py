@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 F = TypeVar("F", bound="FrozenData")
@@ -17,8 +18,12 @@ class FrozenData:
     """For a frozen dataclass that caches what it works out. Its copies start without the caches."""
 
     def __getstate__(self) -> dict[str, Any]:
-        data: Any = self
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(data)}
+        return {name: getattr(self, name) for name in _field_names(type(self))}
+
+
+@cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
 
 
 def trusted_copy(data: F, /, **changes: Any) -> F:

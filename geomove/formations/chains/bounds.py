@@ -37,11 +37,9 @@ _FIRST_CELL, _FIRST_SPREAD, _MOST_CELLS_ACROSS = 0.8, 22.5, 16
 # The ways round the obstacles are worth finding once this many boxes are left, and can be used
 # once each pivot is known to within this many UD.
 _MANY, _PIVOT_DOUBT = 1500, 0.1
-_QUARTERS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 4
-
-
-def distance(mover: Formation, scout: str, target: Formation) -> float:
-    return target.body.distance(shapely.Point(footprint(mover).start(scout).point))
+# So few boxes take less time to test than a round takes to set up, so they are cut again first.
+_FEW = 100
+_QUARTERS = np.array([(-1, -1, 0, 0), (-1, 1, 0, 0), (1, -1, 0, 0), (1, 1, 0, 0)]) / 4
 
 
 def lower_bounds(
@@ -165,9 +163,10 @@ def no_last_link(
     while (budget := budget - len(boxes.rows)) >= 0 and boxes.cell > TOLERANCE:
         drift, sway = boxes.cell / math.sqrt(2), math.radians(boxes.spread)
         doubt = drift + limits.half_link * sway
-        origins, runs = boxes.rows[:, :3].copy(), boxes.rows[:, 3:] + (0, boxes.slide)
+        origins, runs = boxes.rows, boxes.rows[:, 3:] + (0, boxes.slide)
         outcome = judge.bound_last_links(origins, drift, boxes.spread, runs, SURE)
-        left = np.flatnonzero(outcome.excess <= SURE)
+        if not len(left := (outcome.excess <= SURE).nonzero()[0]):
+            return True
         if ways is None and len(left) > _MANY and doubt <= _PIVOT_DOUBT and 4 * len(left) < budget:
             ways = _pivot_ways(judge, _PIVOT_DOUBT)
         links = _links_before(judge, origins[left], doubt, ways)
@@ -182,19 +181,24 @@ def no_last_link(
         if not len(left):
             return True
         boxes = _quartered(boxes._replace(rows=boxes.rows[left]), limits.lever)
+        if len(boxes.rows) < _FEW:
+            boxes = _quartered(boxes, limits.lever)
     return False
 
 
 def _first_boxes(judge: ChainJudge) -> _LastLinks:
     """Boxes over all the ground that is both in range of the start and near the target."""
     assert judge.target is not None
-    limits, start = judge.limits, np.array(judge.start.point)
+    limits, start = judge.limits, judge.start
     far = 2 * limits.half_link + (judge.mover.move - 1) * limits.stride
     near = limits.slide + last_stretch(judge.mover, judge.position.rules)
-    low, high = shapely.bounds(judge.target.body).reshape(2, 2)
-    low, high = np.maximum(low - near, start - far), np.minimum(high + near, start + far)
-    cell = max(_FIRST_CELL, float((high - low).max()) / _MOST_CELLS_ACROSS)
-    xs, ys = (np.arange(a, b + TOLERANCE, cell) + cell / 2 for a, b in zip(low, high, strict=True))
+    left, bottom, right, top = footprint(judge.target).bounds
+    spans = [
+        (max(low - near, middle - far), min(high + near, middle + far))
+        for low, middle, high in ((left, start.x, right), (bottom, start.y, top))
+    ]
+    cell = max(_FIRST_CELL, *((high - low) / _MOST_CELLS_ACROSS for low, high in spans))
+    xs, ys = (np.arange(low + cell / 2, high + cell / 2 + TOLERANCE, cell) for low, high in spans)
     rows = np.zeros((len(xs), len(ys), round(180 / _FIRST_SPREAD), 4))
     rows[..., 0], rows[..., 1] = xs[:, None, None], ys[:, None]
     rows[..., 2] = np.arange(0, 360, 2 * _FIRST_SPREAD)
@@ -205,7 +209,7 @@ def _quartered(boxes: _LastLinks, lever: float) -> _LastLinks:
     """Each box cut across its place; or else across its heading and, if that is in doubt, run."""
     rows, cell, spread, slide = boxes
     if math.radians(spread) * lever <= cell / math.sqrt(2):
-        shifts, cell = np.hstack([_QUARTERS * cell, np.zeros((4, 2))]), cell / 2
+        shifts, cell = _QUARTERS * cell, cell / 2
     else:
         spread, slide = spread / 2, slide / 2 if slide > 2 * cell else slide
         slides = (0, slide) if slide < boxes.slide else (0,)
@@ -217,15 +221,15 @@ def _links_before(judge: ChainJudge, origins: Floats, doubt: float, ways: Ways |
     """The fewest links before each last one. Each carries the pivot by its diagonal at most."""
     half, start = judge.limits.half_link, judge.start
     # Places are complex numbers here, and a turn's pivot is to one side or the other.
-    across = half * np.exp(-1j * np.radians(np.append(origins[:, 2], start.facing)))
-    pivots = (origins[:, :2] @ (1, 1j))[:, None] + across[:-1, None] * (-1, 1)
-    firsts = complex(*start.point) + across[-1] * np.array([-1, 1])
-    distances = np.minimum(np.abs(pivots - firsts[0]), np.abs(pivots - firsts[1]))
+    sides = np.array([[-half], [half]])
+    pivots = origins.view(complex)[:, 0] + sides * np.exp(origins[:, 2] * (-1j * math.pi / 180))
+    one, other = (complex(*start.moved(right=side).point) for side in (-half, half))
+    distances = np.minimum(np.abs(pivots - one), np.abs(pivots - other))
     if ways is not None:
-        round_ = ways.remaining(pivots.view(float).reshape(-1, 2)).reshape(-1, 2)
+        round_ = ways.remaining(pivots.view(float).reshape(-1, 2)).reshape(2, -1)
         # A chain of one link may start from inside an obstacle.
         distances = np.where(distances > doubt + SURE, round_, distances)
-    links: Floats = np.ceil((distances.min(axis=1) - doubt - 10 * SURE) / judge.limits.stride)
+    links: Floats = np.ceil((np.minimum(*distances) - (doubt + 10 * SURE)) / judge.limits.stride)
     return np.maximum(links, 0)
 
 

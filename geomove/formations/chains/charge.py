@@ -10,17 +10,16 @@ from itertools import takewhile
 from typing import ClassVar
 
 import numpy as np
-import shapely
 
 from geomove.core.words import Message, broken_rule
 from geomove.formations.chains import bounds, edges, starts
 from geomove.formations.chains.bounds import no_last_link
 from geomove.formations.chains.kernel.judge import ChainJudge
-from geomove.formations.chains.links import stride
+from geomove.formations.chains.links import straight_line, stride
 from geomove.formations.chains.move import contact_of
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.judge import Outcome
-from geomove.formations.model.geometry import TOLERANCE, Floats, bearing
+from geomove.formations.model.geometry import TOLERANCE, Floats
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.position import Position
@@ -30,6 +29,7 @@ from geomove.formations.referee import check_charge
 from geomove.formations.results.plan import MovePlan, plan_of
 from geomove.formations.results.verdict import MoveVerdict
 from geomove.formations.search.guides import Guide, guide_to_enemy
+from geomove.formations.search.polishing import Effort
 from geomove.formations.search.pool import SAFE
 from geomove.formations.search.proofs import prove
 from geomove.formations.search.rounding import in_whole_degrees, tidied
@@ -44,8 +44,12 @@ from geomove.formations.search.space import SURE, Boxes, Goal, padded, total, tr
 
 # Charges that differ by less than this, in UD, are tied, and the rules then choose between them.
 _TIE = 1e-4
-# The boxes that it is worth testing before any search.
-_GLANCE_BUDGET = 15_000
+# A straight charge that is within this of the straight line is taken for the shortest.
+_STRAIGHT_ENOUGH = 0.02
+# The boxes that it is worth testing before any search: for a plan, and if any charge will do.
+_FIRST_BUDGET, _GLANCE_BUDGET = 4_000, 15_000
+# Where there is no charge, the nearest miss only has to show why.
+_NEAREST_MISS = (Effort(parents=8, brood=48, rounds=3),)
 # The prefixes that the search follows, for each link of the move.
 _BREADTH = 36
 # What a chain may gain in length by being put in round figures.
@@ -92,9 +96,7 @@ class _Charge:
 
     @cached_property
     def direct(self) -> float:
-        """The straight line from the nearer scout, which no charge can beat."""
-        scouts = footprint(self.mover).scouts
-        return min(bounds.distance(self.mover, scout, self.target) for scout in scouts)
+        return straight_line(self.mover, self.target)
 
     @cached_property
     def range(self) -> float:
@@ -112,12 +114,10 @@ class _Charge:
 
     def at_a_glance(self, request: Request, longest: float) -> bool:
         """Whether one of a fixed set of chains, laid towards the target, is a legal charge."""
-        toward = shapely.shortest_line(shapely.Point(self.mover.at), self.target.body)
-        (x, y), (to_x, to_y) = shapely.get_coordinates(toward).tolist()
-        turn = bearing(to_x - x, to_y - y) - self.mover.facing
-        goals = self._goals(request, longest)
-        rows = starts.scattered(goals[0].space.links, turn)
-        return any(tried(goal, rows, give_up=TOLERANCE).legal for goal in goals)
+        glances = (
+            tried(goal, goal.scattered, give_up=TOLERANCE) for goal in self._goals(request, longest)
+        )
+        return any(glance.legal for glance in glances)
 
     def ruled_out(self, request: Request, longest: float = math.inf) -> bool:
         return all(goal.ruled_out(_GLANCE_BUDGET) for goal in self._goals(request, longest))
@@ -155,7 +155,9 @@ class _Charge:
             return floors
 
         goals = self._goals(request, math.inf)
-        searches = solve(goals, request.budget, self._breadth, self._guide, floors=raised)
+        searches = self._obvious(goals, request.budget) or solve(
+            goals, request.budget, self._breadth, self._guide, floors=raised
+        )
         best = self._best(searches, request)
         misses = [] if best else self._misses(searches)
         if best := best or next(filter(None, misses), None):  # one may pass by the tolerance alone
@@ -173,6 +175,22 @@ class _Charge:
             return failed(True, reason)
         reason = Message("every chain tried breaks a rule; {cause}", cause=cause)
         return failed(False, reason, bound=float(better.min()))
+
+    def _obvious(self, goals: Sequence[_Shortest], budget: int) -> list[Search] | None:
+        """Most pairs need no search: a straight charge is open, or the body has nowhere to land."""
+        searches = [Search(goal, tried(goal, goal.straight)) for goal in goals]
+        least = min(search.pool.least for search in searches)
+        if least <= self.direct + _STRAIGHT_ENOUGH:
+            ties = ((s, (s.pool.cost <= least + _ROUNDING).nonzero()[0]) for s in searches)
+            return [Search(search.goal, search.pool.take(rows)) for search, rows in ties]
+        if least < math.inf or not all(g.ruled_out(min(budget, _FIRST_BUDGET)) for g in goals):
+            return None
+        nearest = min(goals, key=lambda goal: goal.floor)
+        search = Search(
+            nearest, tried(nearest, np.vstack([nearest.straight, nearest.scattered])), proved=True
+        )
+        search.polish(_NEAREST_MISS)
+        return [search]
 
     def _as_requested(self, request: Request) -> MovePlan:
         """The shortest charge with that margin and edge, if `not-shortest` allows it."""
@@ -307,7 +325,19 @@ class _Shortest(Goal):
 
     @cached_property
     def floor(self) -> float:
-        return bounds.distance(self.judge.mover, self.judge.scout, self.target)
+        return footprint(self.target).distance(self.judge.start.point)
+
+    @cached_property
+    def straight(self) -> Floats:
+        return starts.straight(self.space.links, self._turn_to_target)
+
+    @property
+    def scattered(self) -> Floats:
+        return starts.scattered(self.space.links, self._turn_to_target)
+
+    @cached_property
+    def _turn_to_target(self) -> float:
+        return starts.turn_to_target(self.space.judge)
 
     def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
         excess = np.maximum(outcome.excess - _OVERRUN, 0.0)

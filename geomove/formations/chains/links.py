@@ -122,6 +122,12 @@ def chain_limits(mover: Formation, scout: str, rules: Rules, charge: bool) -> Ch
     )
 
 
+def straight_line(mover: Formation, target: Formation) -> float:
+    """From the nearer scout to the target. No charge is shorter."""
+    shape = footprint(mover)
+    return min(footprint(target).distance(shape.start(scout).point) for scout in shape.scouts)
+
+
 def last_stretch(mover: Formation, rules: Rules) -> float:
     """The furthest that the middle of a charger's scout's front edge can end from its target."""
     frontage, depth = mover.base

@@ -21,13 +21,14 @@ from geomove.core.words import Message, number
 from geomove.formations.baseline import Baseline
 from geomove.formations.chains.aiming import ChainAiming
 from geomove.formations.chains.baseline import ChainBaseline
-from geomove.formations.chains.links import last_stretch, near_edges, stride
+from geomove.formations.chains.links import last_stretch, near_edges, straight_line, stride
 from geomove.formations.chains.move import ChainMove
 from geomove.formations.chains.path import Chain, halting_run, lay
 from geomove.formations.chains.rules import BOOK, NotStraight, TooShort
 from geomove.formations.model import limits
 from geomove.formations.model.geometry import (
     NO_LENGTH,
+    TOLERANCE,
     Floats,
     Shapes,
     all_boxes,
@@ -85,8 +86,9 @@ class ChainMotion(Motion):
         return chain + mover.base[1] + last_stretch(mover, self.rules)
 
     def enemies_in_range(self, position: Position, mover: Formation) -> list[Formation]:
-        starts = [footprint(mover).start(scout).point for scout in self.scouts(mover)]
-        return position.enemies(mover, shapely.multipoints(starts), self.charge_range(mover))
+        furthest = self.charge_range(mover) + TOLERANCE
+        near = position.around(mover, footprint(mover).bounds, furthest)
+        return [e for e in near if e.side != mover.side and straight_line(mover, e) <= furthest]
 
     def read(self, value: object, charge: bool = False) -> tuple[float, ...]:
         return argument("turns", value, _read_turns)
@@ -186,13 +188,10 @@ class ChainMotion(Motion):
         self, mover: Formation, scout: str, target: Formation
     ) -> tuple[Floats, float]:
         start = footprint(mover).start(scout)
-        way = shapely.shortest_line(shapely.Point(start.point), target.body)
-        (x, y), (to_x, to_y) = shapely.get_coordinates(way).tolist()
+        x, y = footprint(target).nearest(start.point)
         rows = _towards(min(max(mover.move, 1), self.planned_move)).copy()
-        rows[:, 0] = shortest_turn(rows[:, 0] + bearing(to_x - x, to_y - y) - start.facing)
-        starts = [footprint(mover).start(one).point for one in self.scouts(mover)]
-        as_the_crow_flies = target.body.distance(shapely.multipoints(starts))
-        return rows, as_the_crow_flies + self.rules.shortest_slack
+        rows[:, 0] = shortest_turn(rows[:, 0] + bearing(x - start.x, y - start.y) - start.facing)
+        return rows, straight_line(mover, target) + self.rules.shortest_slack
 
     @property
     def judge_class(self) -> type[Judge]:

@@ -25,7 +25,7 @@ class ChainMove(Move):
     path: Chain
 
     def waived(self, enemy: Formation) -> range:
-        rules, count = self.position.rules, len(self.path.parts)
+        rules, count = self.position.rules, len(self.path.bounds)
         if self.target is None:
             return range(1 if self.losses and enemy.name in self.losses.engaged else 0)
         if enemy.name == self.target.name or rules.enemy_gap <= TOLERANCE:

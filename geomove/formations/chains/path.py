@@ -26,6 +26,7 @@ from geomove.formations.model.geometry import (
     Shapes,
     bounds_of,
     four_sided,
+    shapes,
 )
 from geomove.formations.model.path import POSES_A_TURN, Path
 from geomove.formations.model.pieces import Formation, footprint, placed
@@ -160,16 +161,14 @@ def lay(mover: Formation, turns: Sequence[float], scout: str, rules: Rules) -> C
 
 def halting_run(chain: Chain, position: Position) -> float:
     """How far a charger, set down on its last link, slides before it would overlap an enemy."""
-    set_down, run = chain.slid(0), chain.run
-    shape = footprint(set_down)
-    for enemy in position.enemies(set_down, set_down.body, chain.run):
-        if shape.core.intersects(enemy.body):
-            return 0.0
-        for rect in shape.cover:
-            # Narrowed by the tolerance, so that sliding along an enemy does not halt it.
-            left, _, right, front = rect.shrunk()
-            strip = shape.pose.box(Rect(left, front, right, rect.front + chain.run))
-            met = shapely.get_coordinates(strip.intersection(enemy.body))
-            if len(met):
-                run = min(run, float(shape.pose.seen(met)[:, 1].min()) - rect.front)
+    shape, run = footprint(chain.slid(0)), chain.run
+    for rect in shape.cover:
+        # Narrowed by the tolerance, so that sliding along an enemy does not halt it.
+        strip = shape.pose.corners(rect.shrunk()._replace(front=rect.front + chain.run))
+        near = position.around(chain.mover, bounds_of(strip), 0)
+        if enemies := [other.body for other in near if other.side != chain.mover.side]:
+            met = shapely.get_coordinates(
+                shapely.intersection(four_sided([strip]), shapes(enemies))
+            )
+            run = min([run, *(ahead - rect.front for _, ahead in shape.pose.seen(met).tolist())])
     return max(run, 0.0)

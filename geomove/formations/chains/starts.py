@@ -11,12 +11,15 @@ import numpy as np
 from geomove.formations.chains.beam import FAN, fanned, single_turn_chains
 from geomove.formations.chains.exact_fits import ExactFits, exact_fits
 from geomove.formations.chains.kernel.judge import ChainJudge
-from geomove.formations.chains.links import swing
+from geomove.formations.chains.links import swing, turn_towards
 from geomove.formations.model.geometry import Floats, Pose, bearing, shortest_turn
+from geomove.formations.model.pieces import footprint
 from geomove.formations.search import grids
 from geomove.formations.search.exploring import CELL
 from geomove.formations.search.pool import SAFE
 
+# What is added to the turn towards a target: by twentieths of a degree at first, and 20° at most.
+_ASIDE = np.sinh(np.linspace(-4.5, 4.5, 81)) * 20 / math.sinh(4.5)
 # How many chains of each length are scattered, and by up to how many degrees their links sway.
 _SCATTERED, _WIDEST_SWAY = 512, 50.0
 # A link carries its pivot furthest along its diagonal, which is at 26.5° if it is ½ UD wide. So a
@@ -41,11 +44,34 @@ def following(judge: ChainJudge, counts: range, ways: Sequence[Floats]) -> Float
     return np.where(beyond, np.nan, chains).reshape(-1, links)
 
 
+def turn_to_target(judge: ChainJudge) -> float:
+    """The first turn that points a charge's link at the nearest point of its target."""
+    assert judge.target is not None
+    nearest = footprint(judge.target).nearest(judge.start.point)
+    return turn_towards(judge.start, nearest, 2 * judge.limits.half_link)
+
+
+def straight(counts: range, turn: float) -> Floats:
+    """Chains with those `counts` of links that turn by about so much, and then go straight."""
+    return _turned(_fanning(counts), turn)
+
+
 def scattered(counts: range, turn: float) -> Floats:
     """Chains with those `counts` of links that wander round a heading, `turn` from the start."""
-    rows = _wandering(counts).copy()
+    return _turned(_wandering(counts), turn)
+
+
+def _turned(chains: Floats, turn: float) -> Floats:
+    rows = chains.copy()
     rows[:, 0] = shortest_turn(rows[:, 0] + turn)
     return rows
+
+
+@cache
+def _fanning(counts: range) -> Floats:
+    turns = np.where(np.arange(counts[-1]) < np.repeat(counts, len(_ASIDE))[:, None], 0.0, np.nan)
+    turns[:, 0] = np.tile(_ASIDE, len(counts))
+    return turns
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model import layouts
-from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Pose, Rect, bounds_of
+from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Pose, Rect, ahead, bounds_of
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Footprint:
         half_width = len(self.layout[0]) * self.base[0] / 2
         return Rect(-half_width, -len(self.layout) * self.base[1], half_width, 0)
 
-    @property
+    @cached_property
     def cover(self) -> tuple[Rect, ...]:
         """A few large rectangles whose union is the body."""
         return layouts.cover(self.layout, self.base)
@@ -36,7 +37,7 @@ class Footprint:
         """The body, in its own axes."""
         return layouts.outline(self.layout, self.base, 0)
 
-    @property
+    @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
         """Those of the body, with no need to build it."""
         return bounds_of([corner for rect in self.cover for corner in self.pose.corners(rect)])
@@ -72,6 +73,20 @@ class Footprint:
     def start(self, scout: str) -> Pose:
         """The middle of the scout's front edge, where a chain starts."""
         return self.pose.moved(right=self.scout_offset(scout))
+
+    def nearest(self, point: Point) -> Point:
+        """The point of the body that is nearest to that one, with no need to build it."""
+        (x, y, _), (sin, cos) = self.pose, ahead(self.pose.facing)
+        east, north = point[0] - x, point[1] - y
+        across, along = seen = east * cos - north * sin, east * sin + north * cos
+        feet = (
+            (min(max(across, left), right), min(max(along, rear), front))
+            for left, rear, right, front in self.cover
+        )
+        return self.pose.moved(*min(feet, key=lambda foot: math.dist(foot, seen))).point
+
+    def distance(self, point: Point) -> float:
+        return math.dist(point, self.nearest(point))
 
     def cell(self, row: int, column: int) -> Rect:
         return layouts.span(self.layout, self.base, range(row, row + 1), range(column, column + 1))

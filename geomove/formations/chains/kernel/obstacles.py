@@ -13,13 +13,14 @@ from geomove.formations.chains.kernel import records
 from geomove.formations.engine import convex
 from geomove.formations.engine.outlines import CHORD, strip_tree
 from geomove.formations.engine.records import Records, joined
-from geomove.formations.model.geometry import Point, ahead
+from geomove.formations.model.geometry import TOLERANCE, Point, ahead
 from geomove.formations.model.landscape import Patch
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
 
 # The fields of a `records.rect`.
 RectRow = tuple[float, ...]
+_DISTANCE = 6
 
 # A rock is quicker in convex pieces than as an outline, unless more of them than this are in range.
 _MOST_PIECES = 64
@@ -57,9 +58,10 @@ def surroundings(
     def gathered() -> tuple[list[tuple[Formation, list[RectRow]]], Ground]:
         rules = position.rules
         gap = max(rules.enemy_gap, rules.friend_gap, rules.engage_gap)
-        near = position.neighbours(mover, shapely.points(start), furthest + gap)
-        ground = _ground(position, mover, start, furthest, costs, distances)
-        return [(other, rects_of(other, start)) for other in near], ground
+        within = furthest + gap + TOLERANCE
+        boxed = ((f, rects_of(f, start)) for f in position.around(mover, (*start, *start), within))
+        near = [(f, rects) for f, rects in boxed if any(r[_DISTANCE] <= within for r in rects)]
+        return near, _ground(position, mover, start, furthest, costs, distances)
 
     return position.memo(("surroundings", mover, start, furthest, costs, distances), gathered)
 
@@ -87,7 +89,11 @@ def _ground(
     distances: bool,
 ) -> Ground:
     (x, y), memo = start, position.landscape.memo
-    window = shapely.box(x - furthest, y - furthest, x + furthest, y + furthest)
+    if not position.landscape.around(
+        bounds := (x - furthest, y - furthest, x + furthest, y + furthest)
+    ):
+        return _OPEN
+    window = shapely.box(*bounds)
     small: list[Records] = []
     large = position.slow_terrain(mover, window) if costs else []
     for rock in position.rocks(window):
