@@ -5,22 +5,30 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geomove.formations.engine.compiling import kernel
 from geomove.formations.engine.maths import Array, least, point_to_box, sin_cos, turned
 
 
-@kernel
 def best_in_cells(
     x: Array, y: Array, facing: Array, score: Array, cell: float, angle: float
-) -> Array:
+) -> NDArray[np.intp]:
     """The index of the least finite score in each cell of place and facing (0 to 360)."""
+    best = np.empty(len(score), np.intp)  # made here, since a kernel is slow to hand an array back
+    return best[: _list_best(x, y, facing, score, cell, angle, best)]
+
+
+@kernel
+def _list_best(
+    x: Array, y: Array, facing: Array, score: Array, cell: float, angle: float, best: Array
+) -> int:
     size = 64
     while size < 2 * len(score):
         size *= 2
     slots = np.empty(size, np.int32)
     slots[:] = -1
-    keys, best, count = np.empty(len(score), np.int64), np.empty(len(score), np.int64), 0
+    keys, count = np.empty(len(score), np.int64), 0
     per_cell, per_angle = 1 / cell, 1 / angle
     for i in range(len(score)):
         if not score[i] < np.inf:
@@ -36,7 +44,7 @@ def best_in_cells(
             count += 1
         elif score[i] < score[best[slots[slot]]]:
             best[slots[slot]] = i
-    return best[:count]
+    return count
 
 
 @kernel
