@@ -23,6 +23,7 @@ from geomove.formations.search.space import Goal, tried
 # A first look is brief, and settles most questions on open ground.
 _FIRST_LOOK = (Effort(parents=24, brood=24, rounds=3),)
 # Later looks begin with many parents, since it is not yet clear which will do best.
+_OTHER_WAYS = (Effort(parents=32, brood=24, rounds=3),)
 _SECOND_LOOK = (Effort(parents=48, brood=24, rounds=3), Effort(parents=20, brood=40, rounds=5))
 _WIDE_LOOK = (
     Effort(parents=128, brood=24, rounds=3),
@@ -31,11 +32,10 @@ _WIDE_LOOK = (
 )
 _FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
 # The last hundredths of a UD.
-_FINISH = (Effort(parents=4, brood=128, rounds=6, extra_rounds=20),)
-# A move within this of the floor needs no second look, and one this far above it a wide look.
-_NEAR_ENOUGH, _AWKWARD = 0.04, 1.0
-# One that is less than this above the floor leaves no room for a way round anything.
-_DETOUR = 0.4
+_FINISH = (Effort(parents=3, brood=96, rounds=3, extra_rounds=20),)
+# By how much a move is above the floor: with less than the first it is good enough, with less
+# than the second there is no room for another way, and with more than the third it needs a wide look.
+_NEAR_ENOUGH, _DETOUR, _AWKWARD = 0.04, 0.5, 1.0
 # A long move that winds has many cheap variants that cut a corner and can never be mended. So if
 # a row has more columns than this, and the best is this far above the floor, the moves with less
 # excess than this are also followed apart from the rest.
@@ -128,10 +128,13 @@ def solve(
     if least == math.inf and _all_proved(searches, budget // _EARLY_PROOF_SHARE):
         return searches
     raised = floors(least) if floors and least < math.inf else [goal.floor for goal in goals]
-    unsettled = [
-        each for each, low in zip(searches, raised, strict=True) if least > low + _NEAR_ENOUGH
-    ]
-    for search in _look_again(unsettled, least, breadth, floor, guide):
+    gaps = [(each, least - low) for each, low in zip(searches, raised, strict=True)]
+    unsettled = [each for each, gap in gaps if gap > _NEAR_ENOUGH]
+    for search, gap in gaps:
+        if _NEAR_ENOUGH < gap <= _DETOUR:
+            _fit_exactly(search, breadth, least)
+    detouring = [each for each, gap in gaps if gap > _DETOUR]
+    for search in _look_again(detouring, least, breadth, floor, guide):
         if any_will_do and search.pool.legal:
             return [search]
     if _least(searches) == math.inf:
@@ -200,7 +203,7 @@ def _look_again(
 ) -> Iterator[Search]:
     """Each search that is not proved, after a wider look at the moves that could beat `least`."""
     ways, lines = None, []
-    if searches and guide and least > floor + _DETOUR:
+    if searches and guide and least > floor + _AWKWARD:
         longest = searches[0].goal.longest_way(least)
         ways = guide.ways(longest)
         lines = guide.lines(ways, longest)
@@ -211,18 +214,27 @@ def _look_again(
         space = goal.space
         awkward = floor > -math.inf and least > floor + _AWKWARD
         wider = space.guesses(goal, breadth * (_WIDENING if awkward else 1), least)
-        exact = space.exact_guesses(goal, breadth // _WIDENING, min(least, wider.least))
-        search.pool = joined([search.pool, wider, *exact])
-        # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
-        search.mend(least := min(least, search.pool.least))
+        search.pool = joined([search.pool, wider])
+        _fit_exactly(search, breadth, least := min(least, search.pool.least))
         sound = search.pool.take(np.flatnonzero(search.pool.excess < _NEARLY_LEGAL))
         following = space.following(lines) if lines else None
-        search.polish(_WIDE_LOOK if awkward else _SECOND_LOOK, following)
+        look = _WIDE_LOOK if awkward else _SECOND_LOOK if least == math.inf else _OTHER_WAYS
+        search.polish(look, following)
         least = min(least, search.pool.least)
         if space.width > _SHORT_ROW and _WINDING < least - floor < math.inf:
             _follow_apart(search, sound, least)
         least = min(least, search.pool.least)
         yield search
+
+
+def _fit_exactly(search: Search, breadth: int, least: float) -> None:
+    """Add the moves that fit exactly. Once any is legal, only a tight gap could hide a better."""
+    goal = search.goal
+    if least == math.inf or goal.space.fits_exactly:
+        exact = goal.space.exact_guesses(goal, breadth // _WIDENING, least)
+        search.pool = joined([search.pool, *exact])
+    # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
+    search.mend(min(least, search.pool.least))
 
 
 def _follow_apart(search: Search, moves: Pool, to_beat: float) -> None:
