@@ -18,7 +18,7 @@ from shapely.geometry.base import BaseGeometry
 from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.links import last_stretch, stride
 from geomove.formations.engine.judge import Outcome
-from geomove.formations.model.geometry import TOLERANCE, Floats, shortest_turn
+from geomove.formations.model.geometry import TOLERANCE, Floats, Point, shortest_turn
 from geomove.formations.model.path import Landings
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.position import Position
@@ -55,16 +55,29 @@ def lower_bounds(
     direct = np.array([goal.floor for goal in goals])
     if longest <= direct.min() + _TIGHT:
         return direct, direct
-    ways = _ways(
-        position, mover, target, corridor(shapely.MultiPoint(starts), target.body, longest)
-    )
-    # A scout that stands inside an obstacle can still reach a target within its last stretch.
-    lengths = np.where(shapely.contains_xy(ways.obstacles, starts), direct, ways.remaining(starts))
+    ways, lengths = None, direct
+    if not all(_in_plain_view(position, mover, target, start) for start in starts.tolist()):
+        window = corridor(shapely.MultiPoint(starts), target.body, longest)
+        ways = _ways(position, mover, target, window)
+        # A scout that stands inside an obstacle can still reach a target within its last stretch.
+        inside = shapely.contains_xy(ways.obstacles, starts)
+        lengths = np.where(inside, direct, ways.remaining(starts))
     firsts = [
         _after_first_link(goal, ways, position.rules, longest) if length < longest else length
         for goal, length in zip(goals, lengths, strict=True)
     ]
     return lengths, np.maximum(lengths, firsts)
+
+
+def _in_plain_view(position: Position, mover: Formation, target: Formation, start: Point) -> bool:
+    """Whether the straight line to the target meets nothing, so that no way need be looked for."""
+    line = shapely.linestrings([start, footprint(target).nearest(start)])
+    zone = max(position.rules.enemy_gap - position.rules.link_width / 2, 0)
+    in_the_way = (
+        other.name != target.name and (other.side != mover.side or other.body.intersects(line))
+        for other in position.neighbours(mover, line, zone)
+    )
+    return not any(in_the_way) and not any(r.shape.intersects(line) for r in position.rocks(line))
 
 
 def _pivot_ways(judge: ChainJudge, doubt: float) -> Ways:
@@ -110,7 +123,7 @@ def _ways(position: Position, mover: Formation, target: Formation, window: BaseG
     return Ways(solid, footprint(target).boxes)
 
 
-def _after_first_link(goal: Goal, ways: Ways, rules: Rules, longest: float) -> float:
+def _after_first_link(goal: Goal, ways: Ways | None, rules: Rules, longest: float) -> float:
     """The least, over every first link that may be legal, of its turn, itself and the way on.
 
     It is 0 if one link alone may be a charge, since that link is cut short.
@@ -120,9 +133,12 @@ def _after_first_link(goal: Goal, ways: Ways, rules: Rules, longest: float) -> f
     if slack > half or len(_first_links(goal, _SPREAD, whole=True)[0]):
         return 0.0
     turns, far = _first_links(goal, _SPREAD, whole=False)
-    lengths, near = far.length.copy(), far.length - slack < longest
-    onward = ways.remaining(np.column_stack([far.x, far.y])[near])
-    lengths[near] = np.maximum(lengths[near], 1 + half * np.radians(np.abs(turns[near])) + onward)
+    lengths = far.length
+    if ways is not None:
+        near = lengths - slack < longest
+        onward = ways.remaining(np.column_stack([far.x, far.y])[near])
+        turning = half * np.radians(np.abs(turns[near]))
+        lengths[near] = np.maximum(lengths[near], turning + 1 + onward)
     return float(lengths.min(initial=math.inf)) - slack
 
 
@@ -181,7 +197,7 @@ def no_last_link(
         if not len(left):
             return True
         boxes = _quartered(boxes._replace(rows=boxes.rows[left]), limits.lever)
-        if len(boxes.rows) < _FEW:
+        while len(boxes.rows) < _FEW:
             boxes = _quartered(boxes, limits.lever)
     return False
 

@@ -54,6 +54,10 @@ _FINISH = (Effort(parents=4, brood=128, rounds=10, step=0.3),)
 class _Straightest(Goal):
     detour_cost: ClassVar[float] = 0.1
 
+    @property
+    def floor(self) -> float:
+        return 0.0
+
     def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
         return _DEGREE * self.space.turning(rows), outcome.excess
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -103,13 +104,15 @@ def choose_parents(pool: Pool, steps: Floats, count: int) -> Pool:
     illegal = pool.excess > SAFE
     # Moves are alike only if they also start the same way, and take as many steps. So the
     # others are shifted into cells far away.
-    first_turns = np.round(pool.rows[:, 0] / _FIRST_TURNS_APART)
+    first_turns = np.rint(pool.rows[:, 0] / _FIRST_TURNS_APART)
     apart = pool._replace(x=pool.x + 1000 * steps + 100_000 * first_turns)
     cheap = best_apart(apart, pool.cost + PENALTY_LOW * pool.excess, *_CELL, count)
     score = pool.cost + PENALTY_HIGH * pool.excess + illegal
     sound = best_apart(apart, score, *_CELL)
-    _, firsts = np.unique(steps[sound], return_index=True)
-    close = np.sort(firsts[score[sound[firsts]] < score[sound[0]] + _CLOSE])
-    mixed = np.column_stack([order[: min(len(cheap), len(sound))] for order in (cheap, sound)])
-    rows = [pool.best(), *sound[close].tolist(), *mixed.ravel()[: 2 * count].tolist()]
-    return pool.take(np.array(list(dict.fromkeys(rows))[:count]))
+    near_best = sound[score[sound] < score[sound[0]] + _CLOSE]
+    firsts: dict[float, int] = {}
+    for row, count_of_steps in zip(near_best.tolist(), steps[near_best].tolist(), strict=True):
+        firsts.setdefault(count_of_steps, row)
+    by_turns = chain.from_iterable(zip(cheap.tolist(), sound[:count].tolist(), strict=False))
+    rows = dict.fromkeys([pool.best(), *firsts.values(), *by_turns])
+    return pool.take(np.array(list(rows)[:count]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from geomove.formations.model.geometry import Floats
 from geomove.formations.model.path import Turns
 from geomove.formations.search.polishing import Effort, noise
 from geomove.formations.search.solving import Candidate, Search, legal_moves
-from geomove.formations.search.space import Goal, Space, tried
+from geomove.formations.search.space import Goal, tried
 
 # A turn of fewer degrees than this, after the first, may not be worth making.
 _SLIGHT = 2.5
@@ -29,16 +30,17 @@ def tidied(goal: Goal, row: Floats, dearer_by: float) -> Iterator[Turns]:
 
     None costs more than `dearer_by` over it. Those that leave out its slight turns come first.
     """
-    space, exact = goal.space, row[None, ~np.isnan(row)]
-    most, scales = tried(goal, exact).cost[0] + dearer_by, space.scales[: exact.size]
-    draws = _nudges(space, exact.size)
-    slight = (np.abs(exact) < _SLIGHT * scales) & (np.arange(exact.size) > 0)
+    space, exact = goal.space, row[~np.isnan(row)]
+    most = tried(goal, exact[None]).cost[0] + dearer_by
+    low, high, scales = (each[: exact.size] for each in (space.low, space.high, space.scales))
+    slight = np.abs(exact) < _SLIGHT * scales
+    slight[0] = False
     straightened = [(np.where(slight, 0, exact), 2.0)] if exact[slight].any() else []
     for rough, give in (*straightened, (exact, 0.0)):
+        nudges = _nudges(exact.size) * (scales * (rough != 0))
         for places in (0, 1, 2, 4)[: 3 if give else 4]:
-            nudged = rough + draws * (rough != 0) * max(give, 2 * 10.0**-places)
-            inside = np.clip(nudged, space.low[: exact.size], space.high[: exact.size])
-            near = tried(goal, space.rounded(inside, places))
+            nudged = rough + nudges * max(give, 2 * 10.0**-places)
+            near = tried(goal, space.rounded(nudged.clip(low, high), places))
             if near.least <= most:
                 yield space.turns(near.rows[near.best()])
     yield space.turns(row)
@@ -51,14 +53,15 @@ def in_whole_degrees(searches: Sequence[Search]) -> list[Candidate]:
         if search.pool.legal:
             goal, best = replace(search.goal, whole_degrees=True), search.pool.ranked()
             near = best.rows[:_WHOLE_STARTS, None]
-            nudges = _nudges(goal.space, goal.space.width) * _WHOLE_NUDGE * (near != 0)
+            nudges = _nudges(goal.space.width) * goal.space.scales * _WHOLE_NUDGE * (near != 0)
             rows = np.clip(near + nudges, goal.space.low, goal.space.high)
             rounded.append(Search(goal, tried(goal, rows.reshape(-1, goal.space.width), step=2)))
             rounded[-1].polish(_WHOLE_POLISH)
     return legal_moves(rounded)[:_WHOLE_OFFERED]
 
 
-def _nudges(space: Space, columns: int) -> Floats:
-    """Changes to a row that grow from nothing to about a degree."""
-    draws = noise()[: _TRIES * columns].reshape(_TRIES, -1) * space.scales[:columns]
+@cache
+def _nudges(columns: int) -> Floats:
+    """Changes to a row that grow from nothing to about a degree, if each column is in degrees."""
+    draws = noise()[: _TRIES * columns].reshape(_TRIES, -1)
     return draws * np.linspace(0, 1, _TRIES)[:, None] ** 2

@@ -33,9 +33,9 @@ _WIDE_LOOK = (
 _FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
 # The last hundredths of a UD.
 _FINISH = (Effort(parents=3, brood=96, rounds=3, extra_rounds=20),)
-# By how much a move is above the floor: with less than the first it is good enough, with less
-# than the second there is no room for another way, and with more than the third it needs a wide look.
-_NEAR_ENOUGH, _DETOUR, _AWKWARD = 0.04, 0.5, 1.0
+# How far a move is above the floor. Below the first it is good enough, below the second there is
+# no room for another way, and above the third it needs a wide look.
+_NEAR_ENOUGH, _DETOUR, _AWKWARD = 0.04, 0.25, 1.0
 # A long move that winds has many cheap variants that cut a corner and can never be mended. So if
 # a row has more columns than this, and the best is this far above the floor, the moves with less
 # excess than this are also followed apart from the rest.
@@ -128,12 +128,10 @@ def solve(
     if least == math.inf and _all_proved(searches, budget // _EARLY_PROOF_SHARE):
         return searches
     raised = floors(least) if floors and least < math.inf else [goal.floor for goal in goals]
-    gaps = [(each, least - low) for each, low in zip(searches, raised, strict=True)]
-    unsettled = [each for each, gap in gaps if gap > _NEAR_ENOUGH]
-    for search, gap in gaps:
-        if _NEAR_ENOUGH < gap <= _DETOUR:
-            _fit_exactly(search, breadth, least)
-    detouring = [each for each, gap in gaps if gap > _DETOUR]
+    unsettled, detouring = (
+        [each for each, low in zip(searches, raised, strict=True) if least > low + more]
+        for more in (_NEAR_ENOUGH, _DETOUR)
+    )
     for search in _look_again(detouring, least, breadth, floor, guide):
         if any_will_do and search.pool.legal:
             return [search]
@@ -215,7 +213,12 @@ def _look_again(
         awkward = floor > -math.inf and least > floor + _AWKWARD
         wider = space.guesses(goal, breadth * (_WIDENING if awkward else 1), least)
         search.pool = joined([search.pool, wider])
-        _fit_exactly(search, breadth, least := min(least, search.pool.least))
+        # Once any move is legal, only a tight gap could hide a better that fits exactly.
+        if (least := min(least, wider.least)) == math.inf or space.fits_exactly:
+            exact = space.exact_guesses(goal, breadth // _WIDENING, least)
+            search.pool = joined([search.pool, *exact])
+        # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
+        search.mend(least := min(least, search.pool.least))
         sound = search.pool.take(np.flatnonzero(search.pool.excess < _NEARLY_LEGAL))
         following = space.following(lines) if lines else None
         look = _WIDE_LOOK if awkward else _SECOND_LOOK if least == math.inf else _OTHER_WAYS
@@ -225,16 +228,6 @@ def _look_again(
             _follow_apart(search, sound, least)
         least = min(least, search.pool.least)
         yield search
-
-
-def _fit_exactly(search: Search, breadth: int, least: float) -> None:
-    """Add the moves that fit exactly. Once any is legal, only a tight gap could hide a better."""
-    goal = search.goal
-    if least == math.inf or goal.space.fits_exactly:
-        exact = goal.space.exact_guesses(goal, breadth // _WIDENING, least)
-        search.pool = joined([search.pool, *exact])
-    # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
-    search.mend(min(least, search.pool.least))
 
 
 def _follow_apart(search: Search, moves: Pool, to_beat: float) -> None:
