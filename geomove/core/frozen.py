@@ -18,7 +18,8 @@ class FrozenData:
     """For a frozen dataclass that caches what it works out. Its copies start without the caches."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _field_names(type(self))}
+        kind: type = type(self)
+        return {name: getattr(self, name) for name in _field_names(kind)}
 
 
 @cache

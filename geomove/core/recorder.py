@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial, singledispatch
+from functools import cache, partial, singledispatch
 from typing import Any, ClassVar, Generic, TypeVar
 
 from geomove.core.errors import BadArgument
@@ -100,7 +100,8 @@ def named_arguments(
             raise BadArgument("'replace' takes a piece's name, then the fields to change.")
         renamed = {"new_name" if key == "name" else key: value for key, value in given.items()}
         return {"name": args[0], **renamed}
-    signature = inspect.signature(getattr(state, action))
+    kind: type = type(state)
+    signature = _signature(kind, action)
     try:
         bound = signature.bind(*args, **kwargs)
     except TypeError as error:
@@ -118,6 +119,13 @@ def named_arguments(
         elif value is not None or parameter.default is not None:
             named[key] = value
     return named
+
+
+@cache
+def _signature(kind: type, action: str) -> inspect.Signature:
+    """That of a state's method, without `self`."""
+    whole = inspect.signature(getattr(kind, action))
+    return whole.replace(parameters=list(whole.parameters.values())[1:])
 
 
 def piece_entry(state: State, piece: object) -> object:

@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from geomove.core.verdict import Violation
 from geomove.formations.model.pieces import Formation
 from geomove.formations.model.position import Position
 from geomove.formations.results.verdict import MoveVerdict, verdict_on
@@ -28,21 +29,26 @@ def check_charge(
     turns: Sequence[Any],
     scout: str,
     target: Formation,
-    shortest: Callable[[], float] | None = None,
+    shortest: Callable[[Move], float] | None = None,
     *,
     rolls: tuple[int, ...] | None = None,
     offset: float = 0.0,
 ) -> MoveVerdict:
-    """`shortest` gives the length to compare with, and is called only if that could matter."""
-    move = laid(position, mover, turns, scout, target, rolls, offset)
-    if not move.path.turns:
-        rules = (NoOrder(), *position.motion.book.standing)
-        return verdict_on(move, broken(move, [FallsShort()]) or broken(move, rules))
-    violations = broken(move, applying(move))
+    """`shortest` gives the length to hold a move against. It is called only if that matters."""
+    # A charge is often judged again, as when it is planned, weighed and then played.
+    way = mover, tuple(turns), scout, target, rolls, offset
+    move, violations = position.memo(("judged", *way), lambda: _judged(laid(position, *way)))
     comparing = position.motion.book.comparing.get("charge")
-    if shortest and comparing and not violations:
-        violations = broken(dataclasses.replace(move, shortest=shortest()), comparing)
+    if shortest and comparing and move.path.turns and not violations:
+        violations = broken(dataclasses.replace(move, shortest=shortest(move)), comparing)
     return verdict_on(move, violations)
+
+
+def _judged(charge: Move) -> tuple[Move, tuple[Violation, ...]]:
+    if charge.path.turns:
+        return charge, broken(charge, applying(charge))
+    rules = (NoOrder(), *charge.position.motion.book.standing)
+    return charge, broken(charge, [FallsShort()]) or broken(charge, rules)
 
 
 def laid(

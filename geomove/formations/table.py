@@ -65,6 +65,7 @@ from geomove.formations.results.sight import Arcs, Sight, arcs_of
 from geomove.formations.results.threats import Threats
 from geomove.formations.results.verdict import MoveVerdict, move_of
 from geomove.formations.results.verdicts import Verdicts
+from geomove.formations.rules.move import Move
 from geomove.studies.shares import Share, share
 
 if TYPE_CHECKING:
@@ -153,13 +154,7 @@ class Table(BaseState[Any]):
             return referee.check_move(position, mover, turns, scout)
         enemy = self._enemy(mover, target)
 
-        def to_beat() -> float:
-            if known is not None:
-                return known
-            from geomove.formations.planning.charge import shortest_length
-
-            return shortest_length(position, mover, enemy)
-
+        to_beat = length_to_beat if known is None else lambda _: known
         return referee.check_charge(
             position, mover, turns, scout, enemy, to_beat, rolls=dice, offset=place
         )
@@ -757,6 +752,17 @@ class Table(BaseState[Any]):
             raise IllegalMove(verdict)
         after: Self = verdict.after
         return after
+
+
+def length_to_beat(charge: Move) -> float:
+    """The straight line, if the charge is short enough by that; or else the planner's length."""
+    position, target = charge.position, charge.target
+    assert target is not None
+    if charge.length <= charge.straight_line + position.rules.shortest_slack:
+        return min(charge.length, charge.straight_line)
+    from geomove.formations.planning.charge import shortest_length
+
+    return shortest_length(position, charge.path.mover, target)
 
 
 def planned_charge(

@@ -254,13 +254,9 @@ class Battle(Drawable):
     def plot(self, ax: Axes | None = None, *, turn: int | None = None, options: Options) -> Axes:
         """Draw the table as it stands or, given a `turn`, the map of all that happened in it."""
         from geomove.core.draw.figures import plot
-        from geomove.formations.battle.draw import draw_turn
+        from geomove.formations.battle.draw import turn_painter
 
-        if turn is None:
-            return plot(self._paint, ax, options)
-        chapters = story.chapters(self._state)
-        chapter = chapters[argument("turn", turn, read_whole, 1, len(chapters)) - 1]
-        return plot(partial(draw_turn, start=self.scenario, chapter=chapter), ax, options)
+        return plot(self._paint if turn is None else turn_painter(self._state, turn), ax, options)
 
     def sheet(self, **keywords: Any) -> ScenarioSheet:
         """Its scenario's sheet, with its turns and the side that begins."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -32,7 +33,8 @@ from geomove.formations.battle.turns import Turn
 from geomove.formations.model.losses import flight_losses
 from geomove.formations.model.pieces import Formation, base_count
 from geomove.formations.model.position import position_of
-from geomove.formations.table import Table, planned_charge
+from geomove.formations.results.verdict import move_of
+from geomove.formations.table import Table, length_to_beat, planned_charge
 
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
@@ -236,6 +238,11 @@ class BattleState(FrozenData):
         if rolls and arguments.get("turns") is None:
             charge = arguments["name"], arguments["target"], arguments.get("offset")
             arguments["turns"], arguments["scout"] = planned_charge(table, *charge)
+        is_held = go.target and position_of(table).motion.shortest_charges
+        if is_held and "turns" in arguments and "shortest" not in arguments:
+            # Left to itself, the record would ask the planner about every charge.
+            laid = move_of(table.check(**arguments, shortest=math.inf))
+            arguments["shortest"] = length_to_beat(laid)
         try:
             dice = {"rolls": rolls} if rolls else {}
             record = self.record.play(replace(play, arguments=arguments | dice))

@@ -207,7 +207,7 @@ class _Charge:
         proved = all(search.proved for search in searches)
         if request.edge and (best := self._best(self._solved(request._replace(budget=0)), request)):
             position, mover, target = self.position, self.mover, self.target
-            best = check_charge(position, mover, best.turns, best.scout, target, lambda: least)
+            best = check_charge(position, mover, best.turns, best.scout, target, lambda _: least)
             if best.legal:
                 return plan_of([best], lower_bound=bound)
             cause = barred_by(best)

@@ -58,6 +58,10 @@ class _Straightest(Goal):
     def floor(self) -> float:
         return 0.0
 
+    @property
+    def widens(self) -> bool:
+        return False  # it is wide from the start
+
     def weigh(self, rows: Floats, outcome: Outcome) -> tuple[Floats, Floats]:
         return _DEGREE * self.space.turning(rows), outcome.excess
 

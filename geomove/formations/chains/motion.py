@@ -162,10 +162,7 @@ class ChainMotion(Motion):
         if losses.survivors is None:
             return flight(status="impossible", violations=())
 
-        def judged(turns: Sequence[float], scout: str) -> tuple[Move, tuple[Violation, ...]]:
-            move = ChainMove(position, lay(losses.runner, turns, scout, self.rules), losses=losses)
-            return move, broken(move, applying(move) if turns else [TooShort()])
-
+        judged = partial(_judged_flight, position, losses)
         move, violations = (None, ()) if turns is None else judged(turns, scout)
         if not violations and (turns is None or any(turns)):
             ways = (judged([0.0] * losses.mover.move, s) for s in self.scouts(losses.runner))
@@ -213,6 +210,18 @@ class ChainMotion(Motion):
 
     def baseline(self, position: Position, mover: Formation) -> Baseline:
         return ChainBaseline(position, mover)
+
+
+def _judged_flight(
+    position: Position, losses: Losses, turns: Sequence[float], scout: str
+) -> tuple[Move, tuple[Violation, ...]]:
+    """It is kept, since every flight is held against the straight ones."""
+
+    def judged() -> tuple[Move, tuple[Violation, ...]]:
+        move = ChainMove(position, lay(losses.runner, turns, scout, position.rules), losses=losses)
+        return move, broken(move, applying(move) if turns else [TooShort()])
+
+    return position.memo(("flight", losses, tuple(turns), scout), judged)
 
 
 def _read_turns(value: object) -> tuple[float, ...]:

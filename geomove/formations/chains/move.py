@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geomove.formations.chains.links import full_run
+from geomove.formations.chains.links import full_run, straight_line
 from geomove.formations.chains.path import Chain, lay
 from geomove.formations.model.geometry import TOLERANCE, shapes
 from geomove.formations.model.pieces import Formation, footprint
@@ -48,6 +48,11 @@ class ChainMove(Move):
             return self.path.way
         front = footprint(self.path.end).start(self.path.scout)
         return self.path.way + self.target.body.distance(shapely.Point(front.point))
+
+    @cached_property
+    def straight_line(self) -> float:
+        assert self.target is not None
+        return straight_line(self.path.mover, self.target)
 
     def halted_by(self) -> list[str]:
         touched = [contact.name for contact in self.contacts if contact.gap <= 2 * TOLERANCE]

@@ -42,7 +42,7 @@ def other_chains(
     pick = int(room.argmax())
     for _ in range(_OTHER_WAYS):
         turns, scout = moves[pick]
-        yield check_charge(position, pair[0], turns, scout, pair[1], lambda: shortest)
+        yield check_charge(position, pair[0], turns, scout, pair[1], lambda _: shortest)
         unlike = np.minimum(unlike, np.linalg.norm(corners - corners[pick], axis=1))
         if not unlike[pick := int(unlike.argmax())]:
             return

@@ -30,7 +30,7 @@ _INSTALLED = Path(__file__).with_name("__pycache__")
 _STALE = 30 * 24 * 3600
 # Numba's settings that change the machine code.
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
-_ONCE = "Compiling the planners for this machine. Later runs will start at once."
+_ONCE = "Compiling what this needs for your machine. That is done only once."
 _EACH_TIME = (
     "Compiling the planners. No folder can be written to, so each run will do this:"
     " set NUMBA_CACHE_DIR to one that can."

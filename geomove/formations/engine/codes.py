@@ -28,9 +28,7 @@ def _code(rule: str) -> int:
 LEGAL = _code("")
 NO_ORDER = _code("no-order")
 ENGAGED = _code("engaged")
-OUT_OF_ARC = _code("out-of-arc")
-OUT_OF_SIGHT = _code("out-of-sight")
-OUT_OF_RANGE = _code("out-of-range")
+RULES += ["out-of-arc", "out-of-sight", "out-of-range"]  # a judge looks these up by their ids
 TOO_FAR = _code("too-far")
 TOO_MANY_TURNS = _code("too-many-turns")
 TOO_SHARP = _code("too-sharp")

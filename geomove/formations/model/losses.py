@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +29,7 @@ class Losses:
     engaged: tuple[str, ...]
     threat: Formation
     edge: str
-    lost: tuple[shapely.Polygon, ...]
+    lost: tuple[shapely.Polygon, ...] = field(hash=False)  # slow to hash
     survivors: Formation | None
     panic: int
 
@@ -57,6 +57,10 @@ class Losses:
 
 
 def flight_losses(position: Position, mover: Formation, away_from: Formation | None) -> Losses:
+    return position.memo(("losses", mover, away_from), lambda: _losses(position, mover, away_from))
+
+
+def _losses(position: Position, mover: Formation, away_from: Formation | None) -> Losses:
     engaged = position.engaged(mover)
     if not engaged:
         gap = position.units.said(position.rules.engage_gap)

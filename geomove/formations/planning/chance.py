@@ -61,7 +61,7 @@ def outcomes(
             yield check_move(shaken, moved, turns, scout).legal
         else:
             charged = shaken.counted(shaken[target.name])
-            yield check_charge(shaken, moved, turns, scout, charged, shortest).legal
+            yield check_charge(shaken, moved, turns, scout, charged, lambda _: shortest()).legal
 
 
 def _within_reach(

@@ -150,7 +150,7 @@ def search_route(guide: Guide, aim: Aim, target: Formation | None, request: Requ
     def check(turns: Turns, scout: str) -> MoveVerdict:
         if target is None:
             return check_move(position, mover, turns, scout)
-        return check_charge(position, mover, turns, scout, target, lambda: shortest)
+        return check_charge(position, mover, turns, scout, target, lambda _: shortest)
 
     if aim.met_by(mover) and (standing := check((), "left")).legal:
         return plan_of([standing], to=aim.to)

@@ -217,6 +217,11 @@ class Move(ABC):
     def length(self) -> float:
         return self.path.way
 
+    @property
+    def straight_line(self) -> float:
+        """A length that no charge on its target can beat."""
+        return 0.0
+
     # A flight's own.
 
     def fanned(self) -> tuple[Move, ...]:

@@ -34,7 +34,7 @@ _FROM_LEADS = (Effort(parents=48, brood=32, rounds=5),)
 # The last hundredths of a UD.
 _FINISH = (Effort(parents=3, brood=96, rounds=3, extra_rounds=20),)
 # How far a move is above the floor. Below the first it is good enough, below the second there is
-# no room for another way, and above the third it needs a wide look.
+# no room for another way, and above the third it is awkward.
 _NEAR_ENOUGH, _DETOUR, _AWKWARD = 0.04, 0.25, 1.0
 # A long move that winds has many cheap variants that cut a corner and can never be mended. So if
 # a row has more columns than this, and the best is this far above the floor, the moves with less
@@ -209,20 +209,19 @@ def _look_again(
         if search.proved:
             continue
         search.goal = goal = replace(search.goal, ways=ways)
-        space = goal.space
-        awkward = floor > -math.inf and least > floor + _AWKWARD
-        wider = space.guesses(goal, breadth * (_WIDENING if awkward else 1), least)
+        space, awkward = goal.space, least > floor + _AWKWARD
+        wide = awkward and goal.widens
+        wider = space.guesses(goal, breadth * (_WIDENING if wide else 1), least)
         search.pool = joined([search.pool, wider])
-        # Once any move is legal, only a tight gap could hide a better that fits exactly.
-        if (least := min(least, wider.least)) == math.inf or space.fits_exactly:
+        least = min(least, wider.least)
+        if awkward or space.fits_exactly:
             exact = space.exact_guesses(goal, breadth // _WIDENING, least)
             search.pool = joined([search.pool, *exact])
         # Polishing would drop a move that fails by a hair for a cheaper one that cannot be mended.
         search.mend(least := min(least, search.pool.least))
         sound = search.pool.take(np.flatnonzero(search.pool.excess < _NEARLY_LEGAL))
         following = space.following(lines) if lines else None
-        look = _WIDE_LOOK if awkward else _SECOND_LOOK if least == math.inf else _OTHER_WAYS
-        search.polish(look, following)
+        search.polish(_WIDE_LOOK if wide else _SECOND_LOOK if awkward else _OTHER_WAYS, following)
         least = min(least, search.pool.least)
         if space.width > _SHORT_ROW and _WINDING < least - floor < math.inf:
             _follow_apart(search, sound, least)

@@ -191,6 +191,11 @@ class Goal(ABC):
         """No move costs less than this."""
         return -math.inf
 
+    @property
+    def widens(self) -> bool:
+        """Whether a search should look more widely if its best move is far above the floor."""
+        return self.floor > -math.inf
+
     def promise(self, rows: Floats, outcome: Outcome) -> Floats:
         """About the least that a move can cost if it starts with each of these first steps."""
         return np.zeros(len(rows))
