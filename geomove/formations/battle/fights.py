@@ -11,13 +11,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
 from geomove.core.errors import BadArgument
 from geomove.core.fields import read_whole
 from geomove.core.frozen import FrozenMap
 from geomove.core.text import brief
 from geomove.formations.model.arcs import arc_holding
+from geomove.formations.model.contacts import bases_near
 from geomove.formations.model.geometry import TOLERANCE
 from geomove.formations.model.pieces import Formation
 from geomove.formations.results.verdict import MoveVerdict
@@ -108,7 +108,7 @@ def fight_pools(verdict: MoveVerdict, edition: int) -> tuple[Pool, Pool]:
     within = attacker.body.distance(defender.body) + table.rules.contact_slack + TOLERANCE
 
     def rolled_by(own: Formation, other: Formation, moved: bool, flanks: bool) -> Pool:
-        in_contact = int((shapely.distance(own.bases, other.body) <= within).sum())
+        in_contact = sum(bases_near(own, other, within))
         return pool(own.ranks, own.hits_on, in_contact, moved, flanks)
 
     flanks = side_attacked(verdict, edition) != "front"

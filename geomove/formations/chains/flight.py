@@ -13,6 +13,7 @@ import shapely
 
 from geomove.core.results import Status
 from geomove.formations.arguments import PROOF_BUDGET
+from geomove.formations.chains.beam import single_turn_chains
 from geomove.formations.chains.kernel.judge import ChainJudge
 from geomove.formations.chains.space import ChainSpace
 from geomove.formations.engine.judge import Outcome
@@ -39,11 +40,14 @@ from geomove.formations.search.space import Goal, require_plannable, tried
 _DEGREE = 0.01
 # Flights whose turning differs by less than a hundredth of a degree are tied.
 _TIE = 0.01 * _DEGREE
-# A flight has no target to make for, so it follows far more prefixes than a charge does.
-_BREADTH = 1500
+# A flight has no target to make for, so it follows far more prefixes than a charge does. That
+# is unless one of so many chains that turn only once gets it away.
+_BREADTH, _OPEN_BREADTH, _SINGLE_TURNS = 1500, 300, 72
 # Ways out are looked for that are up to this many times as long as a straight one.
 _WINDING = 1.6
-# Ties are broken by the rules, so the best flights have to be found to well within `_TIE`.
+# Ties are broken by the rules, so the best flights have to be found to well within `_TIE`. One
+# that turns more than this takes a further descent for that.
+_WINDS = 100 * _DEGREE
 _DESCENT = Effort(parents=12, brood=64, rounds=14, extra_rounds=36, step=3)
 # A scout that is this far behind the other will not catch up.
 _RIVAL = 3 * _DEGREE
@@ -106,14 +110,17 @@ def _plan(guide: Guide, losses: Losses, request: Request) -> Flight:
         ChainJudge.of(position, runner, scout, losses=losses, margin=margin) for scout in scouts
     ]
     goals = [_Straightest(ChainSpace(judge, links, position.rules.flight_arc)) for judge in judges]
-    searches = solve(goals, budget, _BREADTH, guide=guide)
+    single_turns = single_turn_chains(runner.move, position.rules.flight_arc, _SINGLE_TURNS)
+    is_open = any(tried(goal, single_turns).legal for goal in goals)
+    searches = solve(goals, budget, _OPEN_BREADTH if is_open else _BREADTH, guide=guide)
     if not any(each.pool.legal for each in searches) and not all(each.proved for each in searches):
         # A whole formation is at stake, so a far dearer search is worth it.
         searches = solve(goals, 4 * budget, 8 * _BREADTH, guide=guide)
     least = min(search.pool.least for search in searches)
     for search in searches:
         if search.pool.least < least + _RIVAL:
-            search.descend(_DESCENT, least)
+            if least > _WINDS:
+                search.descend(_DESCENT, least)
             search.polish(_FINISH)
     if request.margin is not None:
         ways = [(move.turns, move.scout) for move in in_whole_degrees(searches)]

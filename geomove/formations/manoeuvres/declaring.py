@@ -94,7 +94,7 @@ def counter_contact(position: Position, mover: Formation, target: Formation) -> 
     for edge in ARCS:
         out, half = edge_middle(target, edge), edge_length(target, edge) / 2
         # The aligned charger faces the other way, so its left is the right of `out`.
-        left, right = (np.array(out.moved(right=side).point) for side in (half, -half))
+        left, right = (out.moved(right=side).point for side in (half, -half))
         if spans := spans_near(left, right, mover, position.rules.engage_gap):
             stretches[edge] = min(spans)[0] - half, max(high for _, high in spans) - half
     longest = max(high - low for low, high in stretches.values())

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-import numpy as np
 import shapely
 
 from geomove.core.plain import plain_fields
 from geomove.core.words import Message, template
-from geomove.formations.model.geometry import TOLERANCE, Floats, Span
+from geomove.formations.model.geometry import TOLERANCE, Point, Span
 from geomove.formations.model.pieces import Formation, footprint
 from geomove.formations.model.placing import edge_ends, edge_middle
 from geomove.formations.model.position import Position
@@ -53,28 +52,35 @@ def contacts(position: Position, formation: Formation) -> list[Contact]:
     ]
 
 
+def bases_near(formation: Formation, other: Formation, within: float) -> list[bool]:
+    """For each of its bases, whether that is no further than `within` from `other`."""
+    gaps = shapely.distance(footprint(formation).bases, other.body)
+    return [gap <= within for gap in gaps.tolist()]
+
+
 def edge_met(formation: Formation, other: Formation, within: float) -> str:
     """The side of `formation` with the most length no further than `within` from `other`."""
     sides = edge_ends(formation)
     lengths = {edge: _covered(spans_near(*ends, other, within)) for edge, ends in sides.items()}
-    gaps = {
-        edge: other.body.distance(shapely.Point(edge_middle(formation, edge).point))
-        for edge, length in lengths.items()
-        if length >= max(lengths.values()) - EDGE_TIE
-    }
+    most = max(lengths.values()) - EDGE_TIE
+    longest = (edge for edge, length in lengths.items() if length >= most)
+    gaps = {edge: footprint(other).distance(edge_middle(formation, edge).point) for edge in longest}
     return next(edge for edge, gap in gaps.items() if gap <= min(gaps.values()) + EDGE_TIE)
 
 
-def spans_near(start: Floats, end: Floats, other: Formation, within: float) -> list[Span]:
+def spans_near(start: Point, end: Point, other: Formation, within: float) -> list[Span]:
     """The stretches of a line that are no further than `within` from a body. They may overlap.
 
     Each is measured from `start`. A buffer would be inexact.
     """
-    (x, y), (end_x, end_y) = footprint(other).pose.seen(np.array([start, end])).tolist()
+    (x, y), (end_x, end_y) = map(footprint(other).pose.sees, (start, end))
     length = math.hypot(end_x - x, end_y - y)
     dx, dy = (end_x - x) / length, (end_y - y) / length
     spans: list[Span] = []
     for left, rear, right, front in footprint(other).cover:
+        beside = max(left - max(x, end_x), min(x, end_x) - right)
+        if max(beside, rear - max(y, end_y), min(y, end_y) - front) > within:
+            continue
         # Within reach of a rectangle: two larger rectangles, and a circle at each corner.
         for wider, deeper in ((within, 0), (0, within)):
             across = _between(x, dx, left - wider, right + wider)

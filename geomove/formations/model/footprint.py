@@ -10,7 +10,16 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from geomove.formations.model import layouts
-from geomove.formations.model.geometry import TOLERANCE, Floats, Point, Pose, Rect, ahead, bounds_of
+from geomove.formations.model.geometry import (
+    TOLERANCE,
+    Floats,
+    Point,
+    Pose,
+    Rect,
+    Shapes,
+    bounds_of,
+    four_sided,
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,11 @@ class Footprint:
         return [self.pose.box(rect) for rect in self.cover]
 
     @cached_property
+    def bases(self) -> Shapes:
+        """Each base on the table, front row first, from left to right."""
+        return four_sided(map(self.pose.corners, layouts.base_rects(self.layout, self.base)))
+
+    @cached_property
     def core(self) -> BaseGeometry:
         """The body less the tolerance: whatever meets this overlaps, and does not just touch."""
         return self.shrunk(TOLERANCE)
@@ -63,7 +77,8 @@ class Footprint:
         return ("left",) if self.layout[0].count("X") % 2 else ("left", "right")
 
     def scout_base(self, scout: str) -> Rect:
-        return self.cell(0, layouts.scout_column(self.layout, scout))
+        column = layouts.scout_column(self.layout, scout)
+        return layouts.span(self.layout, self.base, range(1), range(column, column + 1))
 
     def scout_offset(self, scout: str) -> float:
         """How far to the right of `pose` the middle of the scout's front edge is."""
@@ -76,9 +91,7 @@ class Footprint:
 
     def nearest(self, point: Point) -> Point:
         """The point of the body that is nearest to that one, with no need to build it."""
-        (x, y, _), (sin, cos) = self.pose, ahead(self.pose.facing)
-        east, north = point[0] - x, point[1] - y
-        across, along = seen = east * cos - north * sin, east * sin + north * cos
+        across, along = seen = self.pose.sees(point)
         feet = (
             (min(max(across, left), right), min(max(along, rear), front))
             for left, rear, right, front in self.cover
@@ -87,9 +100,6 @@ class Footprint:
 
     def distance(self, point: Point) -> float:
         return math.dist(point, self.nearest(point))
-
-    def cell(self, row: int, column: int) -> Rect:
-        return layouts.span(self.layout, self.base, range(row, row + 1), range(column, column + 1))
 
     def shrunk(self, by: float) -> BaseGeometry:
         """The body on the table, that much smaller all round."""

@@ -145,8 +145,13 @@ class Pose(NamedTuple):
         sin, cos = ahead(self.facing)
         return shapely.transform(shape, lambda xy: xy @ ((cos, -sin), (sin, cos)) + self.point)
 
+    def sees(self, point: Point) -> Point:
+        """A point of the table in this pose's axes."""
+        (sin, cos), east, north = ahead(self.facing), point[0] - self.x, point[1] - self.y
+        return east * cos - north * sin, east * sin + north * cos
+
     def seen(self, points: Floats) -> Floats:
-        """Points of the table in this pose's axes."""
+        """The same for an array of points."""
         sin, cos = ahead(self.facing)
         local: Floats = (points - self.point) @ ((cos, sin), (-sin, cos))
         return local

@@ -81,6 +81,12 @@ def span(layout: Layout, base: Point, rows: range, columns: range) -> Rect:
 
 
 @lru_cache(maxsize=1024)
+def base_rects(layout: Layout, base: Point) -> tuple[Rect, ...]:
+    """The rectangle of each base, in reading order."""
+    return tuple(span(layout, base, range(r, r + 1), range(c, c + 1)) for r, c in cells(layout))
+
+
+@lru_cache(maxsize=1024)
 def cover(layout: Layout, base: Point) -> tuple[Rect, ...]:
     """A few large rectangles whose union is the body, the largest first. They may overlap."""
     blocks: dict[tuple[range, range], None] = {}

@@ -5,14 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
 import shapely
 
 from geomove.core.errors import BadArgument
 from geomove.core.frozen import trusted_copy
 from geomove.core.text import listed
 from geomove.formations.model import layouts
-from geomove.formations.model.contacts import edge_met
+from geomove.formations.model.contacts import bases_near, edge_met
 from geomove.formations.model.geometry import TOLERANCE, Pose
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.placing import EDGES, edge_middle
@@ -76,16 +75,16 @@ def _losses(position: Position, mover: Formation, away_from: Formation | None) -
         engaged = [(enemy, gap) for enemy, gap in engaged if gap <= furthest]
     within = {enemy.name: gap + rules.contact_slack + TOLERANCE for enemy, gap in engaged}
 
-    def in_contact(formation: Formation, other: Formation, enemy: Formation) -> np.ndarray:
-        return shapely.distance(formation.bases, other.body) <= within[enemy.name]
+    def in_contact(formation: Formation, other: Formation, enemy: Formation) -> list[bool]:
+        return bases_near(formation, other, within[enemy.name])
 
-    threat = max(
-        (enemy for enemy, _ in engaged),
-        key=lambda enemy: (in_contact(enemy, mover, enemy).sum(), enemy == away_from),
-    )
-    cells = layouts.cells(mover.layout)
-    gone = np.any([in_contact(mover, enemy, enemy) for enemy, _ in engaged], axis=0)
-    gone |= [row == 0 for row, _ in cells]
+    def menace(enemy: Formation) -> tuple[int, bool]:
+        return sum(in_contact(enemy, mover, enemy)), enemy == away_from
+
+    enemies, cells = [enemy for enemy, _ in engaged], layouts.cells(mover.layout)
+    threat = max(enemies, key=menace) if len(enemies) > 1 else enemies[0]
+    touching = (in_contact(mover, enemy, enemy) for enemy in enemies)
+    gone = [row == 0 or any(met) for (row, _), *met in zip(cells, *touching, strict=True)]
     lost = tuple(base for base, is_gone in zip(mover.bases, gone, strict=True) if is_gone)
     left = {cell for cell, is_gone in zip(cells, gone, strict=True) if not is_gone}
     edge = edge_met(mover, threat, within[threat.name])

@@ -147,9 +147,7 @@ class Formation(Measured):
     @cached_property
     def bases(self) -> tuple[shapely.Polygon, ...]:
         """Each base, front row first, from left to right."""
-        shape = self._footprint
-        corners = [shape.pose.corners(shape.cell(*cell)) for cell in layouts.cells(self.layout)]
-        return tuple(shapely.polygons(corners))
+        return tuple(self._footprint.bases)
 
     @property
     def width(self) -> float:

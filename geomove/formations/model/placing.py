@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import PlainValidator
 
 from geomove.core import limits
@@ -14,7 +13,7 @@ from geomove.core.checked import Checked, checked, field_names, unknown_key
 from geomove.core.errors import BadSetup, Fault, UnknownName
 from geomove.core.fields import Name, one_of, read_list
 from geomove.core.text import brief
-from geomove.formations.model.geometry import Floats, Pose, bearing
+from geomove.formations.model.geometry import Point, Pose, bearing
 from geomove.formations.model.measured import Gap
 from geomove.formations.model.pieces import Formation, footprint, placed
 from geomove.formations.model.units import Units, read_length, read_point
@@ -49,10 +48,10 @@ def edge_length(formation: Formation, edge: str) -> float:
     return formation.width if edge in ("front", "rear") else formation.depth
 
 
-def edge_ends(formation: Formation) -> dict[str, tuple[Floats, Floats]]:
+def edge_ends(formation: Formation) -> dict[str, tuple[Point, Point]]:
     """The two ends of each side of the bounding rectangle, in the order of ties."""
     shape = footprint(formation)
-    left_rear, right_rear, right_front, left_front = np.array(shape.pose.corners(shape.frame))
+    left_rear, right_rear, right_front, left_front = shape.pose.corners(shape.frame)
     return {
         "front": (left_front, right_front),
         "rear": (left_rear, right_rear),
