@@ -1,4 +1,4 @@
-"""The planners' speed on the `battle` example, with nothing cached. Give `--against` a release."""
+"""The planners' speed and that of games, with nothing cached. Give `--against` a release."""
 
 from collections.abc import Iterator
 
@@ -60,6 +60,26 @@ def others() -> Iterator[Figure]:
         yield against.speedup(f"{call} on a crowded table", _each, call, at_least=1)
 
 
+def _games(bot, count):
+    """Other games at each call, so that no game gains by what an earlier call left cached."""
+    import itertools
+
+    seeds = itertools.count()
+
+    def play():
+        for seed in itertools.islice(seeds, count):
+            table = next(gm.formations.deployments(1, seed, formations=20, apart=12))
+            gm.play_out(gm.Battle(table, seed=seed), bot)
+
+    return play
+
+
+def games() -> Iterator[Figure]:
+    for bot, count, at_least in (("greedy", 8, 2), ("search", 3, 3)):
+        name = f"{count} {bot} games of twenty formations"
+        yield against.speedup(name, _games, bot, count, at_least=at_least, runs=5)
+
+
 def small_bases() -> Iterator[Figure]:
     def threats(base, files):
         mover = gm.Formation("A", "red", (24, 8), 10, files, 4, move=5, base=(base, base))
@@ -81,4 +101,4 @@ def cores() -> Iterator[Figure]:
         yield Figure(f"{call[0]}, every core", one / every, "× one core")
 
 
-SECTIONS = (battle, others, small_bases, cores)
+SECTIONS = (battle, others, games, small_bases, cores)

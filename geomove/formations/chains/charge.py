@@ -48,6 +48,8 @@ _TIE = 1e-4
 _STRAIGHT_ENOUGH = 0.02
 # The boxes that it is worth testing before any search: for a plan, and if any charge will do.
 _FIRST_BUDGET, _GLANCE_BUDGET = 4_000, 15_000
+# If any charge will do, a last proof serves only to give the search leads, and so can be short.
+_LEADS_BUDGET = 50_000
 # Where there is no charge, the nearest miss only has to show why.
 _NEAREST_MISS = (Effort(parents=8, brood=48, rounds=3),)
 # The prefixes that the search follows, for each link of the move.
@@ -69,7 +71,7 @@ def plan_charge(
 
 def find_charge(position: Position, mover: Formation, target: Formation, edge: str | None) -> bool:
     """Whether there is a charge. Quick tests come first, since any charge will do."""
-    charge, request = _Charge(position, mover, target), Request(edge=edge)
+    charge, request = _Charge(position, mover, target), Request(_LEADS_BUDGET, edge=edge)
     if not position.can_move(mover):
         return request.met_by(charge.check(()))
     slack = position.rules.shortest_slack
@@ -80,7 +82,7 @@ def find_charge(position: Position, mover: Formation, target: Formation, edge: s
     # `not-shortest` surely allows a charge this short, so the shortest need not be planned.
     if charge.at_a_glance(request, charge.direct + slack):
         return True
-    if charge.ruled_out(request) or not charge.exists(Request()):
+    if charge.ruled_out(request) or not charge.exists(Request(_LEADS_BUDGET)):
         return False
     shortest = plan_charge(position, mover, target, Request()).length or 0.0
     return charge.exists(request, shortest + slack)

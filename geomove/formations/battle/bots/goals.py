@@ -81,7 +81,9 @@ class Goal:
     @cached_property
     def hope(self) -> float:
         """About what one more move should gain, if nothing is in its way."""
-        moves = 0 if self.has_arrived else _moves_to(self.battle, self.own, self.point, self.within)
+        # The way round is slow to find, and matters here only if there is an objective to reach.
+        way = self.battle, self.own, self.point, self.within
+        moves = 0 if self.has_arrived else _moves_to(*way, straight=self.objective is None)
         # Those that lag go first, which keeps a line together.
         hope = _DRIFT * points(self.battle, self.own) * (min(moves, 1) + 0.05 * moves + 0.1)
         if moves:
@@ -229,9 +231,12 @@ def _hunt(battle: Battle, own: Formation, enemy: Formation | None) -> Goal:
     return Goal(battle, own, enemy, middle(enemy), within)
 
 
-def _moves_to(battle: Battle, own: Formation, point: Point, within: float) -> float:
+def _moves_to(
+    battle: Battle, own: Formation, point: Point, within: float, straight: bool = False
+) -> float:
     table, here = battle.table, middle(own)
-    length = math.dist(here, point) + way_to(table, own.name, point).detour(*here)
+    detour = 0 if straight else way_to(table, own.name, point).detour(*here)
+    length = math.dist(here, point) + detour
     return max(length - within, 0) / max(table.pace(own.name).march, 1)
 
 
