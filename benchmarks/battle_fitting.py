@@ -1,7 +1,7 @@
 """Fit the weights of a battle's evaluation: `python -m benchmarks.battle_fitting`.
 
-It prints the two tables of `geomove/formations/battle/evaluation/weights.py`. The bots play by the
-weights that are there, so run it again after a large change.
+It prints the two tables of `geomove/formations/battle/evaluation/weights.py`. The bots play by a rough
+guess at them, so what it prints does not depend on what is there.
 
 The weights are fitted by least-squares temporal differences, LSTD(λ): a position should be worth
 what the plays that follow it lead to. Each play counts by the mean of its outcomes, which leaves
@@ -10,6 +10,7 @@ real results likeliest.
 """
 
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import minimize
@@ -18,16 +19,17 @@ from scipy.special import expit
 import geomove as gm
 from benchmarks.battlefields import varied_battle
 from benchmarks.battles import games, studied
+from geomove.formations.battle.evaluation import outlook
 from geomove.formations.battle.evaluation.weights import SPREADS, WEIGHTS
 from geomove.formations.battle.playing import BOTS
 
 SEED = 1  # the benchmarks measure it on the games of other seeds
 SLIPS = "a slip"
 _SLIPPING = 0.12  # the share of goes that are random, so that bad positions are seen too
-_LAMBDA = 0.9
+_LAMBDA = 0.6
 # Each weight is drawn towards this guess as strongly as by so many games, which steadies it.
 _GUESSED_GAMES = 10
-_GUESS = np.array([1, -0.5, 0.9, 0.7, 0.4, 0.7, 0.4, 0.25, 0.5, 0.2, 0.9, 0.3, 0.3, 0.05])
+_GUESS = np.array([1, 0.3, 0.5, 0.5, 0.3, 0.5, 0.25, 0.1, 1, 0.5, 0.5, 0.3, 0.25, 0.05])
 
 
 class Game(NamedTuple):
@@ -52,12 +54,13 @@ def played(number, rng):
 
         return bot
 
-    return gm.play_out(varied_battle(number, rng), slipping(rng.choice(["search", "greedy"])))
+    with patch.object(outlook, "_WEIGHTS", _GUESS):
+        return gm.play_out(varied_battle(number, rng), slipping(rng.choice(["search", "greedy"])))
 
 
-def _measures(outlook):
-    features = outlook.measured().features[0]
-    blue, red = np.column_stack([[*outlook.banked.values()], features[:, : len(WEIGHTS)]])
+def _measures(of):
+    features = of.measured().features[0]
+    blue, red = np.column_stack([[*of.banked.values()], features[:, : len(WEIGHTS)]])
     return np.append(blue - red, features[:, len(WEIGHTS) :].sum(axis=0))
 
 
@@ -79,7 +82,10 @@ def _measured_game(number, rng):
 
 
 def fitted_weights(all_games):
-    """Banked points and objectives count in full, so that the end is evaluated exactly."""
+    """Banked points and objectives count in full, so that the end is evaluated exactly.
+
+    None is let below 0, as a bot would then seek out the harm that it stands for.
+    """
     count = len(WEIGHTS) - 1
     steps, squares = np.zeros((count, count + 2)), np.zeros(count)
     for game in all_games:
@@ -90,8 +96,13 @@ def fitted_weights(all_games):
             steps += np.outer(trace, before - after) / game.scale
         squares += ((game.before - game.after)[:, 2:] ** 2).sum(axis=0) / game.scale
     pull = np.diag(_GUESSED_GAMES * squares / len(all_games))
-    free = np.linalg.solve(steps[:, 2:] + pull, pull @ _GUESS[1:] - steps[:, :2].sum(axis=1))
-    return np.append(1, free)
+    left, right = steps[:, 2:] + pull, pull @ _GUESS[1:] - steps[:, :2].sum(axis=1)
+    weights, free = np.zeros(count), np.ones(count, bool)
+    while True:
+        weights[free] = np.linalg.solve(left[np.ix_(free, free)], right[free])
+        if weights[worst := weights.argmin()] >= 0:
+            return np.append(1, weights)
+        weights[worst], free[worst] = 0, False
 
 
 def fitted_spreads(all_games, weights):
@@ -115,4 +126,4 @@ def show(all_games):
 
 
 if __name__ == "__main__":
-    show(studied(_measured_game, range(games(64)), SEED))
+    show(studied(_measured_game, range(games(480)), SEED))

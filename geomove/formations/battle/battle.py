@@ -24,7 +24,7 @@ from geomove.core.text import brief
 from geomove.formations.arguments import as_formation
 from geomove.formations.battle import forecasts, measures, story
 from geomove.formations.battle.chance import Rolled
-from geomove.formations.battle.evaluation.results import Evaluation
+from geomove.formations.battle.evaluation.results import Evaluation, Guess
 from geomove.formations.battle.events import Go
 from geomove.formations.battle.fights import (
     FightOdds,
@@ -245,6 +245,12 @@ class Battle(Drawable):
             return self._evaluator.scores(plays)
         plays = argument("plays", plays, read_list, "Give a list of Plays, or legal_plays().")
         return np.array([self.evaluate(p).score[self.side or ""] for p in plays], float)
+
+    def guesses(self) -> tuple[Guess, ...]:
+        """The score that each waiting formation's best move, and each attack that it seems to
+        have, should lead to; the best first. They are rough, and far quicker than `legal_plays`.
+        """
+        return tuple(sorted(self._evaluator.guesses(), key=lambda guess: -guess.score))
 
     def to_dict(self) -> dict[str, Any]:
         """One row of what designers measure, such as the winner and the turn of first contact."""

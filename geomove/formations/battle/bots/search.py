@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
 
 import numpy as np
 
 from geomove.core.play import Play
 from geomove.formations.battle.battle import Battle
-from geomove.formations.battle.bots.goals import Goal, goals_of
+from geomove.formations.battle.bots.goals import Goal, goals_of, points
 from geomove.formations.battle.bots.simple import shuffled
-from geomove.formations.battle.bots.ways import Places
+from geomove.formations.battle.bots.ways import Floats, Places
 
-# It weighs the plays of only so many formations, so that a go takes little longer in a large
-# battle than in a small one.
-_MOST_PRESSED = 5
+# It follows up only so many of the evaluation's guesses, since plays are slow to find.
+_MOST_TRIED = 3
+_FAR_BEHIND = 0.1  # of a formation's points; a guess so far below a real play is not followed up
 # How much progress towards a goal counts besides. The evaluation alone is content to put that off.
 _URGE = 0.25
 # It fears what the enemy could do, and so might wait for ever on one that does nothing. So the urge
@@ -24,17 +24,35 @@ _IMPATIENCE, _MOST_PATIENCE = 8, 3
 
 def search(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Keep out of bad charges, seek flanks and objectives, and wait when nothing gains."""
-    goals, attacks = goals_of(battle), battle.evaluate().attacks
-    # The attacks come best first, so each formation is left with its greatest.
-    threat = {attack.name: attack.points for attack in reversed(attacks)}
-    danger = {attack.target: attack.points for attack in reversed(attacks)}
-    waiting = shuffled(battle.waiting, rng)
-    waiting.sort(key=lambda name: -goals[name].hope - threat.get(name, 0) - danger.get(name, 0) / 2)
-    # The one with least to do may wait, and keep the goes that could answer the enemy's next.
-    tried = dict.fromkeys([*waiting[:_MOST_PRESSED], waiting[-1]])
-    urge = _URGE * _IMPATIENCE ** _turns_of_stand_off(battle)
-    options = (option for name in tried for option in _best_play(battle, goals[name], urge))
-    return max(options, key=lambda option: option[0], default=(0, None))[1]
+    goals, urge = goals_of(battle), _URGE * _IMPATIENCE ** _turns_of_stand_off(battle)
+    promise = {}
+    for name, action, target, score in battle.guesses():
+        promise[name, action, target] = score + _urged(urge, action) * goals[name].hope
+    # Shuffled, so that the order of the file breaks no tie.
+    places = {name: place for place, name in enumerate(shuffled(battle.waiting, rng))}
+    best, most, tried = None, -math.inf, 0
+    for guess in sorted(promise, key=lambda guess: (-round(promise[guess], 6), places[guess[0]])):
+        goal = goals[guess[0]]
+        if promise[guess] + _FAR_BEHIND * points(battle, goal.own) < most:
+            continue
+        if not (plays := battle.legal_plays(*guess)):
+            continue
+        worths = battle.expected_scores(plays)
+        if guess[1] != "move":
+            worths += _urged(urge, guess[1]) * goal.hope
+        elif len(plays) > 1:
+            worths += urge * _progress(battle, goal, Places(plays.x, plays.y, plays.facing))
+        if worths.max() > most:
+            best, most = plays[int(worths.argmax())], worths.max()
+        tried += guess[1] != "move" or len(plays) > 1
+        if tried == _MOST_TRIED:
+            break
+    return best
+
+
+def _urged(urge: float, action: str) -> float:
+    """Impatience must not make a step nearer seem better than the attack itself."""
+    return urge if action == "move" else urge - _URGE
 
 
 def _turns_of_stand_off(battle: Battle) -> int:
@@ -50,20 +68,14 @@ def _turns_of_stand_off(battle: Battle) -> int:
     return min(max(battle.turn - 1 - next(stirs, 0), 0), _MOST_PATIENCE)
 
 
-def _best_play(battle: Battle, goal: Goal, urge: float) -> Iterator[tuple[float, Play]]:
-    """That of one formation, after its worth, if it has any."""
-    if not (plays := battle.legal_plays(goal.own.name)):
-        return
-    worths, moves = battle.expected_scores(plays), np.flatnonzero(plays.action == "move")
-    if len(moves) > 1:  # the first is standing still
-        progress = goal.move_worths(Places(plays.x[moves], plays.y[moves], plays.facing[moves]))
-        worths[moves[1:]] += urge * (progress[1:] - progress[0] - goal.trifle)
-        # Impatience must not make a step nearer seem better than the charge itself.
-        worths[plays.action == "charge"] += (urge - _URGE) * (progress.max() - progress[0])
-        if goal.keeps_hill and not _may_be_charged(battle, goal.own.name):
-            away = np.hypot(plays.x - goal.own.at[0], plays.y - goal.own.at[1]) > goal.own.width
-            worths[away & (plays.action == "move")] = -np.inf
-    yield worths.max(), plays[int(worths.argmax())]
+def _progress(battle: Battle, goal: Goal, landings: Places) -> Floats:
+    """What each gains on a goal, against the first, which is standing still."""
+    worths = goal.move_worths(landings)
+    progress = np.append(0, worths[1:] - worths[0] - goal.trifle)
+    if goal.keeps_hill and not _may_be_charged(battle, goal.own.name):
+        x, y = goal.own.at
+        progress[np.hypot(landings.x - x, landings.y - y) > goal.own.width] = -np.inf
+    return progress
 
 
 def _may_be_charged(battle: Battle, name: str) -> bool:

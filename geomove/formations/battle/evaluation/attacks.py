@@ -23,9 +23,9 @@ from geomove.formations.engine.records import record
 # points, and more if the target's `way_out` is closed, so that it is `cut_off`. It `ousts` the
 # target from an objective, or is `ousted`. A `shot` should gain so many, if it has a `sight`.
 # The charge and the shot go along one line, and the target's flight along the other.
-# `charging` and `shooting` are what the two come to.
+# In the end it `may_charge` with some chance, and `charging` and `shooting` are what they come to.
 PAIR = record(
-    "reach gain cut_off way_out ousts ousted shot sight height charging shooting"
+    "reach gain cut_off way_out ousts ousted shot sight height may_charge charging shooting"
     " x y to_x to_y flight_x flight_y flight_to_x flight_to_y",
     "attacker target way",
 )
@@ -171,9 +171,9 @@ def add_prospect(field: Any, matchup: Any, own: Any, enemy: Any, prospect: Any) 
     prospect.gains += likely * max(front + flanks * (flank - front), 0.0)
     prospect.might += min(max(spare, 0.0), _MOST_ATTACKS) * max(front + flank, 0.0) / 2
     shots = min(max(later - max(gap - own.range, 0.0) / march - turning, 0.0), _MOST_ATTACKS)
-    prospect.shots = max(
-        prospect.shots, min(shots * matchup[SHOT, DEALT], enemy.bases) * enemy.worth
-    )
+    # Each shot counts for less than the last, as its target may be gone by then.
+    taken = shots * matchup[SHOT, DEALT]
+    prospect.shots = max(prospect.shots, taken / (1 + taken / enemy.bases) * enemy.worth)
 
 
 @part

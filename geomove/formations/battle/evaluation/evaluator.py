@@ -15,8 +15,9 @@ from geomove.core.play import Play
 from geomove.core.verdict import required
 from geomove.formations.battle import forecasts
 from geomove.formations.battle.evaluation import records
+from geomove.formations.battle.evaluation.guessing import Guesser
 from geomove.formations.battle.evaluation.outlook import Outlook
-from geomove.formations.battle.evaluation.results import Attack, Evaluation
+from geomove.formations.battle.evaluation.results import Attack, Evaluation, Guess
 from geomove.formations.battle.evaluation.setting import Setting
 from geomove.formations.battle.fights import OwnFight, edge_struck
 from geomove.formations.battle.plays import LegalPlays
@@ -27,6 +28,8 @@ from geomove.formations.model.geometry import Floats
 from geomove.formations.model.position import Position, position_of
 from geomove.formations.results.verdict import move_of
 from geomove.formations.table import Table, planned_charge
+
+_WORTH_A_GUESS = 0.15  # the least chance that a charge can be made
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,30 @@ class Evaluator:
             to = self._spent(name, "move")
             scores[own] = to.scores(to.measured(name, landings[own]).features)[:, column(side)]
         return scores
+
+    def guesses(self) -> Iterator[Guess]:
+        state, side = self.state, self.state.side
+        if side is None:
+            return
+        names, pairs = [f.name for f in self.outlook.formations], self.outlook.measured().pairs
+        waiting = [names.index(name) for name in state.turn.waiting(state.table, side)]
+        own = [pair for pair in pairs if pair["attacker"] in waiting]
+        column, position = self.outlook.setting.sides.index(side), self.outlook.position
+        if state.turn.allowing(side, "move"):
+            guesser = Guesser(self._spent("", "move"), column)
+            touching = {pair["attacker"] for pair in own if pair["way"] == records.STANDING}
+            for n in waiting:
+                is_held = n in touching and not position.can_move(position.formations[n])
+                score = guesser.standing(n) if is_held else guesser.moving(n)
+                yield Guess(names[n], "move", None, score)
+            for pair in (pair for pair in own if pair["may_charge"] > _WORTH_A_GUESS):
+                name, target = names[pair["attacker"]], names[pair["target"]]
+                yield Guess(name, "charge", target, guesser.charging(pair))
+        if state.turn.allowing(side, "shoot"):
+            guesser = Guesser(self._spent("", "shoot"), column)
+            for pair in (pair for pair in own if pair["shooting"]):
+                name, target = names[pair["attacker"]], names[pair["target"]]
+                yield Guess(name, "shoot", target, guesser.shooting(pair))
 
     def _spent(self, name: str, action: str) -> Outlook:
         """The outlook once that formation has used its go."""

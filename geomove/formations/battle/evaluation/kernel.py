@@ -132,14 +132,15 @@ def _choose_attacks(field: Any, units: Any, mover: int, pairs: Any, best: Any) -
             reach, sight, way_out = screened(units[pair.attacker], enemy, pair, units[mover])
         gain = pair.gain + pair.cut_off * field.cornered * (1 - pair.way_out * way_out)
         gain += pair.ousts * theirs.stake - pair.ousted * own.stake
-        may_charge = pair.way == records.STANDING or not own.is_engaged
-        pair.charging = may_charge * pair.reach * reach * max(gain, 0.0)
+        is_free = pair.way == records.STANDING or not own.is_engaged
+        pair.may_charge = is_free * pair.reach * reach
+        pair.charging = pair.may_charge * max(gain, 0.0)
         pair.shooting = (
             (not own.is_engaged and not theirs.is_engaged) * pair.shot * pair.sight * sight
         )
         own.shot = max(own.shot, pair.shooting)
         if pair.charging > own.charge:
-            own.charge, own.target, own.reach = pair.charging, pair.target, pair.reach * reach
+            own.charge, own.target, own.reach = pair.charging, pair.target, pair.may_charge
 
 
 @part

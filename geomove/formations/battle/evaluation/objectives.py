@@ -12,7 +12,7 @@ from geomove.formations.engine.records import record
 # bases. `bases` are there already. From those comes the chance that it `holds` it.
 CONTEST = record("absent strength bases holds")
 
-_AT_BEST = 0.85  # the chance of being at an objective, for one that is not yet there
+_AT_BEST = 0.9  # the chance of being at an objective, for one that is not yet there
 _LOST_A_MOVE = 0.12  # and how that falls with each move of its way
 _STAYING = 3.0  # how much more a unit is drawn to an objective for being at it
 
@@ -49,8 +49,10 @@ def _in_time(unit: Any, later: float, moves: float) -> float:
     if later < 0:
         return 0.0
     goes = max(later - max(unit.absent - 1, 0), 0.0) * unit.goes_later
-    chance = unit.goes_now * _enough(goes + 1, moves) + (1 - unit.goes_now) * _enough(goes, moves)
-    return float(_AT_BEST * chance / (1 + _LOST_A_MOVE * moves))
+    # One that has yet to move this turn is as good as a move nearer.
+    moving = _enough(goes + 1, moves) / (1 + _LOST_A_MOVE * max(moves - 1, 0.0))
+    staying = _enough(goes, moves) / (1 + _LOST_A_MOVE * moves)
+    return float(_AT_BEST * (unit.goes_now * moving + (1 - unit.goes_now) * staying))
 
 
 @part
@@ -69,11 +71,10 @@ def contest(field: Any, units: Any, claims: Any, later: float, sides: Any) -> No
         unit, claim = units[number], claims[number]
         side = sides[unit.side]
         side.absent *= 1 - claim
-        # Squared, since there is seldom room for all that might come.
-        side.strength += claim * claim * unit.bases
+        side.strength += claim * unit.bases
         side.bases += (claim == 1) * unit.bases
     # The less time is left, the more surely the stronger side holds it.
-    sharpness = 1 + 3 / (max(later, 0.0) + field.to_come + 0.1)
+    sharpness = 0.5 + 2 / (max(later, 0.0) + field.to_come + 0.1)
     for number in range(len(sides)):
         own = sides[number]
         own.holds = 1 - own.absent

@@ -70,21 +70,13 @@ class Outlook:
         mover = 0 if name is None else [f.name for f in formations].index(name)
         if landings is None:
             landings = np.array([[*formations[mover].at, formations[mover].facing]])
-        schedule, ground, rules = self._schedule, self.setting.ground, self.position.rules
-        units, matchups = self._units()
-        goes = np.array([*schedule.goes()], records.GO)
-        paydays = np.array([*schedule.paydays(self.position.scenario.objectives)], records.PAYDAY)
-        field = {
-            "sides": len(self.banked),
-            "width": self.position.size[0],
-            "depth": self.position.size[1],
-            "cell": ground.cell,
-            "later": schedule.later,
-            "to_come": units["goes_now"].sum() / len(units),
-            "engage_gap": rules.engage_gap,
-            "cornered": forecasts.cornered(rules),
-        }
-        fields, landings = filled(records.FIELD, field), np.ascontiguousarray(landings, float)
+        return self.measures_of(*self.units(), mover, np.ascontiguousarray(landings, float))
+
+    def measures_of(
+        self, units: Records, matchups: Floats, mover: int, landings: Floats
+    ) -> Measures:
+        """The same, for its `units()` or for others that are imagined in their place."""
+        ground, (fields, paydays, goes) = self.setting.ground, self._records
         features, pairs, contests = measure(
             fields, ground.cells, ground.routes, paydays, goes, matchups, units, mover, landings
         )
@@ -118,22 +110,39 @@ class Outlook:
         return np.asarray(-to_lose - [lost[side] for side in self.banked])
 
     @cached_property
-    def _schedule(self) -> Schedule:
-        has_ended, present = (
-            self.turn.side_to_go(self.position.table) is None,
-            self.position.formations,
-        )
-        return Schedule(
-            self.terms, self.turn, has_ended, self.setting.sides, present, self.reserves
-        )
+    def turn_has_ended(self) -> bool:
+        return self.turn.side_to_go(self.position.table) is None
 
-    def _units(self) -> tuple[Records, Floats]:
+    @cached_property
+    def _schedule(self) -> Schedule:
+        formations = self.position.formations, self.reserves
+        return Schedule(self.terms, self.turn, self.turn_has_ended, self.setting.sides, *formations)
+
+    @cached_property
+    def _records(self) -> tuple[Records, Records, Records]:
+        """The field, the paydays and the goes."""
+        schedule, position = self._schedule, self.position
+        field = {
+            "sides": len(self.banked),
+            "width": position.size[0],
+            "depth": position.size[1],
+            "cell": self.setting.ground.cell,
+            "later": schedule.later,
+            "to_come": schedule.to_come,
+            "engage_gap": position.rules.engage_gap,
+            "cornered": forecasts.cornered(position.rules),
+        }
+        paydays = np.array([*schedule.paydays(position.scenario.objectives)], records.PAYDAY)
+        return filled(records.FIELD, field), paydays, np.array([*schedule.goes()], records.GO)
+
+    def units(self) -> tuple[Records, Floats]:
+        """The UNIT record of each formation, and the matchups of their kinds."""
         setting, formations = self.setting, self.formations
         matched = formations
         if setting.fight is not None:
             matched = (*(self.known[f.name] for f in self.position.formations), *self.reserves)
         kinds, matchups = setting.matchups.among(matched)
-        rows = zip(formations, kinds, self._schedule.chances(), strict=True)
+        rows = zip(formations, kinds, self._schedule.chances, strict=True)
         units = bytearray().join(
             [setting.troops(f) + _pack(kind, *f.at, f.facing, *more) for f, kind, more in rows]
         )

@@ -20,6 +20,18 @@ class Attack(NamedTuple):
     points: float
 
 
+class Guess(NamedTuple):
+    """The `score` to expect if `name` makes its best "move", or can "charge" or "shoot" `target`.
+
+    Its first three are the arguments with which `legal_plays` finds such plays, if there are any.
+    """
+
+    name: str
+    action: str
+    target: str | None
+    score: float
+
+
 @dataclass(frozen=True, repr=False)
 class Evaluation:
     """By side, the `score` to expect at the end and the chance to `win`, a draw counting half.

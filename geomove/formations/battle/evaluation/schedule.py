@@ -51,13 +51,8 @@ class Schedule:
         due = (max(reserve.arrives or 0, turn.number + 1) - self._number for reserve in reserves)
         self._formations = [*((f, 0) for f in present), *zip(reserves, due, strict=True)]
         self._orders = {side: self._orders_of(side) for side in sides}
-
-    def chances(self) -> Iterator[tuple[float, ...]]:
-        """The CHANCES record of each formation."""
-        for formation, absent in self._formations:
-            orders = self._orders[formation.side]
-            is_waiting = not absent and self._is_fresh(formation)
-            yield (absent, *orders[2:]) if is_waiting else (absent, 0, 0, 0, orders.goes_later)
+        self.chances = [self._chances_of(*each) for each in self._formations]
+        self.to_come = sum(each[3] for each in self.chances) / max(len(self.chances), 1)
 
     def goes(self) -> Iterator[tuple[Any, ...]]:
         """The GO records of this turn and the next."""
@@ -87,6 +82,12 @@ class Schedule:
         soon, rest = turns[: _PAYDAYS - 1], turns[_PAYDAYS - 1 :]
         days: list[tuple[float, int]] = [(later, 1) for later in (*[-1] * self._has_ended, *soon)]
         return [*days, (fmean(rest), len(rest))] if rest else days
+
+    def _chances_of(self, formation: Formation, absent: int) -> tuple[float, ...]:
+        """Its CHANCES record."""
+        orders = self._orders[formation.side]
+        is_waiting = not absent and self._is_fresh(formation)
+        return (absent, *orders[2:]) if is_waiting else (absent, 0, 0, 0, orders.goes_later)
 
     def _is_fresh(self, formation: Formation) -> bool:
         turn = self._turn
