@@ -11,26 +11,26 @@
 # - "goes in hand" are this turn's, of the formations that are near an enemy.
 WEIGHTS = {
     "objectives": 1,
-    "distant objectives": 0.3,
-    "first charge": 0.5,
-    "sure charges": 0.5,
-    "avoidable charges": 0.3,
-    "first charge next turn": 0.5,
-    "sure charges next turn": 0.25,
-    "avoidable charges next turn": 0.1,
-    "charges in prospect": 1,
-    "might": 0.5,
-    "shots": 0.5,
-    "later shots": 0.3,
-    "shots in prospect": 0.25,
-    "goes in hand": 0.05,
+    "distant objectives": 0.892,
+    "first charge": 0.384,
+    "sure charges": 0.467,
+    "avoidable charges": 0.242,
+    "first charge next turn": 0.387,
+    "sure charges next turn": 0.231,
+    "avoidable charges next turn": 0.0412,
+    "charges in prospect": 0.907,
+    "might": 0.593,
+    "shots": 0.724,
+    "later shots": 0.341,
+    "shots in prospect": 1.13,
+    "goes in hand": 0.0377,
 }
 # The square of the lead that makes a side e times as likely to win as another is the sum of so much
 # of the variance of the objectives, of this turn's charges, of the fights and shots in prospect,
 # and of a fight in every go that is left.
 SPREADS = {
-    "objectives": 0.19,
-    "charges": 0.12,
-    "prospects": 0.17,
-    "goes": 0.048,
+    "objectives": 0.754,
+    "charges": 0.749,
+    "prospects": 0.0987,
+    "goes": 0.0343,
 }
