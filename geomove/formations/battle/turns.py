@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from geomove.core.frozen import FrozenMap
 from geomove.formations.battle.terms import Face, Terms
@@ -40,7 +41,7 @@ class Turn:
 
     def allowing(self, side: str, *actions: str) -> list[Face]:
         """The unused dice of `side` that allow any of those actions."""
-        return [face for face in self.dice[side] if any(action in face for action in actions)]
+        return list(filterfalse(frozenset(actions).isdisjoint, self.dice[side]))
 
     def waiting(self, table: Table, side: str) -> tuple[str, ...]:
         """The formations of `side` that have not acted, and that some unused die allows to."""

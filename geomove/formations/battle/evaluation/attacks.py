@@ -37,6 +37,8 @@ PROSPECT = record("enemies likely gains might shots")
 
 # What is left of the chance of a charge whose straight way is closed by terrain, or by a formation.
 _PAST_TERRAIN, _PAST_A_FORMATION = 0.15, 0.2
+# One that turns freely gets round terrain this often, given the closed length and so many UD more.
+_ROUND_TERRAIN, _DETOUR = 0.7, 1.5
 _STEP_OF_DOUBT = 0.2  # UD; an edge of an arc is blurred by so much, since a player's aim is too
 _MOST_ATTACKS = 4.0  # that a unit can count on, however long the battle
 
@@ -89,13 +91,13 @@ def _look_and_go(field: Any, cells: Any, own: Any, enemy: Any, pair: Any, gap: f
     pair.sight = ramp(0.5 - outside / _STEP_OF_DOUBT)
     if highest >= pair.height:
         pair.sight *= _PAST_TERRAIN
+    spare = own.longest_charge - gap - slowed
     if own.must_face:
-        pair.reach *= pair.sight
+        pair.reach *= pair.sight * (_PAST_TERRAIN if closed else 1.0)
+    elif closed:
+        pair.reach = _ROUND_TERRAIN * ramp(spare / (_DETOUR + closed))
     else:
-        spare = own.longest_charge - gap - slowed - closed
         pair.reach = ramp(spare / (own.longest_charge - own.sure_charge))
-    if closed:
-        pair.reach *= _PAST_TERRAIN
 
 
 @part

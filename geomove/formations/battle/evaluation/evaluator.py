@@ -29,7 +29,7 @@ from geomove.formations.model.position import Position, position_of
 from geomove.formations.results.verdict import move_of
 from geomove.formations.table import Table, planned_charge
 
-_WORTH_A_GUESS = 0.15  # the least chance that a charge can be made
+_WORTH_A_GUESS = 0.1  # the least chance that a charge can be made
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,15 @@ class Guesser:
         return float(score)
 
     def shooting(self, pair: Any) -> float:
-        return float(pair["shot"] + self.standing(pair["attacker"]))
+        """Bases are lost whole, and the last of a formation counts for more than its points."""
+        shooter, target = pair["attacker"], pair["target"]
+        own, enemy = self._units[shooter], self._units[target]
+        dealt = self._matchups[own["kind"], enemy["kind"], records.SHOT, records.DEALT]
+        sure, one_more = divmod(float(dealt), 1)
+        return sum(
+            chance * self._after_losses(self._after_go(shooter), {target: lost}, shooter)
+            for chance, lost in ((1 - one_more, sure), (one_more, sure + 1))
+        )
 
     def _after_go(self, mover: int) -> Records:
         units = self._units.copy()
