@@ -1,7 +1,7 @@
 """Fit the weights of a battle's evaluation: `python -m benchmarks.battle_fitting`.
 
-It prints the two tables of `geomove/formations/battle/evaluation/weights.py`. The bots play by a rough
-guess at them, so what it prints does not depend on what is there.
+It prints the two tables of `geomove/formations/battle/evaluation/weights.py`. The bots play by a
+rough guess at them, so what it prints does not depend on what is there.
 
 The weights are fitted by least-squares temporal differences, LSTD(λ): a position should be worth
 what the plays that follow it lead to. Each play counts by the mean of its outcomes, which leaves
@@ -29,7 +29,7 @@ _SLIPPING = 0.12  # the share of goes that are random, so that bad positions are
 _LAMBDA = 0.6
 # Each weight is drawn towards this guess as strongly as by so many games, which steadies it.
 _GUESSED_GAMES = 10
-_GUESS = np.array([1, 0.3, 0.5, 0.5, 0.3, 0.5, 0.25, 0.1, 1, 0.5, 0.5, 0.3, 0.25, 0.05])
+_GUESS = np.array([1, 0.5, 0.5, 0.3, 0.5, 0.25, 0.1, 1, 1, 0.5, 0.25, 1, 0.1])
 
 
 class Game(NamedTuple):
@@ -54,8 +54,10 @@ def played(number, rng):
 
         return bot
 
+    # Only `fords` has small, costly formations, so it is played more often than its share.
+    battle = varied_battle(number, rng) if number % 5 else gm.Battle(gm.example("fords"), seed=rng)
     with patch.object(outlook, "_WEIGHTS", _GUESS):
-        return gm.play_out(varied_battle(number, rng), slipping(rng.choice(["search", "greedy"])))
+        return gm.play_out(battle, slipping(rng.choice(["search", "greedy"])))
 
 
 def _measures(of):
@@ -126,4 +128,4 @@ def show(all_games):
 
 
 if __name__ == "__main__":
-    show(studied(_measured_game, range(games(480)), SEED))
+    show(studied(_measured_game, range(games(600)), SEED))

@@ -58,7 +58,7 @@ def test_a_nimble_charger_goes_round_what_stops_another():
                        for n in (False, True))  # fmt: skip
 
     assert stopped.status == "impossible"
-    assert "no way there with 1 turn" in stopped.reason
+    assert "no way there with 1 change of direction" in stopped.reason
     assert "Rock" in stopped.reason
     assert len([turn for turn, _ in nimble.turns if turn]) == 2
 

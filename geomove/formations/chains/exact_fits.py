@@ -24,7 +24,7 @@ from geomove.formations.search.space import Goal, total, tried
 
 # With more room than this, a search finds its own way into a gap.
 _SPARE = 0.05
-# _Walls are parallel if their normals differ by less than this: by rounding alone.
+# Walls are parallel if their normals differ by less than this: by rounding alone.
 _PARALLEL = 1e-7
 # Every pair of walls is compared, and every prefix is led into every gap, so all three are limited.
 _MOST_WALLS, _MOST_GAPS, _MOST_PREFIXES = 300, 16, 600

@@ -51,6 +51,11 @@ def clearance(box: Numbers, other: Numbers) -> float:
 
 
 @inlined
+def box_of(piece: Record) -> Numbers:
+    return piece.x, piece.y, piece.sin, piece.cos, piece.half_width, piece.half_depth
+
+
+@inlined
 def sides_of(piece: Record) -> Numbers:
     """For each side of a convex piece: its first corner, its outward normal and its offset."""
     return _side(piece, 0), _side(piece, 1), _side(piece, 2), _side(piece, 3)

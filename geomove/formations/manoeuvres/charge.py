@@ -272,8 +272,8 @@ class Charge:
             cause = broken_rule(first.rule, first.text)
         if proved:
             reason = Message.plural(
-                "there is no way there with {count} turn; {cause}",
-                "there is no way there with {count} turns; {cause}",
+                "there is no way there with {count} change of direction; {cause}",
+                "there is no way there with {count} changes of direction; {cause}",
                 count=turn_limit(self.mover),
                 cause=cause,
             )

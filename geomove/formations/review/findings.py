@@ -65,6 +65,9 @@ class Findings(FrozenData):
         sides = self.sides if self.battle else ()
         return {side: fsum(getattr(go, key) for go in self.goes_of(side)) for side in sides}
 
+    def mean_loss(self, side: str) -> float:
+        return self.total("loss")[side] / max(len(self.goes_of(side)), 1)
+
     def swing(self, key: str, side: str) -> float:
         """A side's total of "loss" or "luck", less those of the others."""
         totals = self.total(key)

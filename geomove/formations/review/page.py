@@ -32,6 +32,15 @@ _PHONE_GRAPH_WIDTH = 1.7
 # How many remarks have a map, where there are also goes to show and where there are not.
 _REMARKS_DRAWN, _RECORD_REMARKS_DRAWN = 4, 24
 _LUCKIEST = 3
+_KIND_HEADINGS = {
+    "boxed-in": Message("Friends boxed in"),
+    "missed": Message("Flank attacks missed"),
+    "exposed": Message("Flanks exposed"),
+    "tight": Message("Tight moves"),
+}
+_COUNTED_AGAIN = Message(
+    "A chance that is let slip in several goes counts in each, so the totals can exceed any score."
+)
 _MAP_KEY = Message(
     "The formation that acts is ringed. An attack that could follow ends in a dashed outline,"
     " and if it takes a flank, its target’s front arc is shaded."
@@ -83,7 +92,8 @@ class _Page:
                 " {mistake} a mistake, and {blunder} a blunder.",
                 **{name: percentage(mark.share) for name, mark in MARKS.items()},
             )
-            yield tag("p", joined([*summary.basis(found.battle), marks], " "), class_="aside note")
+            notes = *summary.basis(found.battle), marks, _COUNTED_AGAIN
+            yield tag("p", joined(notes, " "), class_="aside note")
 
     def key_goes(self) -> Iterator[Html]:
         if goes := self.found.key_goes:
@@ -136,9 +146,7 @@ class _Page:
         found, sides = self.found, self.found.sides
         rows: dict[str, list[Any]] = {}
         if found.goes:
-            losses, counts = found.total("loss"), [len(found.goes_of(side)) for side in sides]
-            means = (loss / max(n, 1) for loss, n in zip(losses.values(), counts, strict=True))
-            rows[Message("Mean loss a go")] = [number(mean, 1) for mean in means]
+            rows[Message("Mean loss a go")] = [number(found.mean_loss(side), 1) for side in sides]
             rows[Message("Luck in its own goes")] = [
                 signed(luck) for luck in found.total("luck").values()
             ]
@@ -147,9 +155,9 @@ class _Page:
                     "span", mark.heading, " ", tag("span", mark.sign, class_=f"mark {name}")
                 )
                 rows[words] = [found.counts(side)[name] for side in sides]
-        for kind, label in KINDS.items():
+        for kind, heading_of_kind in _KIND_HEADINGS.items():
             if any(counted := [found.counts(side)[kind] for side in sides]):
-                rows[label] = counted
+                rows[heading_of_kind] = counted
         return self._table(Message("Skill and luck") if found.goes else "", sides, rows.items())
 
     def _account(self) -> Html:

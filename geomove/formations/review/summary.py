@@ -49,15 +49,15 @@ def verdict(found: Findings) -> list[str]:
         return [Message("Nothing has been played yet."), *_prospects(found)]
     if found.battle is None:
         return [] if found.remarks else [Message("The geometry has nothing against any move.")]
-    losses, luck = found.total("loss"), found.total("luck")
+    luck = found.total("luck")
     given = (
         Message.plural(
             "{side} gives away {count} point", "{side} gives away {count} points",
-            count=round(loss, 1), side=side,
+            count=round(found.mean_loss(side), 1), side=side,
         )
-        for side, loss in losses.items()
+        for side in found.sides
     )  # fmt: skip
-    told = [Message("In all, {losses}.", losses=listing(given))]
+    told = [Message("In an average go, {losses}.", losses=listing(given))]
     lucky, next_best, *_ = sorted(luck, key=lambda side: -luck[side])
     if (gap := round(luck[lucky] - luck[next_best], 1)) and len(luck) > 2:
         told.append(Message("The dice are kindest to {side}.", side=lucky))

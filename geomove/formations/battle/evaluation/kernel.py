@@ -15,7 +15,7 @@ from geomove.formations.battle.evaluation.attacks import (
     may_meet,
     screened,
 )
-from geomove.formations.battle.evaluation.objectives import CONTEST, contest, disputed, stake_claims
+from geomove.formations.battle.evaluation.objectives import CONTEST, contest, stake_claims
 from geomove.formations.engine.compiling import kernel, part
 from geomove.formations.engine.records import record
 
@@ -105,12 +105,10 @@ def _count_objectives(
         payday, sides = paydays[number], contests[number]
         contest(field, units, claims[:, number], payday.later, sides)
         later = max(payday.later, 0.0)
-        unsettled = disputed(sides) * later / (later + 2)
         for side in range(len(sides)):
             if payday.side < 0 or payday.side == side:
                 holds, points, own = sides[side].holds, payday.points, features[side]
                 own[records.OBJECTIVES] += points * holds
-                own[records.DISTANT_OBJECTIVES] += points * (holds - 1 / len(sides)) * unsettled
                 own[records.DOUBT_OF_OBJECTIVES] += points**2 * holds * (1 - holds)
         for holder in range(len(units)):
             if claims[holder, number] == 1 and payday.later >= 0:
@@ -188,7 +186,8 @@ def _count_the_rest(field: Any, units: Any, best: Any, prospects: Any, features:
         unit, prospect, shot = units[number], prospects[number], best[number].shot
         own, involved = features[unit.side], prospect.likely / (0.5 + prospect.likely)
         own[records.CHARGES_IN_PROSPECT] += prospect.gains / (0.5 + prospect.likely)
-        own[records.MIGHT] += prospect.might / max(prospect.enemies, 1.0)
+        lasting = 1 - unit.defeat / max(unit.bases * unit.worth, unit.defeat, 1e-9)
+        own[records.MIGHT] += lasting * prospect.might / max(prospect.enemies, 1.0)
         own[records.SHOTS] += unit.may_shoot * shot
         own[records.LATER_SHOTS] += min(field.later, 2.0) * shot
         own[records.SHOTS_IN_PROSPECT] += prospect.shots

@@ -85,12 +85,3 @@ def contest(field: Any, units: Any, claims: Any, later: float, sides: Any) -> No
             odds = (own.strength / (1 - own.absent)) / (other.strength / (1 - other.absent))
             beaten = 1 / (1 + odds**sharpness) if later >= 0 else 1.0 * (odds <= 1)
             own.holds *= 1 - (1 - other.absent) * beaten
-
-
-@part
-def disputed(sides: Any) -> float:
-    """The chance that two sides or more come to an objective."""
-    nobody, one = 1.0, 0.0
-    for side in sides:
-        nobody, one = nobody * side.absent, one * side.absent + nobody * (1 - side.absent)
-    return float(1 - nobody - one)

@@ -40,7 +40,6 @@ DEALT, TAKEN, WINS, LOSES = range(4)
 # What the kernel measures for each side, in points. `weights.py` explains them.
 (
     OBJECTIVES,
-    DISTANT_OBJECTIVES,
     FIRST_CHARGE,
     SURE_CHARGES,
     AVOIDABLE_CHARGES,
@@ -59,4 +58,4 @@ DEALT, TAKEN, WINS, LOSES = range(4)
     DOUBT_OF_PROSPECTS,
     DOUBT_OF_GOES,
     FEATURES,
-) = range(19)
+) = range(18)

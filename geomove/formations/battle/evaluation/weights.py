@@ -4,14 +4,13 @@
 """
 
 # A side should gain so much of each. They are in the order of the names in `records.py`.
-# - "distant objectives" adds to a lead at disputed ones, while there is time to press it home.
 # - A charge is "first" if no enemy can go before it, "avoidable" if its target can still move, and
 #   otherwise "sure".
 # - "charges in prospect" go by how near each enemy is, and "might" only by the time that is left.
+#   Might is for a long run of fights, so it counts only the bases that outlast a defeat.
 # - "goes in hand" are this turn's, of the formations that are near an enemy.
 WEIGHTS = {
     "objectives": 1,
-    "distant objectives": 0.892,
     "first charge": 0.384,
     "sure charges": 0.467,
     "avoidable charges": 0.242,
@@ -19,7 +18,7 @@ WEIGHTS = {
     "sure charges next turn": 0.231,
     "avoidable charges next turn": 0.0412,
     "charges in prospect": 0.907,
-    "might": 0.593,
+    "might": 0.95,
     "shots": 0.724,
     "later shots": 0.341,
     "shots in prospect": 1.13,

@@ -7,7 +7,6 @@ import math
 import numpy as np
 
 from geomove.formations.chains.kernel.clearance import (
-    box_of,
     lane_box,
     list_near_rect,
     near_rects,
@@ -15,7 +14,7 @@ from geomove.formations.chains.kernel.clearance import (
     shift_boxes,
 )
 from geomove.formations.chains.kernel.laying import aim_at_piece, aim_at_sweep
-from geomove.formations.engine.boxes import relative
+from geomove.formations.engine.boxes import box_of, relative
 from geomove.formations.engine.codes import FALLS_SHORT, OVERLAPS_ENEMY, WRONG_TARGET, blame
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.lanes import fill

@@ -8,7 +8,13 @@ from __future__ import annotations
 import numpy as np
 
 from geomove.formations.chains.kernel.records import VECTOR
-from geomove.formations.engine.boxes import clearance, separation, separation_from_piece, sides_of
+from geomove.formations.engine.boxes import (
+    box_of,
+    clearance,
+    separation,
+    separation_from_piece,
+    sides_of,
+)
 from geomove.formations.engine.codes import blame
 from geomove.formations.engine.compiling import inlined, part
 from geomove.formations.engine.lanes import fill, list_negative
@@ -123,11 +129,6 @@ def _measure_rect(lanes: Record, start: int, stop: int, rect: Record, exactly: b
         lanes.clear[i] = least(clearance(lane_box(lanes, i, half_width), other), lanes.clear[i])
     for i in _span(start, start if exactly else stop):
         lanes.clear[i] = least(separation(lane_box(lanes, i, half_width), other), lanes.clear[i])
-
-
-@inlined
-def box_of(rect: Record) -> Numbers:
-    return rect.x, rect.y, rect.sin, rect.cos, rect.half_width, rect.half_depth
 
 
 @inlined

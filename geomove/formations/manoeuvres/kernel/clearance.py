@@ -62,7 +62,7 @@ def slack_against(lanes: Record, i: int, scene: Record, piece: Record) -> float:
 
 
 @inlined
-def box_of(lanes: Record, i: int) -> Numbers:
+def lane_box(lanes: Record, i: int) -> Numbers:
     sin, cos = lanes.box_sin[i], lanes.box_cos[i]
     return lanes.box_x[i], lanes.box_y[i], sin, cos, lanes.half_width[i], lanes.half_depth[i]
 
@@ -73,7 +73,7 @@ def _bounds(lanes: Record) -> tuple[float, float, float, float]:
     left = bottom = np.int32(_BOUND)
     right = top = np.int32(-_BOUND)
     for i in range(lanes.count):
-        wide, tall = extent(box_of(lanes, i))
+        wide, tall = extent(lane_box(lanes, i))
         wide, tall = wide - lanes.slack[i], tall - lanes.slack[i]
         left = min(left, _whole(lanes.box_x[i] - wide))
         right = max(right, _whole(lanes.box_x[i] + wide))
@@ -92,7 +92,7 @@ def _any_short(lanes: Record, piece: Record, gap: float) -> bool:
     """Set each lane's `shortfall`, which its excess cannot pass, and say if any is above 0."""
     short, sides = 0, sides_of(piece)
     for i in range(lanes.count):
-        lanes.shortfall[i] = gap - separation_from_piece(box_of(lanes, i), sides) - lanes.slack[i]
+        lanes.shortfall[i] = gap - separation_from_piece(lane_box(lanes, i), sides) - lanes.slack[i]
         short += lanes.shortfall[i] > 0
     return short > 0
 

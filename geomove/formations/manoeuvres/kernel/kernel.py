@@ -25,7 +25,7 @@ from geomove.formations.engine.maths import RADIAN, Array, Record, most, sin_cos
 from geomove.formations.engine.records import LANES
 from geomove.formations.manoeuvres.kernel import stepping
 from geomove.formations.manoeuvres.kernel.arriving import arrive
-from geomove.formations.manoeuvres.kernel.clearance import box_of, keep_clear, slack_against
+from geomove.formations.manoeuvres.kernel.clearance import keep_clear, lane_box, slack_against
 from geomove.formations.manoeuvres.kernel.records import ON_LANDING, ON_PIVOTING, ON_THE_WAY
 from geomove.formations.model.geometry import NO_LENGTH, TOLERANCE
 
@@ -220,7 +220,7 @@ def _charge_home(lanes: Record, scene: Record, pieces: Array, stretches: Array) 
     stepping.aim_ahead(lanes, scene, 0.0)
     for i in range(lanes.count):
         if lanes.slack[i] < HOPELESS and lanes.failing[i]:
-            depth = -separation_from_piece(box_of(lanes, i), sides_of(target))
+            depth = -separation_from_piece(lane_box(lanes, i), sides_of(target))
             blame(lanes, i, depth - slack_against(lanes, i, scene, target), lanes.failing[i])
     keep_clear(lanes, scene, pieces[: len(pieces) - 1], ON_THE_WAY, _BOXES)
     for i in range(lanes.count):

@@ -248,7 +248,7 @@ def _test_boxes(
         bounds = _on_table(lanes, i, edges, bounds, (lanes.box_x[i], lanes.box_y[i], wide, tall))
     for index in range(len(pieces)):
         piece = pieces[index]
-        gap, other, sides = piece.gaps[when], _rectangle(piece), boxes.sides_of(piece)
+        gap, other, sides = piece.gaps[when], boxes.box_of(piece), boxes.sides_of(piece)
         # After pivots, the landing lies on ground that the path has tested.
         tested = when == ON_LANDING and not wheels and gap <= piece.gaps[ON_THE_WAY]
         if tested or _beyond(piece, bounds, gap + table.roundoff):
@@ -280,7 +280,7 @@ def _test_arcs(lanes: Record, count: int, table: Record, pieces: Array, radius: 
         gap, sides = piece.gaps[ON_THE_WAY], boxes.sides_of(piece)
         if _beyond(piece, bounds, gap + table.roundoff):
             continue
-        x, y, sin, cos, width, depth = _rectangle(piece)
+        x, y, sin, cos, width, depth = boxes.box_of(piece)
         codes, demand = _demand(lanes, table, piece, ON_THE_WAY)
         for i in range(count if width else 0):
             across, along = turned(lanes.hub_x[i] - x, lanes.hub_y[i] - y, sin, cos)
@@ -372,11 +372,6 @@ def _beyond(piece: Record, bounds: Numbers, gap: float) -> bool:
 def _box(lanes: Record, i: int, half: float) -> Numbers:
     sin, cos = lanes.box_sin[i], lanes.box_cos[i]
     return lanes.box_x[i], lanes.box_y[i], sin, cos, half, lanes.half_depth[i]
-
-
-@inlined
-def _rectangle(piece: Record) -> Numbers:
-    return piece.x, piece.y, piece.sin, piece.cos, piece.half_width, piece.half_depth
 
 
 @inlined
