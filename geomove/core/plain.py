@@ -23,7 +23,7 @@ def plain(value: Any) -> Any:
     >>> plain({"at": (1.0, 2.5), "odds": Fraction(1, 6)})
     {'at': [1, 2.5], 'odds': '1/6'}
     """
-    if type(value) is tuple:  # these three are the quick way, for a plan of thousands of moves
+    if type(value) in (tuple, list):  # these three are the quick way, for thousands of moves
         return [item if type(item) is int else plain(item) for item in value]
     if type(value) is str:
         return value

@@ -146,9 +146,7 @@ def _charges(
 ) -> Iterator[_Batch]:
     engaged = [enemy for enemy, _ in position.engaged(mover)]
     others = [] if position.holding(mover) else position.motion.enemies_in_range(position, mover)
-    for enemy in dict.fromkeys(engaged + others):
-        if target not in (None, enemy.name):
-            continue
+    for enemy in dict.fromkeys(e for e in engaged + others if target in (None, e.name)):
         charge = None if enemy in engaged else _obvious_charge(position, mover, enemy)
         if charge := charge or _planned_charge(position, mover, enemy, searched):
             yield charge

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
@@ -91,15 +91,19 @@ class Footprint:
 
     def nearest(self, point: Point) -> Point:
         """The point of the body that is nearest to that one, with no need to build it."""
-        across, along = seen = self.pose.sees(point)
-        feet = (
-            (min(max(across, left), right), min(max(along, rear), front))
-            for left, rear, right, front in self.cover
-        )
-        return self.pose.moved(*min(feet, key=lambda foot: math.dist(foot, seen))).point
+        seen = self.pose.sees(point)
+        return self.pose.moved(*min(self._feet(*seen), key=partial(math.dist, seen))).point
 
     def distance(self, point: Point) -> float:
-        return math.dist(point, self.nearest(point))
+        seen = self.pose.sees(point)
+        return min([math.dist(seen, foot) for foot in self._feet(*seen)])
+
+    def _feet(self, across: float, along: float) -> list[Point]:
+        """The point of each rectangle of the cover that is nearest to one in its own axes."""
+        return [
+            (min(max(across, left), right), min(max(along, rear), front))
+            for left, rear, right, front in self.cover
+        ]
 
     def shrunk(self, by: float) -> BaseGeometry:
         """The body on the table, that much smaller all round."""

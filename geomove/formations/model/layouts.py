@@ -68,6 +68,7 @@ def faced_right(layout: Layout) -> Layout:
     return tuple("".join(column) for column in zip(*layout, strict=True))[::-1]
 
 
+@lru_cache(maxsize=1024)
 def scout_column(layout: Layout, scout: str) -> int:
     columns = [column for column, mark in enumerate(layout[0]) if mark == "X"]
     return columns[(len(columns) - (scout == "left")) // 2]
