@@ -29,7 +29,7 @@ _SLIPPING = 0.12  # the share of goes that are random, so that bad positions are
 _LAMBDA = 0.6
 # Each weight is drawn towards this guess as strongly as by so many games, which steadies it.
 _GUESSED_GAMES = 10
-_GUESS = np.array([1, 0.5, 0.5, 0.3, 0.5, 0.25, 0.1, 1, 1, 0.5, 0.25, 1, 0.1])
+_GUESS = np.array([1, 0.5, 0.5, 0.3, 0.5, 0.25, 0.1, 1, 1, 0.5, 0.25, 1.5, 0.1])
 
 
 class Game(NamedTuple):

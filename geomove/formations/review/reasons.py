@@ -32,6 +32,7 @@ from geomove.formations.table import Table
 # Of a go's loss, the share that a cause must account for to be worth a sentence.
 _TELLING = 0.15
 _NOTICEABLE = 0.1  # the least change in a chance that is worth one
+_A_STEP = 1.0  # UD; the least advance that is
 
 
 class Point(NamedTuple):
@@ -89,10 +90,19 @@ class Variation:
     def fights(self) -> bool:
         return isinstance(self.verdict, MoveVerdict) and edge_struck(self.verdict) is not None
 
+    @property
+    def shoots(self) -> bool:
+        return isinstance(self.verdict, ShotVerdict)
+
     @cached_property
     def table(self) -> Table:
         """As its move leaves it, before any fight."""
         return outcome(self.verdict) if self.moves else self.battle.table
+
+    @cached_property
+    def worth(self) -> float:
+        """The points that its own attack should take, less those that it should cost."""
+        return _worth(self.battle, self.verdict) if self.fights or self.shoots else 0.0
 
     @property
     def deed(self) -> str:
@@ -132,7 +142,7 @@ def fault_and_merit(made: Variation, best: Variation, loss: float) -> tuple[Poin
     merits = [merit for each, merit in pairs if each is fault and merit.text]
     if best.target is not None:
         merits.insert(0, Point(loss, _attack_told(best, with_worth=made.target is not None)))
-    else:
+    if best.target is None or best.worth < made.worth:
         others = [*(m for _, m in pairs if m.text and m not in merits), *_threat(made, best, least)]
         merits += sorted(others, key=lambda point: -point.weight)[:1]
     if not merits:
@@ -164,16 +174,18 @@ def _own_faults(made: Variation, best: Variation) -> Iterator[Point]:
 
 def _is_rash(charge: Variation) -> bool:
     """Whether it should cost more points than it takes, or will likely fall short."""
-    return _worth(charge.battle, charge.verdict) < 0 or _is_long_shot(charge.verdict)
+    return charge.worth < 0 or _is_long_shot(charge.verdict)
 
 
 def _is_long_shot(charge: MoveVerdict) -> bool:
     return (charge.odds or 1) < Fraction(1, 2)
 
 
-def _worth(battle: Battle, charge: MoveVerdict) -> float:
-    """The points that its fight should take, less those that it should cost."""
-    losses, names = battle.expected_losses(charge), (charge.name, charge.target or "")
+def _worth(battle: Battle, attack: MoveVerdict | ShotVerdict) -> float:
+    if isinstance(attack, ShotVerdict):
+        bases = forecasts.shot_losses(battle.table[attack.name], battle.table[attack.target])
+        return bases * battle.base_points[attack.target]
+    losses, names = battle.expected_losses(attack), (attack.name, attack.target or "")
     ours, theirs = (losses[name] * battle.base_points[name] for name in names)
     return theirs - ours
 
@@ -199,9 +211,12 @@ def _threat(made: Variation, best: Variation, least: float) -> list[Point]:
     """The chief attack of its own side that only the best play prepares, if there is one."""
     for weight, guess in _attacks_gained(best, over=made, ours=True):
         name, enemy, by_shot = guess.name, guess.target, guess.kind == "shot"
-        if weight < least or (attack := best.attack(name, enemy, by_shot)) is None:
+        is_kept = (name, enemy) == (made.name, made.target) and name != best.name
+        if weight < least or (best.target and not is_kept):
             continue
-        if (name, enemy) == (made.name, made.target) and name != best.name:
+        if (attack := best.attack(name, enemy, by_shot)) is None:
+            continue
+        if is_kept:
             text = Message("{name} keeps its attack on {enemy} in hand.", name=name, enemy=enemy)
         elif by_shot:
             text = Message("{name} then has a shot at {enemy}.", name=name, enemy=enemy)
@@ -252,11 +267,18 @@ def _objectives(made: Variation, best: Variation) -> Iterator[tuple[Point, Point
 
 
 def _lesser_merit(made: Variation, best: Variation) -> Point:
+    if best.moves and _gap_to_enemy(best, best.name) < _gap_to_enemy(made, best.name) - _A_STEP:
+        return Point(0, Message("That brings {name} into the battle sooner.", name=best.name))
     if best.moves:
         return Point(0, Message("No one attack decides it, but the army is then better placed."))
     if made.name is None or not (made.moves or made.target):
         return Point(0, Message("That leaves the enemy to commit itself first."))
     return Point(0, Message("{name} is better off where it stands.", name=made.name))
+
+
+def _gap_to_enemy(after: Variation, name: str | None) -> float:
+    own, formations = after.table[name or ""], after.table.formations
+    return min((own.body.distance(f.body) for f in formations if f.side != own.side), default=0.0)
 
 
 def _danger_told(made: Variation, attack: Any) -> str:
@@ -304,20 +326,19 @@ def _attack_told(attack: Variation, with_worth: bool) -> str:
     """Two fights may be as easily won and differ in their stakes, which `with_worth` gives."""
     battle, verdict = attack.battle, attack.verdict
     if not attack.fights:
-        return _shot_told(battle, verdict) if isinstance(verdict, ShotVerdict) else ""
+        return _shot_told(battle, verdict) if attack.shoots else ""
     fares = _fares(battle, verdict, with_defeats=True)
     text = Message("In that fight, {name} {fares}.", name=verdict.name, fares=fares)
-    worth = Message("On balance it scores {points}.", points=signed(_worth(battle, verdict)))
+    worth = Message("On balance it scores {points}.", points=signed(attack.worth))
     more = *[worth] * with_worth, *range_odds_told(verdict), *_if_beaten(verdict)
     return joined([text, *more], " ")
 
 
 def _shot_told(battle: Battle, shot: ShotVerdict) -> str:
-    bases = forecasts.shot_losses(battle.table[shot.name], battle.table[shot.target])
     return Message.plural(
         "That shot is worth {count} point on average.",
         "That shot is worth {count} points on average.",
-        count=round(bases * battle.base_points[shot.target], 1),
+        count=round(_worth(battle, shot), 1),
     )
 
 

@@ -32,7 +32,7 @@ PAIR = record(
 
 # What a unit can look forward to, summed over its `enemies`: how `likely` each is to be its next
 # target, and the `gains` of those charges by that; the `might` that it has time to bring against
-# them wherever they stand; and the most that its `shots` should gain.
+# them wherever they stand; and what its `shots` at them should gain.
 PROSPECT = record("enemies likely gains might shots")
 
 # What is left of the chance of a charge whose straight way is closed by terrain, or by a formation.
@@ -175,7 +175,7 @@ def add_prospect(field: Any, matchup: Any, own: Any, enemy: Any, prospect: Any) 
     shots = min(max(later - max(gap - own.range, 0.0) / march - turning, 0.0), _MOST_ATTACKS)
     # Each shot counts for less than the last, as its target may be gone by then.
     taken = shots * matchup[SHOT, DEALT]
-    prospect.shots = max(prospect.shots, taken / (1 + taken / enemy.bases) * enemy.worth)
+    prospect.shots += taken / (1 + taken / enemy.bases) * enemy.worth
 
 
 @part

@@ -187,11 +187,12 @@ def _count_the_rest(field: Any, units: Any, best: Any, prospects: Any, features:
         own, involved = features[unit.side], prospect.likely / (0.5 + prospect.likely)
         own[records.CHARGES_IN_PROSPECT] += prospect.gains / (0.5 + prospect.likely)
         lasting = 1 - unit.defeat / max(unit.bases * unit.worth, unit.defeat, 1e-9)
-        own[records.MIGHT] += lasting * prospect.might / max(prospect.enemies, 1.0)
+        enemies = max(prospect.enemies, 1.0)
+        own[records.MIGHT] += lasting * prospect.might / enemies
         own[records.SHOTS] += unit.may_shoot * shot
         own[records.LATER_SHOTS] += min(field.later, 2.0) * shot
-        own[records.SHOTS_IN_PROSPECT] += prospect.shots
+        own[records.SHOTS_IN_PROSPECT] += prospect.shots / enemies
         own[records.GOES_IN_HAND] += unit.goes_now * unit.defeat * involved
         doubt = unit.defeat**2 * min(unit.goes_now + field.later * unit.goes_later, _MOST_FIGHTS)
-        own[records.DOUBT_OF_PROSPECTS] += doubt * involved + prospect.shots * unit.worth
+        own[records.DOUBT_OF_PROSPECTS] += doubt * involved + prospect.shots / enemies * unit.worth
         own[records.DOUBT_OF_GOES] += doubt

@@ -11,25 +11,25 @@
 # - "goes in hand" are this turn's, of the formations that are near an enemy.
 WEIGHTS = {
     "objectives": 1,
-    "first charge": 0.384,
-    "sure charges": 0.439,
-    "avoidable charges": 0.229,
-    "first charge next turn": 0.398,
-    "sure charges next turn": 0.216,
+    "first charge": 0.392,
+    "sure charges": 0.453,
+    "avoidable charges": 0.25,
+    "first charge next turn": 0.395,
+    "sure charges next turn": 0.238,
     "avoidable charges next turn": 0,
-    "charges in prospect": 0.827,
-    "might": 1.01,
-    "shots": 0.665,
-    "later shots": 0.137,
-    "shots in prospect": 1.06,
-    "goes in hand": 0.1,
+    "charges in prospect": 0.763,
+    "might": 1,
+    "shots": 0.674,
+    "later shots": 0.134,
+    "shots in prospect": 1.73,
+    "goes in hand": 0.0983,
 }
 # The square of the lead that makes a side e times as likely to win as another is the sum of so much
 # of the variance of the objectives, of this turn's charges, of the fights and shots in prospect,
 # and of a fight in every go that is left.
 SPREADS = {
-    "objectives": 0.525,
-    "charges": 0.701,
-    "prospects": 0.22,
-    "goes": 0.012,
+    "objectives": 0.523,
+    "charges": 0.379,
+    "prospects": 0.195,
+    "goes": 0.0209,
 }
