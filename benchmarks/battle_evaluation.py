@@ -70,7 +70,7 @@ def _brier(wins, row):
 
 
 def calibration():
-    rows = studied(_watched, range(games(216)), SEED)
+    rows = studied(_watched, range(games(648)), SEED)
     wins = [np.array(row["goes"])[:, 0] for row in rows]
     ours = np.array(list(map(_brier, wins, rows)))
     even = np.flatnonzero([row["is_even"] for row in rows])
@@ -123,7 +123,7 @@ def _replayed(bot, number, rng):
 
 def advice():
     """In random games. Gains are in hundredths of the side's starting points."""
-    found = studied(partial(_replayed, "random"), range(games(76)), SEED + 1)
+    found = studied(partial(_replayed, "random"), range(games(152)), SEED + 1)
     for name, actions in (
         ("flagged goes", ("move", "charge", "shoot", "pass")),
         ("a simple move", ("move",)),

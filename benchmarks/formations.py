@@ -275,14 +275,14 @@ def first_run():
 
         def run():
             with tempfile.TemporaryDirectory() as empty:
-                script = f"import geomove as gm, numpy as np; gm.example('ambush').{call}"
+                script = f"import geomove as gm, numpy as np; gm.example('battle').{call}"
                 environment = os.environ | {"NUMBA_CACHE_DIR": empty}
                 subprocess.run([sys.executable, "-c", script], env=environment, check=True)
 
         return run
 
-    call = "plan_charge('Spears', 'Wolves')"
-    yield against.speedup("the first charge, compiling", first, call, at_least=1, runs=0)
+    name = "the first plan_charges on battle, compiling"
+    yield against.speedup(name, first, "plan_charges()", at_least=1, runs=0)
 
 
 def start_up():

@@ -93,6 +93,7 @@ def results():
         "Battle.goes[].fight": go.fight,
         "Battle.legal_plays()": battle.legal_plays(action="pass"),
         "Battle.evaluate()": battle.evaluate(),
+        "Battle.guesses()[]": battle.guesses()[0],
         "Battle.evaluate().attacks[]": battle.evaluate().attacks[0],
         "match()": gm.match(gm.Battle(table, turns=1), "greedy", "greedy", 1, progress=False),
         "review()": gm.review(gm.Record(table)),

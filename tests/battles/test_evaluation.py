@@ -138,3 +138,24 @@ def test_a_users_fight_is_tried_on_charges_that_strike_home(begin, table, rules)
 
 def test_a_users_fight_that_fails_on_an_imagined_charge_stops_nothing(begin):
     assert begin(fight=lambda *_: 1 / 0).evaluate().score == begin().evaluate().score
+
+
+def test_a_chain_with_links_to_spare_is_seen_to_get_round_a_house(begin):
+    pieces = unit("Spears", (10, 5), 0, 1, 4, move=10), unit("Wolves", (10, 12), 90, 3, 1)
+    table = gm.Table((30, 20), pieces, [gm.Terrain("House", box=(9, 7.5, 11, 8.5))])
+    battle = begin(table, turns=1)
+
+    assert battle.evaluate().attacks[0].points > 1
+    assert gm.play_out(battle, "search", goes=1).goes[0].fight
+
+
+def test_guesses_come_near_the_scores_of_real_plays(begin, table):
+    battle = begin(table.replace("Bows", range=12), order_die=[["move", "shoot"]])
+    guesses = battle.guesses()
+
+    assert {guess.action for guess in guesses} == {"move", "charge", "shoot"}
+    assert list(guesses) == sorted(guesses, key=lambda guess: -guess.score)
+    for *asked, score in guesses:
+        if plays := battle.legal_plays(*asked):
+            assert score == pytest.approx(battle.expected_scores(plays).max(), abs=1.5)
+    assert begin(turns=1).play("pass").play("pass").guesses() == ()

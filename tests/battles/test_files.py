@@ -156,3 +156,14 @@ def test_a_later_edition_is_refused(fought, tmp_path):
     path.write_text(path.read_text().replace("edition = 2", "edition = 3"))
     with pytest.raises(gm.ScenarioError, match="Install a later one"):
         gm.load_battle(path)
+
+
+def test_a_straight_charge_is_held_against_the_straight_line_with_no_planner(
+    begin, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("geomove.formations.planning.charge.plan_charge", None)
+    done = begin().play("move", "Spears", [0, 0], target="Wolves")
+    gm.save(done, tmp_path / "game.toml")
+
+    assert done.record.plays[0].arguments["shortest"] == pytest.approx(2.6)
+    assert gm.load_battle(tmp_path / "game.toml") == done

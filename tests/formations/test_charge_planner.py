@@ -5,12 +5,14 @@ from itertools import islice, product
 
 import numpy as np
 import pytest
+import shapely
 
 import geomove as gm
 from benchmarks import brute_force
 from benchmarks.accuracy import charges
 from benchmarks.tables import crowded_table, odd_table
 from geomove.formations.engine.judge import judge_for
+from geomove.formations.model.pieces import footprint
 from geomove.formations.results.verdict import move_of
 from tests.formations.positions import enemy, friend, rock, spears, table, turned
 
@@ -24,6 +26,23 @@ def test_a_tie_goes_to_the_smaller_final_gap():
 def test_then_to_fewer_links_and_the_left_scout():
     plan = table(enemy((10, 7.2)), mover=spears(files=4)).plan_charge("Spears", "Wolves")
     assert (plan.turns, plan.scout) == ((0, 0), "left")
+
+
+def test_an_open_charge_and_one_with_nowhere_to_land_need_no_search(monkeypatch):
+    monkeypatch.setattr("geomove.formations.chains.charge.solve", None)
+    open_ground = table(enemy((10.3, 8), 185)).plan_charge("Spears", "Wolves")
+    walled = table(enemy((10, 9)), rock(0, 5.5, 30, 8.4)).plan_charge("Spears", "Wolves")
+
+    assert open_ground.length - open_ground.lower_bound < 0.02
+    assert walled.status == "impossible"
+
+
+def test_the_straight_line_ends_where_shapely_has_it():
+    ragged = gm.Formation("Ragged", "red", (5, 5), 37, layout=["X.XX", "XXX.", "X..X"])
+    for point in np.random.default_rng(0).uniform(2, 8, (200, 2)).tolist():
+        gap = ragged.body.distance(shapely.Point(point))
+        assert footprint(ragged).distance(point) == pytest.approx(gap, abs=1e-9)
+        assert math.dist(footprint(ragged).nearest(point), point) == pytest.approx(gap, abs=1e-9)
 
 
 def test_an_engaged_pair_needs_no_chain():

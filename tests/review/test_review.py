@@ -200,3 +200,9 @@ def test_a_threat_to_a_formation_that_has_yet_to_arrive_is_passed_over():
     battle = begun(late, first="red").play("move", "Wolves", [-60]).play("pass")
 
     assert all(bool(go.reason) == bool(go.loss) for go in gm.review(battle).goes)
+
+
+def test_the_first_sentence_gives_the_mean_loss_a_go(blundered):
+    own = [go.loss for go in blundered.goes if go.side == "blue"]
+    mean = round(sum(own) / len(own), 1)
+    assert f"In an average go, blue gives away {mean:g} point" in str(blundered)

@@ -10,6 +10,7 @@ from math import fsum
 from typing import Any
 
 from geomove.core.frozen import FrozenData
+from geomove.core.play import Play
 from geomove.core.record import Record, history
 from geomove.formations.battle.battle import Battle
 from geomove.formations.review.goes import ReviewedGo
@@ -20,6 +21,7 @@ _KEY_GOES = 6
 _FEWEST_KEY_GOES = 2  # of each side, where it has so many marks
 # The doubt of the result is 1 in an even game and 0 in a won one. This is at odds of 9 to 1.
 _DECIDED = 0.36
+_PUT_OFF = 0.2  # of its loss, what a go counts for if the best play was only put off
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,9 @@ class Findings(FrozenData):
         """Each side's prospects after the last go, as `.score` and `.win`."""
         return self.goes[-1] if self.goes else self.start
 
-    def win_before(self, go: ReviewedGo) -> Mapping[str, float]:
-        win: Mapping[str, float] = (self.goes[go.index - 1] if go.index else self.start).win
-        return win
+    def before(self, go: ReviewedGo) -> Any:
+        """Each side's prospects before a go, as `.score` and `.win`."""
+        return self.goes[go.index - 1] if go.index else self.start
 
     def goes_of(self, side: str) -> list[ReviewedGo]:
         return [go for go in self.goes if go.side == side]
@@ -92,20 +94,21 @@ class Findings(FrozenData):
         """The few marked goes that mattered most, in the order played. Each side has its share.
 
         A loss matters less once the game is decided, and an inaccuracy then not at all. A chance
-        that is let slip several times counts once, as it teaches one thing.
+        that is let slip several times counts once, as it teaches one thing, and a play that is
+        only put off until later in the turn teaches little.
         """
 
         def doubt(go: ReviewedGo) -> float:
-            win = self.win_before(go)[go.side]
+            win = self.before(go).win[go.side]
             return 4 * win * (1 - win)
 
+        def weight(go: ReviewedGo) -> float:
+            return go.loss * (_DECIDED + doubt(go)) * (_PUT_OFF if self._is_put_off(go) else 1)
+
         lessons: dict[object, ReviewedGo] = {}
-        for go in sorted(self.goes, key=lambda go: -go.loss * (_DECIDED + doubt(go))):
-            advice = go.best.arguments
-            acts = advice.get("turns") or advice.get(
-                "target"
-            )  # to wait is one lesson, whoever does
-            about = (advice["name"], advice.get("target")) if acts else ()
+        for go in sorted(self.goes, key=weight, reverse=True):
+            name, target, moves = _gist(go.best)
+            about = (name, target) if target or moves else ()  # to wait is one lesson, whoever does
             if go.mark and (go.mark != "inaccuracy" or doubt(go) > _DECIDED):
                 lessons.setdefault((go.side, *about), go)
         ranked = list(lessons.values())
@@ -113,6 +116,12 @@ class Findings(FrozenData):
         own = ([go for go in ranked if go.side == side][:_FEWEST_KEY_GOES] for side in self.sides)
         chosen = dict.fromkeys(go.index for goes in (costliest, *own, ranked) for go in goes)
         return [self.goes[index] for index in sorted(list(chosen)[:_KEY_GOES])]
+
+    def _is_put_off(self, go: ReviewedGo) -> bool:
+        """Whether the play made did little harm, and the like of the best came later that turn."""
+        harm = self.before(go).score[go.side] - (go.score[go.side] - go.luck)
+        later = (each.play for each in self.goes[go.index + 1 :] if each.turn == go.turn)
+        return harm < go.loss / 2 and _gist(go.best) in map(_gist, later)
 
     @property
     def gravest_remarks(self) -> list[Remark]:
@@ -135,3 +144,9 @@ class Findings(FrozenData):
         places = {id(played): index for index, played in enumerate(history(self.record))}
         pairs = zip(self.battle.goes, self.goes, strict=True)
         return {places[id(go.move)]: reviewed for go, reviewed in pairs if go.move}
+
+
+def _gist(play: Play) -> tuple[object, ...]:
+    """Who acts, on whom, and whether it moves."""
+    given = play.arguments
+    return given.get("name"), given.get("target"), bool(given.get("turns"))

@@ -84,8 +84,8 @@ def verdict(found: Findings) -> list[str]:
 def _turning_point(found: Findings) -> Iterator[str]:
     """The go that did most for the side that leads in the end, if any did much."""
     side = max(found.end.win, key=found.end.win.get)
-    go = max(found.goes, key=lambda go: go.win[side] - found.win_before(go)[side])
-    if (after := go.win[side]) - (before := found.win_before(go)[side]) < _LEAST_SWING:
+    go = max(found.goes, key=lambda go: go.win[side] - found.before(go).win[side])
+    if (after := go.win[side]) - (before := found.before(go).win[side]) < _LEAST_SWING:
         return
     values = {"number": go.index + 1, "side": side}
     values |= {"before": chance(before), "after": chance(after)}
