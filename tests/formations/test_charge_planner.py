@@ -38,7 +38,7 @@ def test_an_open_charge_and_one_with_nowhere_to_land_need_no_search(monkeypatch)
 
 
 def test_the_straight_line_ends_where_shapely_has_it():
-    ragged = gm.Formation("Ragged", "red", (5, 5), 37, layout=["X.XX", "XXX.", "X..X"])
+    ragged = gm.Formation("Ragged", "red", (5, 5), 37, move=3, layout=["X.XX", "XXX.", "X..X"])
     for point in np.random.default_rng(0).uniform(2, 8, (200, 2)).tolist():
         gap = ragged.body.distance(shapely.Point(point))
         assert footprint(ragged).distance(point) == pytest.approx(gap, abs=1e-9)
