@@ -7,6 +7,7 @@ import pickle
 import subprocess
 import sys
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import geomove as gm
@@ -31,7 +32,7 @@ while sys.stdin.buffer.peek(1):
 
 
 class Checkout:
-    """Another copy of geomove, in a process of its own."""
+    """A copy of geomove, in a process of its own."""
 
     def __init__(self, path):
         self.path = Path(path).resolve()
@@ -62,16 +63,22 @@ class Checkout:
 other: Checkout | None = None
 
 
+@cache
+def _this_checkout():
+    """In a new process too, since all that this one has loaded would slow its collector."""
+    return Checkout(Path(gm.__file__).parents[1])
+
+
 def speedup(name, prepare, *arguments, at_least=None, runs=3) -> Figure:
     """How many times as fast a call is here as in the other checkout; with none, its time.
 
     `prepare(*arguments)` gives the call. Its source is run in the other checkout too, so it is
     a plain `def` that uses no global but `gm` and `np`, and its arguments are plain data.
     """
-    here = prepare(*arguments)
     if other is None:
-        return Figure(name, 1000 * seconds(here, runs=runs)[0], "ms", detail="no --against")
-    there = other.prepared(prepare, *arguments)
+        [ours] = seconds(prepare(*arguments), runs=runs)
+        return Figure(name, 1000 * ours, "ms", detail="no --against")
+    here, there = (each.prepared(prepare, *arguments) for each in (_this_checkout(), other))
     ours, theirs = seconds(here, there, runs=runs)
     detail = f"{1000 * ours:,.4g} ms against {1000 * theirs:,.4g} ms"
     return Figure(name, theirs / ours, "× the other checkout", at_least, detail=detail)

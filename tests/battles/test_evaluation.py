@@ -158,4 +158,5 @@ def test_guesses_come_near_the_scores_of_real_plays(begin, table):
     for *asked, score in guesses:
         if plays := battle.legal_plays(*asked):
             assert score == pytest.approx(battle.expected_scores(plays).max(), abs=1.5)
+    assert battle.guesses("Bows", "Orcs") == tuple(g for g in guesses if g.name == "Bows")
     assert begin(turns=1).play("pass").play("pass").guesses() == ()

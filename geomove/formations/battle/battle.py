@@ -246,11 +246,15 @@ class Battle(Drawable):
         plays = argument("plays", plays, read_list, "Give a list of Plays, or legal_plays().")
         return np.array([self.evaluate(p).score[self.side or ""] for p in plays], float)
 
-    def guesses(self) -> tuple[Guess, ...]:
+    def guesses(self, *names: str) -> tuple[Guess, ...]:
         """The score that each waiting formation's best move, and each attack that it seems to
         have, should lead to; the best first. They are rough, and far quicker than `legal_plays`.
+
+        Given `names`, it keeps to those formations.
         """
-        return tuple(sorted(self._evaluator.guesses(), key=lambda guess: -guess.score))
+        named = {as_formation(self.table[name]).name for name in names}
+        wanted = [name for name in self.waiting if name in named or not named]
+        return tuple(sorted(self._evaluator.guesses(wanted), key=lambda guess: -guess.score))
 
     def to_dict(self) -> dict[str, Any]:
         """One row of what designers measure, such as the winner and the turn of first contact."""

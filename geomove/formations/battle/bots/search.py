@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from geomove.formations.battle.bots.ways import Floats, Places
 
 # It follows up only so many of the evaluation's guesses, since plays are slow to find.
 _MOST_TRIED = 3
+_MOST_GUESSED = 16  # formations, since each guess takes the longer the more there are
 _FAR_BEHIND = 0.1  # of a formation's points; a guess so far below a real play is not followed up
 # How much progress towards a goal counts besides. The evaluation alone is content to put that off.
 _URGE = 0.25
@@ -26,7 +29,7 @@ def search(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Keep out of bad charges, seek flanks and objectives, and wait when nothing gains."""
     goals, urge = goals_of(battle), _URGE * _IMPATIENCE ** _turns_of_stand_off(battle)
     promise = {}
-    for name, action, target, score in battle.guesses():
+    for name, action, target, score in battle.guesses(*_most_at_stake(battle, goals)):
         promise[name, action, target] = score + _urged(urge, action) * goals[name].hope
     # Shuffled, so that the order of the file breaks no tie.
     places = {name: place for place, name in enumerate(shuffled(battle.waiting, rng))}
@@ -48,6 +51,16 @@ def search(battle: Battle, rng: np.random.Generator) -> Play | None:
         if tried == _MOST_TRIED:
             break
     return best
+
+
+def _most_at_stake(battle: Battle, goals: dict[str, Goal]) -> Sequence[str]:
+    """In a large army, only those that have most to gain or to lose are worth a guess."""
+    if len(battle.waiting) <= _MOST_GUESSED:
+        return battle.waiting
+    stakes = Counter({name: goals[name].hope for name in battle.waiting})
+    for attack in battle.evaluate().attacks:
+        stakes.update({name: attack.points for name in attack[:2] if name in stakes})
+    return [name for name, _ in stakes.most_common(_MOST_GUESSED)]
 
 
 def _urged(urge: float, action: str) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -81,12 +81,12 @@ class Evaluator:
             scores[own] = to.scores(to.measured(name, landings[own]).features)[:, column(side)]
         return scores
 
-    def guesses(self) -> Iterator[Guess]:
+    def guesses(self, wanted: Iterable[str]) -> Iterator[Guess]:
         state, side = self.state, self.state.side
         if side is None:
             return
         names, pairs = [f.name for f in self.outlook.formations], self.outlook.measured().pairs
-        waiting = [names.index(name) for name in state.turn.waiting(state.table, side)]
+        waiting = [names.index(name) for name in wanted]
         own = [pair for pair in pairs if pair["attacker"] in waiting]
         column, position = self.outlook.setting.sides.index(side), self.outlook.position
         if state.turn.allowing(side, "move"):
