@@ -17,6 +17,7 @@ from geomove.formations.battle.battle import Battle, state_of
 from geomove.formations.battle.bots.search import search
 from geomove.formations.battle.bots.simple import greedy, random
 from geomove.formations.battle.chance import for_bot
+from geomove.formations.model.position import position_of
 
 # `bot(battle, rng)` gives a Play, a plan, or None to pass.
 Bot = Callable[[Battle, np.random.Generator], Any]
@@ -60,6 +61,7 @@ def play_out(
         if battle.side not in players:
             raise BadArgument(f"'bots' has none for {battle.side}. Give one, such as 'greedy'.")
         battle = _after_go(battle, players[battle.side])
+        _forget_last_go(battle)
     return battle
 
 
@@ -85,6 +87,13 @@ def _after_go(battle: Battle, bot: Bot) -> Battle:
     except GeomoveError as error:
         message = f"{who} gave {brief(play)}, which cannot be played: {error}\n{kept}"
         raise BotError(message, name, play, battle, None) from error
+
+
+def _forget_last_go(battle: Battle) -> None:
+    """Drop what was worked out on its tables. A whole game's worth would slow the collector."""
+    for played in battle.goes[-1].played:
+        if played.before is not battle.scenario:  # which keeps what holds for all its battles
+            position_of(played.before).memo.clear()
 
 
 def read_bots(bots: Any, sides: tuple[str, ...]) -> dict[str, Bot]:
