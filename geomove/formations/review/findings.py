@@ -21,7 +21,7 @@ _KEY_GOES = 6
 _FEWEST_KEY_GOES = 2  # of each side, where it has so many marks
 # The doubt of the result is 1 in an even game and 0 in a won one. This is at odds of 9 to 1.
 _DECIDED = 0.36
-_PUT_OFF = 0.2  # of its loss, what a go counts for if the best play was only put off
+_PUT_OFF = 0.4  # of its loss, what a go counts for if the best play was only put off
 
 
 @dataclass(frozen=True)
