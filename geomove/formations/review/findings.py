@@ -99,7 +99,7 @@ class Findings(FrozenData):
         """
 
         def doubt(go: ReviewedGo) -> float:
-            win = self.before(go).win[go.side]
+            win: float = self.before(go).win[go.side]
             return 4 * win * (1 - win)
 
         def weight(go: ReviewedGo) -> float:
