@@ -59,7 +59,7 @@ def turn_towards(edge: Pose, point: Point, link_width: float) -> float:
     >>> round(turn_towards(Pose(10, 5, facing=0), (14, 5.25), link_width=0.5), 6)
     90.0
     """
-    [(across, along)], half = edge.seen(np.array([point])), link_width / 2
+    (across, along), half = edge.sees(point), link_width / 2
     # The link's middle line is a tangent to the circle of radius `half` round its pivot.
     beyond = abs(across) - half
     tangent = math.asin(half / max(math.hypot(beyond, along), half))

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from geomove.core.fields import Point
 from geomove.formations.aiming import Aiming, best_turn, meant_turn, turn_between
 from geomove.formations.manoeuvres.steps import is_shift
@@ -95,5 +93,5 @@ class StepAiming(Aiming):
 
 def _seen(pose: Pose, point: Point) -> Point:
     """How far the point is to the right of the pose, and how far ahead."""
-    [(across, along)] = pose.seen(np.array([point])).tolist()
+    across, along = pose.sees(point)
     return across, along

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from geomove.formations.battle.evaluation import records
 from geomove.formations.battle.evaluation.outlook import Outlook
 from geomove.formations.engine.records import Records
-from geomove.formations.model.geometry import Floats
+from geomove.formations.model.geometry import Floats, ahead, all_moved, bearing
 
 # The moves that are imagined, as the share of a march and the degrees off the formation's facing:
 # for one that turns freely, and for one that must face its way.
@@ -35,8 +34,7 @@ class Guesser:
         own, enemies = units[mover], units[units["side"] != self._side]
         far, way = _ONWARD if own["must_face"] else _ANY_WAY
         facing = way + own["facing"]
-        x = own["x"] + far * own["march"] * np.sin(np.radians(facing))
-        y = own["y"] + far * own["march"] * np.cos(np.radians(facing))
+        x, y = all_moved(own["x"], own["y"], facing, 0, far * own["march"])
         if len(enemies) and not own["must_face"]:  # it ends facing the nearest enemy
             east, north = enemies["x"] - x[:, None], enemies["y"] - y[:, None]
             nearest = np.arange(len(x)), (east**2 + north**2).argmin(axis=1)
@@ -48,21 +46,20 @@ class Guesser:
         attacker, target, way = pair["attacker"], pair["target"], pair["way"]
         units = self._after_go(attacker)
         own, enemy = units[attacker], units[target]
-        east, north = pair["to_x"] - pair["x"], pair["to_y"] - pair["y"]
         if way != records.STANDING:
             own["x"], own["y"] = pair["to_x"], pair["to_y"]
-            own["facing"] = math.degrees(math.atan2(east, north))
+            own["facing"] = bearing(pair["to_x"] - pair["x"], pair["to_y"] - pair["y"])
         dealt, taken, wins, loses = self._matchups[own["kind"], enemy["kind"], way].tolist()
         if not wins + loses:  # a user's fight may take bases and have no loser
             return self._after_losses(units, {target: dealt, attacker: taken}, attacker)
-        away = math.radians(own["facing"])
+        sin, cos = ahead(own["facing"])
         score = (1 - wins - loses) * self._after_losses(units, {}, attacker)
         for chance, loser, lost, onward in ((wins, target, dealt, 1), (loses, attacker, taken, -1)):
             if chance:
                 after = units.copy()
                 flight = onward * after[loser]["flight"]
-                after[loser]["x"] += flight * math.sin(away)
-                after[loser]["y"] += flight * math.cos(away)
+                after[loser]["x"] += flight * sin
+                after[loser]["y"] += flight * cos
                 score += chance * self._after_losses(after, {loser: lost / chance}, attacker)
         return float(score)
 
