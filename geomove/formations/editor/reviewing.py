@@ -104,7 +104,7 @@ class ReviewTool(Tool[Table]):
 
     def log_marks(self) -> dict[int, LogMark]:
         marked = {
-            index: LogMark("•", listing(dict.fromkeys(KINDS[remark.kind] for remark in remarks)))
+            index: LogMark("•", listing(dict.fromkeys(KINDS[one.kind].word for one in remarks)))
             for index, remarks in self._remarks.items()
         }
         for go in (go for go in self._found.goes if go.mark):

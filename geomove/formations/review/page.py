@@ -32,12 +32,6 @@ _PHONE_GRAPH_WIDTH = 1.7
 # How many remarks have a map, where there are also goes to show and where there are not.
 _REMARKS_DRAWN, _RECORD_REMARKS_DRAWN = 4, 24
 _LUCKIEST = 3
-_KIND_HEADINGS = {
-    "boxed-in": Message("Friends boxed in"),
-    "missed": Message("Flank attacks missed"),
-    "exposed": Message("Flanks exposed"),
-    "tight": Message("Tight moves"),
-}
 _COUNTED_AGAIN = Message(
     "A chance that is let slip in several goes counts in each, so the totals can exceed any score."
 )
@@ -155,9 +149,9 @@ class _Page:
                     "span", mark.heading, " ", tag("span", mark.sign, class_=f"mark {name}")
                 )
                 rows[words] = [found.counts(side)[name] for side in sides]
-        for kind, heading_of_kind in _KIND_HEADINGS.items():
-            if any(counted := [found.counts(side)[kind] for side in sides]):
-                rows[heading_of_kind] = counted
+        for name, kind in KINDS.items():
+            if any(counted := [found.counts(side)[name] for side in sides]):
+                rows[kind.heading] = counted
         return self._table(Message("Skill and luck") if found.goes else "", sides, rows.items())
 
     def _account(self) -> Html:
@@ -240,7 +234,7 @@ class _Page:
     # Remarks.
 
     def _drawn_remark(self, remark: Remark) -> Html:
-        words = joined([summary.remark_place(self.found, remark), KINDS[remark.kind]], ": ")
+        words = joined([summary.remark_place(self.found, remark), KINDS[remark.kind].word], ": ")
         said = [remark.text, *_what_is_drawn(remark)]
         caption = tag("figcaption", self._heading(remark.side, words), tag("p", joined(said, " ")))
         return tag("figure", caption, self._map(partial(paint, remark), remark.text))

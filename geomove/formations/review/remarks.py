@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from geomove.core.drawable import Drawable
 from geomove.core.narration import Played
@@ -27,12 +27,18 @@ from geomove.formations.review.charges import (
 if TYPE_CHECKING:
     from geomove.core.draw.canvas import Canvas
 
-# Each kind in words, the gravest first.
-KINDS: dict[str, str] = {
-    "boxed-in": Message("friend boxed in"),
-    "missed": Message("flank attack missed"),
-    "exposed": Message("flank exposed"),
-    "tight": Message("tight move"),
+
+class Kind(NamedTuple):
+    word: str
+    heading: str
+
+
+# The gravest first.
+KINDS = {
+    "boxed-in": Kind(Message("friend boxed in"), Message("Friends boxed in")),
+    "missed": Kind(Message("flank attack missed"), Message("Flank attacks missed")),
+    "exposed": Kind(Message("flank exposed"), Message("Flanks exposed")),
+    "tight": Kind(Message("tight move"), Message("Tight moves")),
 }
 
 _ROOMY_MM = 2.0

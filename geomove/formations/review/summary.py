@@ -167,9 +167,9 @@ def sheets(found: Findings) -> tuple[Sheet, ...]:
 
 def _sides_sheet(found: Findings) -> Sheet:
     """A Battle's sums and marks, or else how many remarks of each kind."""
-    kinds, sums = KINDS, dict[str, dict[str, float]]()
+    kinds = {name: each.word for name, each in (MARKS if found.battle else KINDS).items()}
+    sums: dict[str, dict[str, float]] = {}
     if found.battle:
-        kinds = {name: mark.word for name, mark in MARKS.items()}
         sums = {
             Message("start"): dict(found.start.score),
             _LOSS: found.total("loss"),
@@ -206,7 +206,7 @@ def _goes_sheet(found: Findings) -> Sheet:
 
 def _remarks_sheet(found: Findings) -> Sheet:
     def row(remark: Remark) -> tuple[str, ...]:
-        go, kind = found.go_at(remark), valued(KINDS[remark.kind], remark.kind)
+        go, kind = found.go_at(remark), valued(KINDS[remark.kind].word, remark.kind)
         where = (remark.index + 1,) if go is None else (go.index + 1, go.turn)
         return *map(number, where), remark.side, kind, remark.name, remark.other or "", remark.text
 
