@@ -151,6 +151,16 @@ def test_a_battle_of_the_first_edition_replays_and_goes_on_as_it_did(name, tmp_p
     assert again.to_dict() == expected["row"]
 
 
+def test_three_sides_of_the_first_edition_are_evaluated_by_its_own_score():
+    done = gm.load_battle(FIXTURES.with_name("battles-1.1.0") / "chain.toml")
+    # With no die left to fall, what is expected of the last pass is the final score.
+    ending = gm.play_out(done.at(-1), lambda *_: None)
+
+    assert len(ending.score) == 3
+    assert any(ending.score.values())
+    assert ending.at(-1).evaluate("pass").score == pytest.approx(ending.score)
+
+
 def test_a_later_edition_is_refused(fought, tmp_path):
     gm.save(fought, path := tmp_path / "game.toml")
     path.write_text(path.read_text().replace("edition = 2", "edition = 3"))
