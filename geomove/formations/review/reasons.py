@@ -32,7 +32,7 @@ from geomove.formations.table import Table
 # Of a go's loss, the share that a cause must account for to be worth a sentence.
 _TELLING = 0.15
 _NOTICEABLE = 0.1  # the least change in a chance that is worth one
-_A_STEP = 1.0  # UD; the least advance that is
+_A_STEP = 1.0  # UD; a smaller advance on the enemy is not spoken of
 
 
 class Point(NamedTuple):

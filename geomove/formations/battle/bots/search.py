@@ -28,26 +28,28 @@ _IMPATIENCE, _MOST_PATIENCE = 8, 3
 def search(battle: Battle, rng: np.random.Generator) -> Play | None:
     """Keep out of bad charges, seek flanks and objectives, and wait when nothing gains."""
     goals, urge = goals_of(battle), _URGE * _IMPATIENCE ** _turns_of_stand_off(battle)
-    promise = {}
-    for name, action, target, score in battle.guesses(*_most_at_stake(battle, goals)):
-        promise[name, action, target] = score + _urged(urge, action) * goals[name].hope
     # Shuffled, so that the order of the file breaks no tie.
     places = {name: place for place, name in enumerate(shuffled(battle.waiting, rng))}
+    guesses = [
+        (name, action, target, score + _urged(urge, action) * goals[name].hope)
+        for name, action, target, score in battle.guesses(*_most_at_stake(battle, goals))
+    ]
+    guesses.sort(key=lambda guess: (-round(guess[-1], 6), places[guess[0]]))
     best, most, tried = None, -math.inf, 0
-    for guess in sorted(promise, key=lambda guess: (-round(promise[guess], 6), places[guess[0]])):
-        goal = goals[guess[0]]
-        if promise[guess] + _FAR_BEHIND * points(battle, goal.own) < most:
+    for name, action, target, promise in guesses:
+        goal = goals[name]
+        if promise + _FAR_BEHIND * points(battle, goal.own) < most:
             continue
-        if not (plays := battle.legal_plays(*guess)):
+        if not (plays := battle.legal_plays(name, action, target)):
             continue
         worths = battle.expected_scores(plays)
-        if guess[1] != "move":
-            worths += _urged(urge, guess[1]) * goal.hope
+        if action != "move":
+            worths += _urged(urge, action) * goal.hope
         elif len(plays) > 1:
             worths += urge * _progress(battle, goal, Places(plays.x, plays.y, plays.facing))
         if worths.max() > most:
             best, most = plays[int(worths.argmax())], worths.max()
-        tried += guess[1] != "move" or len(plays) > 1
+        tried += action != "move" or len(plays) > 1
         if tried == _MOST_TRIED:
             break
     return best

@@ -36,9 +36,8 @@ class Matchups:
         self._numbers: dict[Hashable, int] = {}
         self._kinds: list[Formation] = []
         self._table = np.empty((0, 0, 4, 4))
-        self._met = deque[frozenset[int]](
-            maxlen=64
-        )  # the kinds that were lately filled in together
+        # The kinds that were lately filled in together.
+        self._met = deque[frozenset[int]](maxlen=64)
         self._lock = threading.Lock()
 
     def among(self, formations: Sequence[Formation]) -> tuple[list[int], Floats]:

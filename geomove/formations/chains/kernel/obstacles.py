@@ -20,7 +20,7 @@ from geomove.formations.model.position import Position
 
 # The fields of a `records.rect`.
 RectRow = tuple[float, ...]
-_DISTANCE = 6
+_DISTANCE = 6  # the place in a row of the rectangle's distance from the start
 
 # A rock is quicker in convex pieces than as an outline, unless more of them than this are in range.
 _MOST_PIECES = 64
@@ -89,9 +89,8 @@ def _ground(
     distances: bool,
 ) -> Ground:
     (x, y), memo = start, position.landscape.memo
-    if not position.landscape.around(
-        bounds := (x - furthest, y - furthest, x + furthest, y + furthest)
-    ):
+    bounds = x - furthest, y - furthest, x + furthest, y + furthest
+    if not position.landscape.around(bounds):
         return _OPEN
     window = shapely.box(*bounds)
     small: list[Records] = []
